@@ -1,0 +1,12 @@
+import { structuredPatch } from "diff";
+import type { Edit } from "./edits.ts";
+
+/** Diffing is quadratic at worst. Past this many changed lines, the whole new text is shown instead. */
+const MAX_CHANGED_LINES = 5000;
+
+/** A unified diff of one planned edit, for a dry run or an approval. */
+export function formatDiff({ path, before = "", after = "" }: Edit): string {
+  const patch = structuredPatch(path, path, before, after, "", "", { stripTrailingCr: true, maxEditLength: MAX_CHANGED_LINES });
+  const lines = patch?.hunks.flatMap((hunk) => [`@@ line ${hunk.newStart} @@`, ...hunk.lines]);
+  return [`--- ${path}`, ...(lines ?? ["@@ replaced whole @@", ...after.split("\n").map((line) => `+${line}`)])].join("\n");
+}

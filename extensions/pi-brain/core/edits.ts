@@ -1,0 +1,45 @@
+/** A whole-file change, refused if the file no longer holds `before`. `undefined` means that there is no file. */
+export interface Edit {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+  /** Skips redaction, for text that was redacted already or is derived from the home's own files. */
+  verbatim?: boolean;
+}
+
+/** A change worked out under the lock, so that parallel writers to one file all get their turn. */
+export interface Amendment {
+  path: string;
+  amend(current: string | undefined): string | undefined;
+  verbatim?: boolean;
+}
+
+/** A file that moves within the home with its bytes untouched. */
+export interface Rename {
+  path: string;
+  from: string;
+}
+
+/** A new file that is not text, such as an attachment. */
+export interface Attachment {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** The removal of a file, whatever it holds. */
+export interface Removal {
+  path: string;
+  remove: true;
+}
+
+/** One step of a plan. Paths are relative to the home. */
+export type Change = Edit | Amendment | Rename | Attachment | Removal;
+
+export const createFile = (path: string, text: string): Edit => ({ path, before: undefined, after: text });
+
+/** The first of `name.md`, `name-2.md`, … that is not taken. */
+export function freePath(stem: string, isTaken: (path: string) => boolean, extension = ".md"): string {
+  let path = stem + extension;
+  for (let copy = 2; isTaken(path); copy++) path = `${stem}-${copy}${extension}`;
+  return path;
+}

@@ -1,0 +1,74 @@
+import { applySplices, fill, oneLine, splitLines } from "../text.ts";
+import type { FieldChanges } from "../yaml/write.ts";
+import { parsePage, setFields } from "./frontmatter.ts";
+import type { Kind } from "./kinds.ts";
+import { outlineOf } from "./outline.ts";
+import { findSection } from "./sections.ts";
+import { splitPage } from "./split.ts";
+
+export interface Draft {
+  kind: Kind;
+  title: string;
+  /** Whole sections, which replace the template's, or plain text for its main section. It may start with a header. */
+  body?: string | undefined;
+  /** Text for the template's first section, such as the note that the page came from. */
+  context?: string | undefined;
+  fields: FieldChanges;
+  suggestion: boolean;
+}
+
+const WARNING = "> AI suggestion. No person has approved it.";
+
+/** A new page from its kind's template. Whatever the template or the body say, it starts unapproved and at low confidence. */
+export function formatDraft(template: string, { kind, title, body = "", context, fields, suggestion }: Draft): string {
+  const given = parsePage(body);
+  const heading = `# ${oneLine(title)}\n\n`;
+  const content = given.body.trim().replace(/^# .*\s*/, "");
+  const { bodyStart } = splitPage(template);
+  let text = fill(template.slice(bodyStart), { TITLE: oneLine(title) }).trimStart();
+  if (outlineOf(content).headings.length > 0) text = `${heading}${context ? `${context}\n\n` : ""}${content}\n`;
+  else {
+    const sections = outlineOf(text)
+      .headings.filter(({ level }) => level === 2)
+      .map((section) => section.text);
+    const main = sections.find((name) => name === kind.mainSection) ?? sections[0];
+    const fillings = Map.groupBy(
+      [
+        [sections[0], context],
+        [main, content],
+      ] as const,
+      ([name]) => name,
+    );
+    // From the bottom up, so that headings in what was filled in are never taken for the template's.
+    for (const [name, parts] of [...fillings].reverse())
+      text = fillSection(
+        text,
+        name,
+        parts
+          .map(([, part]) => part)
+          .filter(Boolean)
+          .join("\n\n"),
+      );
+  }
+  return setFields(`${template.slice(0, bodyStart)}\n${suggestion ? `${WARNING}\n\n` : ""}${text}`, {
+    ...Object.fromEntries(Object.entries(given.fields).map(([key, value]) => [key.toLowerCase(), value])),
+    ...fields,
+    kind: kind.name,
+    status: suggestion ? "suggested" : kind.statuses[0],
+    confidence: "low",
+    approved: undefined,
+    ai_suggestion: suggestion || undefined,
+  });
+}
+
+function fillSection(text: string, name: string | undefined, content: string): string {
+  if (content === "") return text;
+  const section =
+    name === undefined ? undefined : findSection(text, new RegExp(`^${name.replace(/[^\p{L}\p{N} ]/gu, ".")}$`, "u"));
+  if (!section) return `${text.trimEnd()}\n\n${content}\n`;
+  const start = splitLines(text)
+    .slice(0, section.heading.end - 1)
+    .join("").length;
+  const end = start + section.text.length;
+  return applySplices(text, [{ start, end, text: `\n${content}\n${end < text.length ? "\n" : ""}` }]);
+}

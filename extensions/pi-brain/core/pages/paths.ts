@@ -1,0 +1,67 @@
+import { posix } from "node:path";
+import { findKind, type Kind, kindOnShelf, needsApproval } from "./kinds.ts";
+
+export const CONFIG = "brain.config.yml";
+export const INBOX = "wiki/_state/inbox.md";
+export const INDEX = "wiki/index.md";
+export const LOG = "log/log.md";
+export const POINTER = ".pi/brain-home";
+export const OVERRIDES = ".brain/overrides";
+
+/** What a page's path says about it. */
+export interface Place {
+  scope: string;
+  shelf: string;
+  suggestion: boolean;
+  archived: boolean;
+}
+
+/** `wiki\ops\kiln.md` → `wiki/ops/kiln.md` */
+export function toPosix(path: string): string {
+  return path.replaceAll("\\", "/");
+}
+
+export function isPage(path: string): boolean {
+  return /^wiki\/.*\.md$/is.test(path) && !path.startsWith("wiki/_state/") && !path.includes("/.");
+}
+
+export function isSource(path: string): boolean {
+  return path.startsWith("sources/");
+}
+
+/** Built code and drift reports: written by the product, and no part of what the team knows. */
+export function isBuildOutput(path: string): boolean {
+  return /^wiki\/[^/]+\/ai-suggestions\/(?:build|drift)\//.test(path);
+}
+
+/** `wiki/shop/_archive/adrs/x.md` → scope `shop`, shelf `adrs`, archived */
+export function placeOf(path: string): Place {
+  const [scope = "", ...folders] = path.split("/").slice(1, -1);
+  const shelves = folders.map((folder) => folder.toLowerCase());
+  const shelf = shelves.find((folder) => folder !== "_archive" && folder !== "ai-suggestions") ?? "";
+  return { scope, shelf, suggestion: shelves.includes("ai-suggestions"), archived: shelves.includes("_archive") };
+}
+
+/** The commitment or record kind that a page falls under, by its header or else by its shelf. */
+export function governedKind(path: string, kindName: string): Kind | undefined {
+  return [findKind(kindName), kindOnShelf(placeOf(path).shelf)].find(needsApproval);
+}
+
+/** `wiki/shop/adrs/x.md` → `shop/adrs/x`, as header keys name pages. */
+export function pageId(path: string): string {
+  return path.replace(/^wiki\//, "").replace(/\.md$/i, "");
+}
+
+/** A scope is one folder name. */
+export function isScopeName(name: string): boolean {
+  return /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,99}$/u.test(name);
+}
+
+/** The way from the page at `from` to a path of the home, which may start with `../`. */
+export function relativeTo(from: string, target: string): string {
+  const folders = posix.dirname(from).split("/");
+  const parts = target.split("/");
+  let shared = 0;
+  while (shared < folders.length && shared < parts.length - 1 && folders[shared] === parts[shared]) shared++;
+  return "../".repeat(folders.length - shared) + parts.slice(shared).join("/");
+}

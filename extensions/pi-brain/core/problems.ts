@@ -1,0 +1,31 @@
+import { byCodePoint, count, firstLines, joinLines } from "./text.ts";
+
+/** Something wrong in a file. The message says what, and how to fix it. */
+export interface Problem {
+  path: string;
+  line: number;
+  severity: "error" | "warning";
+  message: string;
+}
+
+export const errorAt = (path: string, line: number, message: string): Problem => ({ path, line, severity: "error", message });
+export const warningAt = (path: string, line: number, message: string): Problem => ({ path, line, severity: "warning", message });
+export const isError = (problem: Problem): boolean => problem.severity === "error";
+
+/** Errors first, then by place. */
+export function sortProblems(problems: readonly Problem[]): Problem[] {
+  return problems.toSorted((a, b) => Number(isError(b)) - Number(isError(a)) || byCodePoint(a.path, b.path) || a.line - b.line);
+}
+
+export function formatProblem({ path, line, severity, message }: Problem): string {
+  return `${path}:${line}: ${severity}: ${message}`;
+}
+
+export function formatProblems(problems: readonly Problem[], limit = 25): string {
+  if (problems.length === 0) return "No problems.";
+  const errors = problems.filter(isError).length;
+  return joinLines(
+    firstLines(problems.map(formatProblem), limit, "--json lists all"),
+    `${count(errors, "error")}, ${count(problems.length - errors, "warning")}.`,
+  );
+}

@@ -1,0 +1,30 @@
+import { splitPage } from "../pages/split.ts";
+import { blankGenerated } from "../views/sections.ts";
+import { type Fields, listOf } from "../yaml/values.ts";
+
+/** A file as search sees it. */
+export interface SearchDocument {
+  title: string;
+  /** Other things that the file is called: its path, aliases, tags and summary. */
+  labels: string;
+  body: string;
+  /** The 1-based line of the file on which the body starts. */
+  bodyLine: number;
+}
+
+const LABEL_KEYS = ["title", "aliases", "tags", "description", "summary"];
+
+export const HEADING = /^#{1,6} /;
+
+export function labelsOf(path: string, fields: Fields): string {
+  return [path.replace(/^\w+\/|\.md$/g, ""), ...LABEL_KEYS.flatMap((key) => listOf(fields, key))].join(" ").slice(0, 2000);
+}
+
+export function searchDocument(title: string, labels: string, text: string): SearchDocument {
+  const { bodyStart, bodyLine } = splitPage(text);
+  return { title, labels, body: blankGenerated(text.slice(bodyStart)), bodyLine };
+}
+
+export function headingsOf(body: string): string {
+  return body.match(/^#{1,6} .*/gm)?.join("\n") ?? "";
+}

@@ -1,0 +1,150 @@
+import type { Summary } from "../pages/entry.ts";
+import { classOf } from "../pages/kinds.ts";
+import { placeOf } from "../pages/paths.ts";
+import { HEADING, type SearchDocument } from "./document.ts";
+import { termsOf, termsOfWord, wordsOf } from "./terms.ts";
+
+const E = (name: string, value: number): number => Number(process.env[name] ?? value);
+export const FIELD_WEIGHTS = { title: E("T", 3), labels: E("L", 1), headings: E("H", 1), body: 1 };
+const SATURATION = E("K", 1.2);
+const LENGTH_BIAS = E("B", 0.75);
+const WINDOW_TERMS = E("W", 64);
+const WINDOW_SHARE = E("S", 0.5);
+const PAIR_BONUS = E("P", 0.2);
+/** Two terms count as adjacent across this many positions, so that a dropped "of the" does not part them. */
+const PAIR_REACH = E("R", 3);
+
+/** A question, weighed against the collection that it is asked of. */
+export interface WeighedQuery {
+  /** In the question's order. */
+  terms: readonly string[];
+  /** How rare each term is. A term without a weight is ignored. */
+  weights: ReadonlyMap<string, number>;
+  /** The mean number of terms in a document's body. */
+  averageLength: number;
+}
+
+export interface Match {
+  score: number;
+  /** The 0-based line of the body that best answers the question. */
+  line: number;
+}
+
+/** BM25's inverse document frequency. */
+export function rarity(documents: number, containing: number): number {
+  return Math.log(1 + (documents - containing + 0.5) / (containing + 0.5));
+}
+
+/** How far a file's standing lowers its score: enough to rank below an equally good approved page, and no further. */
+export function standingWeight({ path, type, status, seal }: Summary): number {
+  if (classOf(status) === "past") return 0.7;
+  if (type === "inbox" || classOf(status) === "unapproved" || (type === "page" && placeOf(path).suggestion)) return 0.92;
+  if (seal === "missing" || seal === "broken") return 0.99;
+  return seal === "valid" ? 1 : 0.98;
+}
+
+interface Occurrence {
+  term: string;
+  position: number;
+  line: number;
+  /** Its count in BM25F: more in a heading. */
+  weight: number;
+}
+
+/** Blends BM25F over the whole document with its best window, and rewards query terms that stand side by side. */
+export function matchDocument(query: WeighedQuery, document: SearchDocument): Match {
+  const { occurrences, length } = findOccurrences(query, document.body);
+  const title = termsOf(document.title);
+  const named = new Map<string, number>();
+  for (const term of title) add(named, term, FIELD_WEIGHTS.title);
+  for (const term of new Set(termsOf(document.labels))) add(named, term, FIELD_WEIGHTS.labels);
+
+  const counts = new Map(named);
+  const lengthNorm = 1 - LENGTH_BIAS + (LENGTH_BIAS * length) / Math.max(1, query.averageLength);
+  for (const { term, weight } of occurrences) add(counts, term, weight / lengthNorm);
+
+  const window = bestWindow(query, occurrences, E("N", 0) ? new Map([...named].map(([t, w]) => [t, w * E("N", 0)])) : new Map());
+  const pairs = pairScore(query, occurrences, lengthNorm);
+  const score = (1 - WINDOW_SHARE) * scoreCounts(query, counts) + WINDOW_SHARE * window.score + PAIR_BONUS * pairs;
+  return { score, line: bestLine(query, window.occurrences) };
+}
+
+function add<Key>(counts: Map<Key, number>, key: Key, amount: number): void {
+  counts.set(key, (counts.get(key) ?? 0) + amount);
+}
+
+function saturate(count: number): number {
+  return (count * (SATURATION + 1)) / (count + SATURATION);
+}
+
+function scoreCounts({ weights }: WeighedQuery, counts: ReadonlyMap<string, number>): number {
+  let score = 0;
+  for (const [term, weight] of weights) score += weight * saturate(counts.get(term) ?? 0);
+  return score;
+}
+
+function findOccurrences({ weights }: WeighedQuery, body: string): { occurrences: Occurrence[]; length: number } {
+  const occurrences: Occurrence[] = [];
+  let position = 0;
+  for (const [line, text] of body.split("\n").entries()) {
+    const weight = FIELD_WEIGHTS.body + (HEADING.test(text) ? FIELD_WEIGHTS.headings : 0);
+    for (const word of wordsOf(text)) {
+      for (const term of termsOfWord(word)) {
+        if (weights.has(term)) occurrences.push({ term, position, line, weight });
+        position++;
+      }
+    }
+  }
+  return { occurrences, length: position };
+}
+
+function bestWindow(
+  query: WeighedQuery,
+  occurrences: readonly Occurrence[],
+  named: ReadonlyMap<string, number>,
+): { score: number; occurrences: Occurrence[] } {
+  const counts = new Map(named);
+  let score = scoreCounts(query, counts);
+  let best = { score, start: 0, end: 0 };
+  const shift = (term: string, step: number): void => {
+    const count = counts.get(term) ?? 0;
+    counts.set(term, count + step);
+    score += (query.weights.get(term) ?? 0) * (saturate(count + step) - saturate(count));
+  };
+  let start = 0;
+  for (const [index, { term, position }] of occurrences.entries()) {
+    shift(term, 1);
+    for (let first = occurrences[start]; first && first.position <= position - WINDOW_TERMS; first = occurrences[++start])
+      shift(first.term, -1);
+    if (score > best.score + 1e-9) best = { score, start, end: index + 1 };
+  }
+  return { score: best.score, occurrences: occurrences.slice(best.start, best.end) };
+}
+
+function pairScore({ terms, weights }: WeighedQuery, occurrences: readonly Occurrence[], lengthNorm: number): number {
+  const pairs = new Map<string, number>();
+  for (const [index, second] of terms.entries()) {
+    const first = terms[index - 1];
+    if (first !== undefined) pairs.set(`${first} ${second}`, ((weights.get(first) ?? 0) + (weights.get(second) ?? 0)) / 2);
+  }
+  const counts = new Map<string, number>();
+  for (const [index, second] of occurrences.entries()) {
+    const first = occurrences[index - 1];
+    if (first && second.position - first.position <= PAIR_REACH)
+      add(counts, `${first.term} ${second.term}`, 1 / lengthNorm ** E("PL", 0));
+  }
+  let score = 0;
+  for (const [pair, weight] of pairs) score += weight * saturate(counts.get(pair) ?? 0);
+  return score;
+}
+
+/** The line of the window with the most of the question in it. A heading only repeats the topic, so text is preferred. */
+function bestLine({ weights }: WeighedQuery, window: readonly Occurrence[]): number {
+  let best = { line: 0, score: 0 };
+  for (const [line, found] of Map.groupBy(window, (occurrence) => occurrence.line)) {
+    const total = [...new Set(found.map(({ term }) => term))].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+    const score = total / (found[0]?.weight ?? 1);
+    if (score > best.score) best = { line, score };
+  }
+  return best.line;
+}

@@ -1,0 +1,51 @@
+import { clip, oneLine } from "../text.ts";
+import { HEADING, type SearchDocument } from "./document.ts";
+import type { WeighedQuery } from "./rank.ts";
+import { termsOf } from "./terms.ts";
+
+const SNIPPET_LENGTH = 280;
+const LEAD_LENGTH = 60;
+
+export interface Passage {
+  /** The 1-based line in the file. */
+  line: number;
+  snippet: string;
+}
+
+/** The text at a line of the body, cut to the part that matches. A short line is followed by those after it. */
+export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLine: number): Passage {
+  const lines = document.body
+    .split("\n", bodyLine + 12)
+    .slice(bodyLine)
+    .map(readable);
+  const blank = Math.max(0, lines.findIndex(Boolean));
+  const [first = "", ...following] = lines.slice(blank);
+  const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
+  const nextSection = following.findIndex((line, index) => index > 1 && HEADING.test(line));
+  const text = [first.slice(start), ...following.slice(0, nextSection === -1 ? undefined : nextSection)]
+    .filter(Boolean)
+    .join(" ");
+  return {
+    line: document.bodyLine + bodyLine + blank,
+    snippet: clip(`${start > 0 ? "…" : ""}${text}`, SNIPPET_LENGTH).toWellFormed(),
+  };
+}
+
+function readable(line: string): string {
+  return oneLine(line.replace(/<!--[^<>]*-->|<a name="[^"<>]*"><\/a>/g, "").replace(/\\([^\w\s])/g, "$1"));
+}
+
+/** Where to start in a long line, so that the snippet holds the most of the question. */
+function bestStart({ weights }: WeighedQuery, line: string): number {
+  const pieces = [...line.matchAll(/\S{1,40}/g)]
+    .map((piece) => ({ at: piece.index, terms: termsOf(piece[0]).filter((term) => weights.has(term)) }))
+    .filter(({ terms }) => terms.length > 0);
+  let best = { at: 0, score: 0 };
+  for (const [index, { at }] of pieces.entries()) {
+    const near = pieces.slice(index, index + 40).filter((piece) => piece.at < at + SNIPPET_LENGTH - LEAD_LENGTH - 20);
+    const score = [...new Set(near.flatMap(({ terms }) => terms))].reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
+    if (score > best.score) best = { at, score };
+  }
+  if (best.at <= LEAD_LENGTH) return 0;
+  return Math.min(best.at, line.indexOf(" ", best.at - LEAD_LENGTH) + 1 || best.at);
+}

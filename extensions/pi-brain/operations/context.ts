@@ -1,0 +1,72 @@
+import { BrainError } from "../core/errors.ts";
+import type { Actor } from "../core/trust/write-gate.ts";
+import { findHome, type Home, homeAt, NO_HOME } from "../store/home.ts";
+
+/** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
+export interface Person {
+  /** Shows the whole of `body`, which may be a page or a diff. */
+  confirm(title: string, body: string): Promise<boolean>;
+  choose(title: string, options: readonly string[], body?: string): Promise<string | undefined>;
+  input(title: string, placeholder?: string): Promise<string | undefined>;
+  edit(title: string, text: string): Promise<string | undefined>;
+}
+
+/** What a door hands to an operation. */
+export interface Context {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** Set by the door, never by a parameter. */
+  actor: Actor;
+  /** Absent when there is nobody to ask. */
+  person?: Person | undefined;
+  /** A home named outright, as by `--home`. */
+  homeFolder?: string | undefined;
+  signal?: AbortSignal | undefined;
+  /** Reports on long work, in one line that replaces the last. */
+  progress?: ((text: string) => void) | undefined;
+  now(): Date;
+}
+
+/** What an operation gives back to its door. */
+export interface Outcome<Data extends object = object> {
+  /** For a person or a model to read. Its first line can stand alone. */
+  text: string;
+  /** What `--json` prints. */
+  data: Data;
+  /** 1: a check found errors. 2: the job could not be done, as when the person said no. */
+  exitCode?: 1 | 2;
+  /** Work for the model to go on with, where the door has one: a skill's name and what to apply it to. */
+  handoff?: { skill: string; request: string };
+  /** The home was made or moved, so pi must load its tools and skills again. */
+  reloads?: boolean;
+}
+
+export function optionalHome({ cwd, env, homeFolder }: Context): Home | undefined {
+  return homeFolder === undefined ? findHome(cwd, env) : homeAt(homeFolder, "--home");
+}
+
+export function requireHome(context: Context): Home {
+  const home = optionalHome(context);
+  if (!home) throw new BrainError(NO_HOME);
+  return home;
+}
+
+/** The person, for work that cannot go on without one. `what` completes "… needs a person's yes". */
+export function requirePerson({ person, actor }: Context, what: string): Person {
+  if (person) return person;
+  const next =
+    actor === "person"
+      ? "Run it in a terminal or in interactive pi, or pass --yes to the CLI."
+      : "Ask them to run it themselves.";
+  throw new BrainError(`${what} needs a person's yes, and there is nobody to ask here. ${next}`);
+}
+
+/** The outcome when the person says no. */
+export function declined(): Outcome {
+  return { text: "The person said no. Nothing was changed.", data: { declined: true }, exitCode: 2 };
+}
+
+/** The variables by which coding agents mark their shells. */
+export function isUnderAgent(env: NodeJS.ProcessEnv): boolean {
+  return Boolean(env.AI_AGENT || env.PI_CODING_AGENT || env.CLAUDECODE);
+}

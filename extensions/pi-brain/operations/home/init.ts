@@ -1,0 +1,39 @@
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { BrainError } from "../../core/errors.ts";
+import { logLine } from "../../core/log.ts";
+import { CONFIG } from "../../core/pages/paths.ts";
+import { oneLine } from "../../core/text.ts";
+import { realPath, resolvePath } from "../../store/files.ts";
+import { git } from "../../store/git.ts";
+import { type Home, hasFile } from "../../store/home.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import type { Context, Outcome } from "../context.ts";
+import { planStatePages } from "../sync/state.ts";
+import { views } from "../sync/sync.ts";
+import { planScaffold } from "./scaffold.ts";
+
+/** Makes a home in a folder, keeping whatever the folder already holds. */
+export async function createHome(context: Context, folder: string, org: string): Promise<Home> {
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new BrainError(`${folder} is a file. Name a folder for the home.`);
+  mkdirSync(folder, { recursive: true });
+  const home = { root: realPath(folder) };
+  if (!hasFile(home, ".git")) await git(home.root, ["init", "--quiet"]);
+  await applyChanges(home, () =>
+    hasFile(home, CONFIG)
+      ? planScaffold(home, org)
+      : [...planScaffold(home, org), ...planStatePages(home, "org", []), logLine(context.now(), `init: ${org}`)],
+  );
+  await views({ ...context, homeFolder: home.root });
+  return home;
+}
+
+export async function init(context: Context, { dir, org }: { dir: string; org: string }): Promise<Outcome<{ home: string }>> {
+  const folder = resolvePath(context.cwd, dir);
+  if (existsSync(join(folder, CONFIG)))
+    throw new BrainError(`${folder} is already a home, and was left as it is. To reconfigure it, run \`pi-brain setup\` there.`);
+  const { root } = await createHome(context, folder, oneLine(org));
+  const text = `Made a home for ${oneLine(org)} in ${root}.\nNext, in that folder: run \`pi-brain hook install\`, commit, and start pi.`;
+  return { text, data: { home: root } };
+}

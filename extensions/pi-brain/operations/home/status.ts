@@ -1,0 +1,89 @@
+import type { InboxItem } from "../../core/inbox.ts";
+import { LOG } from "../../core/pages/paths.ts";
+import { formatProblem, isError } from "../../core/problems.ts";
+import { clip, count, joinLines, oneLine } from "../../core/text.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/config.ts";
+import { readBytes } from "../../store/files.ts";
+import { type Home, NO_HOME } from "../../store/home.ts";
+import { type Context, type Outcome, optionalHome } from "../context.ts";
+import { formatItemLine, readOpenItems } from "../inbox/items.ts";
+import { waitingPages } from "../trust/waiting.ts";
+
+export interface Briefing {
+  org: string;
+  home: string;
+  pages: number;
+  kinds: Record<string, number>;
+  sources: number;
+  /** How many items are open, and the newest of them. */
+  inbox: number;
+  newest: InboxItem[];
+  /** Pages that wait for a person's approval. */
+  waiting: number;
+  /** The log's last line. */
+  lastUpdate: string;
+  /** What keeps the config from being read. */
+  errors: string[];
+}
+
+export async function readBriefing(home: Home): Promise<Briefing> {
+  const config = readConfig(home);
+  const { counts, waiting } = await withCatalog(home, (catalog) => ({
+    counts: catalog.counts(),
+    waiting: waitingPages(catalog, config.approvals).length,
+  }));
+  const total = (type: string): number => counts.reduce((sum, row) => sum + (row.type === type ? row.amount : 0), 0);
+  const kinds = counts.filter(({ type }) => type === "page").sort((a, b) => b.amount - a.amount);
+  const items = readOpenItems(home);
+  const log = readBytes(`${home.root}/${LOG}`)?.subarray(-20_000).toString() ?? "";
+  return {
+    org: clip(oneLine(config.org), 60),
+    home: home.root,
+    pages: total("page"),
+    kinds: Object.fromEntries(kinds.map(({ kind, amount }) => [kind || "unreadable", amount])),
+    sources: total("source"),
+    inbox: items.length,
+    newest: items.slice(-5).reverse(),
+    waiting,
+    lastUpdate: clip(
+      oneLine(
+        log
+          .split("\n")
+          .findLast((line) => /^- \d/.test(line))
+          ?.slice(2) ?? "",
+      ),
+      120,
+    ),
+    errors: config.problems.filter(isError).map(formatProblem),
+  };
+}
+
+/** `12 pages · 3 sources · 2 in the inbox · 1 to review` */
+export function formatCounts({ pages, sources, inbox, waiting }: Briefing): string {
+  return [
+    count(pages, "page"),
+    count(sources, "source"),
+    `${inbox} in the inbox`,
+    ...(waiting > 0 ? [`${waiting} to review`] : []),
+  ].join(" · ");
+}
+
+export async function status(context: Context): Promise<Outcome> {
+  const home = optionalHome(context);
+  if (!home) return { text: NO_HOME, data: { home: null }, ...(context.actor === "person" && { exitCode: 2 }) };
+  const briefing = await readBriefing(home);
+  const kinds = Object.entries(briefing.kinds)
+    .slice(0, 12)
+    .map(([kind, amount]) => `${amount} ${clip(kind, 20)}`);
+  const text = joinLines(
+    `${briefing.org}: ${formatCounts(briefing)}`,
+    briefing.errors,
+    `Home: ${briefing.home}`,
+    kinds.length > 0 && `Pages: ${kinds.join(", ")}`,
+    briefing.lastUpdate && `Last update: ${briefing.lastUpdate}`,
+    briefing.inbox > 0 && "Newest open items:",
+    briefing.newest.map((item) => `- ${formatItemLine(item, 100)}`),
+  );
+  return { text, data: briefing };
+}

@@ -1,0 +1,24 @@
+import { randomInt } from "node:crypto";
+import { type InboxItem, itemId, openItems } from "../../core/inbox.ts";
+import { INBOX } from "../../core/pages/paths.ts";
+import { clip, localDate, oneLine } from "../../core/text.ts";
+import { readBytes } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
+import type { Context } from "../context.ts";
+
+/** A new item with today's date and a unique id. The id quotes the summary, so redact that first. */
+export function newItem(context: Context, kind: string, scope: string, summary: string): InboxItem {
+  const tag = randomInt(36 ** 6)
+    .toString(36)
+    .padStart(6, "0");
+  return { id: itemId(summary, tag), date: localDate(context.now()), kind, scope, summary };
+}
+
+export function readOpenItems({ root }: Home): InboxItem[] {
+  return openItems(readBytes(`${root}/${INBOX}`)?.toString() ?? "");
+}
+
+/** `renew-the-tls-cert-k3f9x2 (2031-04-09, task, shop) Renew the TLS cert` */
+export function formatItemLine({ id, date, kind, scope, summary }: InboxItem, limit: number): string {
+  return `${id} (${[date, kind, scope].filter(Boolean).join(", ")}) ${clip(oneLine(summary.slice(0, limit * 2)), limit)}`;
+}

@@ -1,0 +1,40 @@
+import { BrainError } from "../../core/errors.ts";
+import { findItem, type InboxItem, resolveItem } from "../../core/inbox.ts";
+import { logLine } from "../../core/log.ts";
+import { INBOX } from "../../core/pages/paths.ts";
+import { redactionNotice } from "../../core/secrets.ts";
+import { count, joinLines, localDate } from "../../core/text.ts";
+import { readHomeFile } from "../../store/home.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { formatItemLine, readOpenItems } from "./items.ts";
+
+/** The characters that summaries share. Every item is listed however long the queue is, only more briefly. */
+const SUMMARY_BUDGET = 12_000;
+
+export function listItems(context: Context): Outcome<{ items: InboxItem[] }> {
+  const items = readOpenItems(requireHome(context));
+  if (items.length === 0) return { text: "The inbox is empty.", data: { items } };
+  const limit = Math.max(60, Math.floor(SUMMARY_BUDGET / items.length));
+  const isCut = items.some(({ summary }) => summary.length > limit);
+  const text = joinLines(
+    `${count(items.length, "open item")}${isCut ? ` (whole text in ${INBOX})` : ""}:`,
+    items.map((item) => `- ${formatItemLine(item, limit)}`),
+  );
+  return { text, data: { items }, handoff: { skill: "brain-tend", request: text } };
+}
+
+/** Closes an item. A model that names none gets the list. */
+export async function tend(context: Context, { id, outcome }: { id?: string; outcome?: string }): Promise<Outcome> {
+  if (id === undefined && context.actor === "person") throw new BrainError("Missing the id. Usage: tend resolve <id> [outcome]");
+  if (id === undefined) return listItems(context);
+  const home = requireHome(context);
+  const item = findItem(readHomeFile(home, INBOX) ?? "", id.trim());
+  if (item.resolved !== undefined) return { text: `${item.id} was already resolved (${item.resolved}).`, data: { id: item.id } };
+  const now = context.now();
+  const { secrets } = await applyChanges(home, [
+    resolveItem(item.id, localDate(now), outcome),
+    logLine(now, `resolve: ${item.id}`),
+  ]);
+  return { text: joinLines(`Resolved ${item.id}.`, redactionNotice(secrets)), data: { id: item.id } };
+}

@@ -1,0 +1,3 @@
+import type { Job } from "./job.ts";
+
+export const INTENT_JOBS: readonly Job[] = [];

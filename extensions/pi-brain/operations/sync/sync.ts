@@ -1,0 +1,65 @@
+import type { Config } from "../../core/config.ts";
+import { deadLinkProblem, sealProblems } from "../../core/health.ts";
+import { late } from "../../core/late.ts";
+import { INDEX } from "../../core/pages/paths.ts";
+import { formatProblems, isError, type Problem, sortProblems, warningAt } from "../../core/problems.ts";
+import { joinLines } from "../../core/text.ts";
+import { formatIndex } from "../../core/views/index-page.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { graphOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/config.ts";
+import { readBytes } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+
+export function problemsOutcome(found: readonly Problem[], note?: string): Outcome<{ problems: Problem[] }> {
+  const problems = sortProblems(found);
+  return { text: joinLines(formatProblems(problems), note), data: { problems }, ...(problems.some(isError) && { exitCode: 1 }) };
+}
+
+function homeProblems(catalog: Catalog, config: Config): Problem[] {
+  return [
+    ...config.problems,
+    ...catalog.problems(),
+    ...sealProblems(catalog.pages(), config.approvals),
+    ...graphOf(catalog).deadLinks.map(deadLinkProblem),
+  ];
+}
+
+/** Whatever is wrong in the old index, such as a merge's leftovers, goes with it. */
+const outsideIndex = (problems: readonly Problem[]): Problem[] => problems.filter(({ path }) => path !== INDEX);
+
+function isCurrent({ root }: Home, index: string): boolean {
+  return readBytes(`${root}/${INDEX}`)?.toString().replaceAll("\r\n", "\n") === index;
+}
+
+export async function writeIndex(home: Home, index: string): Promise<string> {
+  if (isCurrent(home, index)) return `${INDEX} is up to date.`;
+  const { applyChanges } = await late(() => import("../../store/write/apply.ts"));
+  await applyChanges(home, [{ path: INDEX, amend: () => index, verbatim: true }]);
+  return `Wrote ${INDEX}.`;
+}
+
+export async function sync(context: Context, { check }: { check?: boolean }): Promise<Outcome<{ problems: Problem[] }>> {
+  const home = requireHome(context);
+  const config = readConfig(home);
+  const { problems, index } = await withCatalog(home, (catalog) => ({
+    problems: outsideIndex(homeProblems(catalog, config)),
+    index: formatIndex(config.org, catalog.pages()),
+  }));
+  if (!check) return problemsOutcome(problems, await writeIndex(home, index));
+  return problemsOutcome(
+    isCurrent(home, index) ? problems : [...problems, warningAt(INDEX, 1, "The index is out of date. Run `pi-brain sync`.")],
+  );
+}
+
+export function validate(context: Context): Promise<Outcome<{ problems: Problem[] }>> {
+  return sync(context, { check: true });
+}
+
+export async function views(context: Context): Promise<Outcome<{ path: string }>> {
+  const home = requireHome(context);
+  const index = await withCatalog(home, (catalog) => formatIndex(readConfig(home).org, catalog.pageSummaries()));
+  return { text: await writeIndex(home, index), data: { path: INDEX } };
+}

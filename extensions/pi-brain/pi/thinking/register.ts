@@ -1,0 +1,3 @@
+import type { Session } from "../session.ts";
+
+export function registerThinking(_session: Session): void {}

@@ -1,0 +1,52 @@
+import { oneLine } from "../core/text.ts";
+import { JOBS } from "../operations/jobs/all.ts";
+import { type Job, type Tool, toolSchema } from "../operations/jobs/job.ts";
+import { renderResult, singleLines } from "./output.ts";
+import type { Session } from "./session.ts";
+
+export function registerTools(session: Session): void {
+  for (const job of JOBS) if (job.tool) registerTool(session, job, job.tool);
+}
+
+function registerTool(session: Session, job: Job, tool: Tool): void {
+  session.pi.registerTool({
+    name: tool.name,
+    label: tool.name.replace("_", " "),
+    description: tool.description ?? `${job.summary}.`,
+    parameters: toolSchema(job),
+    defaultActive: tool.active === "always",
+    annotations: { readOnlyHint: tool.readOnly === true },
+    ...(tool.sequential && { executionMode: "sequential" }),
+    async execute(_id, input, signal, onUpdate, ctx) {
+      const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
+      const outcome = await job.run(await session.context(ctx, "model", { signal, progress }), input);
+      if (outcome.reloads) activateTools(session, session.home(ctx) !== undefined);
+      if (!tool.readOnly) session.changed(ctx);
+      // Details are stored in the session, and the data of a large home would swell it.
+      return {
+        content: [{ type: "text", text: outcome.text }],
+        details: JSON.stringify(outcome.data).length < 20_000 ? outcome.data : undefined,
+      };
+    },
+    renderCall(input, theme) {
+      const values = Object.values(input ?? {}).filter((value) => typeof value === "string");
+      return singleLines([
+        `${theme.fg("toolTitle", theme.bold(tool.name.replace("_", " ")))} ${theme.fg("muted", oneLine(values.join(" · ").slice(0, 300)))}`,
+      ]);
+    },
+    renderResult({ content }, { expanded }, theme, { isError, keyHint }) {
+      const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
+      return renderResult(text, expanded, isError, theme, keyHint("app.tools.expand", "to expand"));
+    },
+  });
+}
+
+/** Offers the model the tools that fit whether there is a home. Other extensions' tools stay as they are. */
+export function activateTools({ pi }: Session, hasHome: boolean): void {
+  const tools = JOBS.flatMap(({ tool }) => tool ?? []);
+  const fitting = tools
+    .filter(({ active }) => active === "always" || (active === "with home") === hasHome)
+    .map(({ name }) => name);
+  const others = pi.getActiveTools().filter((name) => !tools.some((tool) => tool.name === name));
+  pi.setActiveTools([...others, ...fitting]);
+}

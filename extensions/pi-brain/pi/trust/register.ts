@@ -1,0 +1,3 @@
+import type { Session } from "../session.ts";
+
+export function registerGates(_session: Session): void {}

@@ -1,0 +1,86 @@
+import type { DatabaseSync, SQLInputValue } from "node:sqlite";
+import type { Entry, Summary } from "../../core/pages/entry.ts";
+import type { Problem } from "../../core/problems.ts";
+import type { Home } from "../home.ts";
+
+const SUMMARY = "path, type, title, kind, status, confidence, scope, seal";
+
+/** A home's files as of its last refresh. One instance lives until a file changes, so what it remembers is never stale. */
+export class Catalog {
+  readonly home: Home;
+  readonly #database: DatabaseSync;
+  readonly #remembered = new Map<unknown, unknown>();
+
+  constructor(home: Home, database: DatabaseSync) {
+    this.home = home;
+    this.#database = database;
+  }
+
+  /** Works something out once for this state of the home. Pass a top-level function: it is also the key. */
+  remember<Value>(derive: (catalog: Catalog) => Value): Value {
+    if (!this.#remembered.has(derive)) this.#remembered.set(derive, derive(this));
+    return this.#remembered.get(derive) as Value;
+  }
+
+  /** The one place where rows get their type. For use within `store/catalog/`. */
+  select<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#database.prepare(sql).all(...values) as Row[];
+  }
+
+  /** Every page, source and attachment, by path. */
+  files(): readonly Summary[] {
+    return this.remember(allFiles);
+  }
+
+  /** Every page with its header and links, by path. */
+  pages(): readonly Entry[] {
+    return this.remember(allPages);
+  }
+
+  /** Every page without its header and links, by path. Much cheaper than `pages`. */
+  pageSummaries(): readonly Summary[] {
+    return this.remember(allPageSummaries);
+  }
+
+  /** Every source with its header, by path. */
+  sources(): Entry[] {
+    return this.entries("type = 'source'");
+  }
+
+  /** The constraints, and the pages with `authorizes` or `implemented_in`. */
+  governingPages(): Entry[] {
+    return this.entries("governs");
+  }
+
+  entry(path: string): Entry | undefined {
+    return this.entries("path = ?", path)[0];
+  }
+
+  /** What is wrong with each file by itself. */
+  problems(): Problem[] {
+    return this.entries("faulty").flatMap(({ problems }) => problems);
+  }
+
+  counts(): { type: Summary["type"]; kind: string; amount: number }[] {
+    return this.select("SELECT type, kind, count(*) AS amount FROM files GROUP BY type, kind");
+  }
+
+  /** The entries that meet an SQL condition on the columns of `files`, by path. */
+  entries(condition: string, ...values: SQLInputValue[]): Entry[] {
+    const sql = `SELECT ${SUMMARY}, digest, json FROM files JOIN details USING (id) WHERE ${condition} ORDER BY +path`;
+    return this.select<Summary & { digest: string; json: string }>(sql, ...values).map((row) => {
+      const { fields, gist, alternatives, links, problems }: Entry = JSON.parse(row.json);
+      const { path, type, title, kind, status, confidence, scope, seal, digest } = row;
+      return { path, type, title, kind, status, confidence, scope, seal, digest, fields, gist, alternatives, links, problems };
+    });
+  }
+
+  /** Like `entries`, without headers and links. */
+  summaries(condition: string, ...values: SQLInputValue[]): Summary[] {
+    return this.select(`SELECT ${SUMMARY} FROM files WHERE ${condition} ORDER BY +path`, ...values);
+  }
+}
+
+const allFiles = (catalog: Catalog): Summary[] => catalog.summaries("true");
+const allPages = (catalog: Catalog): Entry[] => catalog.entries("type = 'page'");
+const allPageSummaries = (catalog: Catalog): Summary[] => catalog.summaries("type = 'page'");

@@ -1,0 +1,150 @@
+import { lstatSync, readFileSync } from "node:fs";
+import type { DatabaseSync } from "node:sqlite";
+import { setImmediate as nextLoop } from "node:timers/promises";
+import { digestOf } from "../../core/digest.ts";
+import { hasCode } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import type { Description } from "../../core/pages/describe.ts";
+import type { Entry } from "../../core/pages/entry.ts";
+import { headingsOf, labelsOf, searchDocument } from "../../core/search/document.ts";
+import { standingWeight } from "../../core/search/rank.ts";
+import { termsOf } from "../../core/search/terms.ts";
+import { fieldOf, textOf } from "../../core/yaml/values.ts";
+import { transaction } from "./schema.ts";
+import { type Stamps, stampOf } from "./stamps.ts";
+
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
+/** File times tick coarsely. A file read this soon after a change may change again unseen, so it is read again next time. */
+const UNSETTLED_MS = 25;
+export const UNSETTLED = 0;
+/** How long one transaction holds the event loop and the write lock. */
+const SLICE_MS = 120;
+
+type Reading = { stamp: number; digest: string } & ({ bytes: Buffer } | { cause: string });
+
+/** Brings the rows of these paths in line with the disk, and notes their new stamps in `known`. Says whether any content changed. */
+export async function indexFiles(
+  database: DatabaseSync,
+  root: string,
+  paths: readonly string[],
+  known: Stamps,
+): Promise<boolean> {
+  const { describeFile, describeUnread } = await late(() => import("../../core/pages/describe.ts"));
+  const rows = prepareRows(database);
+  let changed = false;
+  for (let next = 0; next < paths.length; await nextLoop()) {
+    const until = performance.now() + SLICE_MS;
+    transaction(database, () => {
+      do {
+        const path = paths[next++] ?? "";
+        const reading = read(`${root}/${path}`);
+        if (reading) known.set(path, reading.stamp);
+        else known.delete(path);
+        if (reading && rows.restamp(path, reading)) continue;
+        changed = true;
+        rows.remove(path);
+        if (reading)
+          rows.insert(
+            "bytes" in reading
+              ? describeFile(path, reading.bytes, reading.digest)
+              : describeUnread(path, reading.digest, reading.cause),
+            reading.stamp,
+          );
+      } while (next < paths.length && performance.now() < until);
+    });
+  }
+  return changed;
+}
+
+function read(file: string): Reading | undefined {
+  let stamp = UNSETTLED;
+  const unread = (cause: string): Reading => ({ stamp, digest: `unread ${stamp}`, cause });
+  try {
+    const stats = lstatSync(file);
+    if (stats.isDirectory()) return undefined;
+    if (Math.abs(Date.now() - stats.ctimeMs) > UNSETTLED_MS) stamp = stampOf(stats);
+    if (!stats.isFile())
+      return {
+        ...unread("Not a regular file, so it is left out of the index. Replace the link with the file itself."),
+        digest: "link",
+      };
+    if (stats.size > MAX_FILE_BYTES) {
+      return {
+        ...unread("Over the limit of 10 MB, so it is left out of the index. Split it."),
+        digest: `${stats.size} bytes at ${stats.mtimeMs}`,
+      };
+    }
+    const bytes = readFileSync(file);
+    return { stamp, digest: digestOf(bytes), bytes };
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    if (hasCode(error, "EACCES", "EPERM"))
+      return unread("No permission to read it, so it is left out of the index. Change its permissions.");
+    throw error;
+  }
+}
+
+interface Rows {
+  /** Records a new stamp if the content is the same, as after a checkout. */
+  restamp(path: string, reading: Reading): boolean;
+  remove(path: string): void;
+  insert(description: Description, stamp: number): void;
+}
+
+function prepareRows(database: DatabaseSync): Rows {
+  const restamp = database.prepare("UPDATE files SET stamp = ? WHERE path = ? AND digest = ?");
+  const findFile = database.prepare("SELECT id, length FROM files WHERE path = ?");
+  const deleteFile = database.prepare("DELETE FROM files WHERE id = ?");
+  const deleteDetails = database.prepare("DELETE FROM details WHERE id = ?");
+  const deleteTerms = database.prepare("DELETE FROM terms WHERE rowid = ?");
+  const insertFile = database.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  const insertDetails = database.prepare("INSERT INTO details VALUES (?, ?)");
+  const insertTerms = database.prepare("INSERT INTO terms (rowid, title, labels, headings, body) VALUES (?, ?, ?, ?, ?)");
+  return {
+    restamp: (path, { stamp, digest }) => restamp.run(stamp, path, digest).changes > 0,
+    remove(path) {
+      const row = findFile.get(path);
+      if (!row?.id) return;
+      deleteFile.run(row.id);
+      deleteDetails.run(row.id);
+      if (row.length !== null) deleteTerms.run(row.id);
+    },
+    insert({ entry, text }, stamp) {
+      const { path, type, title, kind, status, confidence, scope, seal, digest, ...details } = entry;
+      const document = text === undefined ? undefined : searchDocument(title, labelsOf(path, entry.fields), text);
+      const body = document && termsOf(document.body);
+      const replaces = (type === "source" && textOf(entry.fields, "supersedes")) || null;
+      const facts = [
+        Number(governs(entry)),
+        Number(entry.problems.length > 0),
+        replaces,
+        standingWeight(entry),
+        body?.length ?? null,
+      ];
+      const id = insertFile.run(
+        path,
+        stamp,
+        type,
+        title,
+        kind,
+        status,
+        confidence,
+        scope,
+        seal,
+        digest,
+        ...facts,
+      ).lastInsertRowid;
+      insertDetails.run(id, JSON.stringify(details));
+      if (!document || !body) return;
+      const names = [document.title, document.labels, headingsOf(document.body)].map((field) => termsOf(field).join(" "));
+      insertTerms.run(id, ...names, body.join(" "));
+    },
+  };
+}
+
+/** Whether a page says anything about paths or commands. */
+function governs({ type, kind, fields }: Entry): boolean {
+  return (
+    type === "page" && (kind === "constraint" || Boolean(fieldOf(fields, "authorizes") ?? fieldOf(fields, "implemented_in")))
+  );
+}

@@ -1,0 +1,25 @@
+import { buildGraph, type Graph } from "../../core/links/graph.ts";
+import { createResolver, type Resolver } from "../../core/links/resolve.ts";
+import { hasFile } from "../home.ts";
+import type { Catalog } from "./catalog.ts";
+
+export function allPaths(catalog: Catalog): string[] {
+  return JSON.parse(catalog.select<{ paths: string }>("SELECT json_group_array(path) AS paths FROM files")[0]?.paths ?? "[]");
+}
+
+/** Whether something that the catalog does not hold, such as a folder or the README, is at a path. */
+export function existsBeside(catalog: Catalog): (path: string) => boolean {
+  return (path) => !/^(?:wiki\/(?!_state\/)|sources\/).*\.md$/.test(path) && hasFile(catalog.home, path);
+}
+
+function resolver(catalog: Catalog): Resolver {
+  const aliased = catalog.entries(`type = 'page' AND json LIKE '%"aliases":%'`);
+  return createResolver(allPaths(catalog), aliased, existsBeside(catalog));
+}
+
+function graph(catalog: Catalog): Graph {
+  return buildGraph(catalog.pages(), resolverOf(catalog));
+}
+
+export const resolverOf = (catalog: Catalog): Resolver => catalog.remember(resolver);
+export const graphOf = (catalog: Catalog): Graph => catalog.remember(graph);

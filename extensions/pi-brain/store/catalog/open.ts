@@ -1,0 +1,87 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import { makeIgnoredFolder } from "../files.ts";
+import type { Home } from "../home.ts";
+import { sqliteCode } from "../sqlite.ts";
+import { hasUnfinishedChange, insideHome } from "../write/journal.ts";
+import type { Catalog } from "./catalog.ts";
+import { Connection, IN_MEMORY } from "./connection.ts";
+import { canWatch, StampWatcher } from "./watcher.ts";
+
+const CACHE = ".brain/cache";
+const MAX_ATTEMPTS = 6;
+
+const connections = new Map<string, Connection>();
+const turns = new Map<string, Promise<unknown>>();
+let watches = false;
+
+/** For a process that stays up: later catalogs follow file events where those can be trusted, in place of a stat of every file. */
+export function watchHomes(): void {
+  watches = true;
+}
+
+/**
+ * Refreshes the home's catalog and reads from it. A damaged cache is rebuilt and `read` runs again,
+ * so it must only read, and must not keep the catalog for later.
+ */
+export async function withCatalog<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
+  if (hasUnfinishedChange(home.root)) await (await late(() => import("../write/apply.ts"))).applyChanges(home, []);
+  const run = (): Promise<Result> => readWithRepair({ root: home.root }, read);
+  const turn = (turns.get(home.root) ?? Promise.resolve()).then(run, run);
+  turns.set(home.root, turn);
+  return turn;
+}
+
+async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
+  let inMemory = false;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return read(await connect(home, inMemory).refresh());
+    } catch (error) {
+      const fault = hasCode(error, "EROFS", "EACCES", "EPERM", "ENOSPC", "EDQUOT", "EFBIG")
+        ? "unwritable"
+        : error instanceof SyntaxError
+          ? "damaged"
+          : sqliteCode(error);
+      if (!fault || attempt === MAX_ATTEMPTS) throw error;
+      disconnect(home.root);
+      if (fault === "busy") await sleep(attempt * 20);
+      // A read-only home or a full disk still answers, from an index that is not kept.
+      else if (fault === "unwritable" || attempt > 2) inMemory = true;
+      else removeCache(home);
+    }
+  }
+}
+
+function connect(home: Home, inMemory: boolean): Connection {
+  const { root } = home;
+  if (connections.get(root)?.isAttached === false) disconnect(root);
+  let connection = connections.get(root);
+  if (!connection) {
+    if (!inMemory) makeIgnoredFolder(join(root, insideHome(root, CACHE)));
+    const file = inMemory ? IN_MEMORY : join(root, insideHome(root, `${CACHE}/catalog.db`));
+    connection = new Connection(home, file, watches && canWatch(root) ? new StampWatcher(root) : undefined);
+    connections.set(root, connection);
+  }
+  return connection;
+}
+
+function disconnect(root: string): void {
+  connections.get(root)?.close();
+  connections.delete(root);
+}
+
+/** Deletes everything that was derived from the home's files. */
+export function removeCache({ root }: Home): void {
+  disconnect(root);
+  rmSync(join(root, CACHE), { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Waits for reads in progress, then lets go of every cache file and watcher. */
+export async function closeCatalogs(): Promise<void> {
+  await Promise.allSettled(turns.values());
+  for (const root of [...connections.keys()]) disconnect(root);
+}

@@ -1,0 +1,7 @@
+import { type Rule, toRule } from "../../core/trust/rules.ts";
+import type { Catalog } from "./catalog.ts";
+
+const rules = (catalog: Catalog): Rule[] => catalog.governingPages().map(toRule);
+
+/** Every page that says something about paths or commands, with its globs ready to match. */
+export const rulesOf = (catalog: Catalog): readonly Rule[] => catalog.remember(rules);

@@ -1,0 +1,53 @@
+import type { DatabaseSync } from "node:sqlite";
+import { openDatabase } from "../sqlite.ts";
+
+/** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
+const VERSION = 1;
+
+const SCHEMA = `
+  DROP TABLE IF EXISTS files;
+  DROP TABLE IF EXISTS details;
+  DROP TABLE IF EXISTS terms;
+  CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL,
+    type TEXT NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
+    confidence TEXT NOT NULL, scope TEXT NOT NULL, seal TEXT NOT NULL, digest TEXT NOT NULL,
+    governs INTEGER NOT NULL, faulty INTEGER NOT NULL, replaces TEXT, weight REAL NOT NULL, length INTEGER
+  );
+  CREATE INDEX files_type ON files (type, kind, length);
+  CREATE INDEX files_governs ON files (governs) WHERE governs;
+  CREATE INDEX files_faulty ON files (faulty) WHERE faulty;
+  CREATE INDEX files_replaces ON files (replaces) WHERE replaces IS NOT NULL;
+  CREATE TABLE details (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+  CREATE VIRTUAL TABLE terms USING fts5 (title, labels, headings, body, tokenize = 'ascii', content = '', contentless_delete = 1);
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+  PRAGMA user_version = ${VERSION};
+`;
+
+export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
+  database.exec("BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    database.exec("COMMIT");
+    return result;
+  } catch (error) {
+    if (database.isTransaction) database.exec("ROLLBACK");
+    throw error;
+  }
+}
+
+export function openCatalogDatabase(file: string): DatabaseSync {
+  const database = openDatabase(file);
+  try {
+    database.exec(
+      "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000",
+    );
+    const isCurrent = (): boolean => database.prepare("PRAGMA user_version").get()?.user_version === VERSION;
+    // Asked again under the lock, since another process may have been first.
+    if (!isCurrent()) transaction(database, () => isCurrent() || database.exec(SCHEMA));
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import type { Summary } from "../../core/pages/entry.ts";
+import { labelsOf, searchDocument } from "../../core/search/document.ts";
+import { parseQuery } from "../../core/search/query.ts";
+import { FIELD_WEIGHTS, matchDocument, rarity, standingWeight, type WeighedQuery } from "../../core/search/rank.ts";
+import { type Passage, passageAt } from "../../core/search/snippet.ts";
+import { byCodePoint } from "../../core/text.ts";
+import { readBytes } from "../files.ts";
+import type { Catalog } from "./catalog.ts";
+
+const CANDIDATES = Number(process.env.C ?? 30);
+/** A pasted page has hundreds of terms. The rarest say what it is about. */
+const MAX_TERMS = 40;
+
+/** Each list allows any of its values. An empty one allows all. */
+export interface Filter {
+  scope?: readonly string[];
+  kind?: readonly string[];
+  status?: readonly string[];
+}
+
+export interface Hit extends Summary, Passage {
+  score: number;
+}
+
+/** FTS5 picks candidates, and `core/search` reranks them from the files themselves. */
+export function search(catalog: Catalog, question: string, limit: number, filter: Filter = {}): Hit[] {
+  const { terms, phrases } = parseQuery(question);
+  const query = weigh(catalog, terms);
+  if (query.weights.size === 0) return [];
+
+  const anyTerm = [...query.weights.keys()].map(quote).join(" OR ");
+  const amount = Math.max(CANDIDATES, limit + 10);
+  // A phrase narrows the search, unless nothing holds it.
+  const required = phrases
+    .slice(0, 8)
+    .map((phrase) => quote(phrase.slice(0, 64).join(" ")))
+    .filter((phrase) => countMatches(catalog, phrase) > 0);
+  const exact = required.length > 0 ? candidates(catalog, `(${anyTerm}) AND ${required.join(" AND ")}`, filter, amount) : [];
+  return (exact.length > 0 ? exact : candidates(catalog, anyTerm, filter, amount))
+    .flatMap(({ path, replaced }) => {
+      const entry = catalog.entry(path);
+      const text = readBytes(join(catalog.home.root, path))?.toString();
+      if (!entry || text === undefined) return [];
+      const { fields, gist, alternatives, links, problems, digest, ...summary } = entry;
+      const page = replaced ? { ...summary, status: "superseded" } : summary;
+      const document = searchDocument(page.title, labelsOf(path, fields), text);
+      const { score, line } = matchDocument(query, document);
+      return [{ page, document, line, score: score * standingWeight(page) }];
+    })
+    .sort((a, b) => b.score - a.score || byCodePoint(a.page.path, b.page.path))
+    .slice(0, limit)
+    .map(({ page, document, line, score }) => ({
+      ...page,
+      ...passageAt(query, document, line),
+      score: Number(score.toPrecision(5)),
+    }));
+}
+
+/** Terms hold only letters, digits and marks, so quotes are all that they need. */
+const quote = (term: string): string => `"${term}"`;
+
+function countMatches(catalog: Catalog, expression: string): number {
+  return (
+    catalog.select<{ amount: number }>("SELECT count(*) AS amount FROM terms WHERE terms MATCH ?", expression)[0]?.amount ?? 0
+  );
+}
+
+function collectionSize(catalog: Catalog): { documents: number; averageLength: number } {
+  const [size] = catalog.select<{ documents: number; averageLength: number }>(
+    "SELECT count(length) AS documents, avg(length) AS averageLength FROM files",
+  );
+  return size ?? { documents: 0, averageLength: 0 };
+}
+
+function weigh(catalog: Catalog, terms: readonly string[]): WeighedQuery {
+  const { documents, averageLength } = catalog.remember(collectionSize);
+  const rarest = [...new Set(terms)]
+    .map((term) => ({ term, containing: countMatches(catalog, quote(term)) }))
+    .filter(({ containing }) => containing > 0)
+    .sort((a, b) => a.containing - b.containing)
+    .slice(0, MAX_TERMS);
+  return { terms, averageLength, weights: new Map(rarest.map(({ term, containing }) => [term, rarity(documents, containing)])) };
+}
+
+function candidates(catalog: Catalog, expression: string, filter: Filter, amount: number): { path: string; replaced: number }[] {
+  const columns = (["scope", "kind", "status"] as const).filter((column) => filter[column]?.length);
+  const conditions = columns.map((column) => `AND ${column} COLLATE NOCASE IN (SELECT value FROM json_each(?))`);
+  const { title, labels, headings, body } = FIELD_WEIGHTS;
+  return catalog.select(
+    `SELECT path, EXISTS (SELECT 1 FROM files AS newer WHERE newer.replaces = best.path) AS replaced FROM (
+       SELECT path FROM terms CROSS JOIN files ON files.id = terms.rowid WHERE terms MATCH ? ${conditions.join(" ")}
+       ORDER BY bm25(terms, ${title}, ${labels}, ${headings}, ${body}) * weight, path DESC LIMIT ?
+     ) AS best`,
+    expression,
+    ...columns.map((column) => JSON.stringify(filter[column])),
+    amount,
+  );
+}

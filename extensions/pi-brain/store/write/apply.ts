@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Change } from "../../core/edits.ts";
+import { BrainError, hasCode, messageOf, StaleError } from "../../core/errors.ts";
+import { redact } from "../../core/secrets.ts";
+import { makeIgnoredFolder, readBytes, readText } from "../files.ts";
+import type { Home } from "../home.ts";
+import { LOCAL } from "../local.ts";
+import { sqliteCode } from "../sqlite.ts";
+import { commit, insideHome, recover, type Step } from "./journal.ts";
+import { withLock } from "./lock.ts";
+
+export interface Applied {
+  /** The paths whose bytes changed. */
+  written: string[];
+  /** How many secrets were redacted. */
+  secrets: number;
+}
+
+/** Changes, or a function that plans them under the lock. That function must not write or wait for a person. */
+export type Plan = readonly Change[] | (() => readonly Change[] | Promise<readonly Change[]>);
+
+/**
+ * The one way in which anything is written to a home: locked across processes, all or nothing, inside the home,
+ * with new secrets redacted, and refused with a `StaleError` if a file changed since it was read.
+ */
+export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied> {
+  try {
+    return await withLock(makeIgnoredFolder(join(root, insideHome(root, LOCAL))), async () => {
+      recover(root);
+      const { steps, secrets } = await toSteps(root, typeof plan === "function" ? await plan() : plan);
+      if (steps.length > 0) commit(root, steps);
+      return { written: steps.map(({ path }) => path), secrets };
+    });
+  } catch (error) {
+    if (!hasCode(error, "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM") && sqliteCode(error) !== "unwritable")
+      throw error;
+    const advice = hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")
+      ? "The disk is full: free some space"
+      : "Check that the home is writable and its disk has space";
+    throw new BrainError(`Could not write to ${root} (${messageOf(error)}). Nothing was changed. ${advice}, then try again.`);
+  }
+}
+
+async function toSteps(root: string, changes: readonly Change[]): Promise<{ steps: Step[]; secrets: number }> {
+  const steps = new Map<string, Step>();
+  let secrets = 0;
+  for (const change of changes) {
+    const path = insideHome(root, change.path);
+    const file = join(root, path);
+    if ("remove" in change) {
+      steps.set(path, { path, before: readBytes(file) });
+    } else if ("from" in change || "bytes" in change) {
+      if (existsSync(file) || ("from" in change && !existsSync(join(root, change.from)))) throw new StaleError(path);
+      steps.set(path, {
+        path,
+        before: undefined,
+        ...("from" in change ? { from: insideHome(root, change.from) } : { content: change.bytes }),
+      });
+    } else {
+      // Several changes to one file, such as two log lines, build on each other.
+      const earlier = steps.get(path);
+      const current = earlier ? earlier.content?.toString() : existsSync(file) ? existingText(file) : undefined;
+      if ("before" in change && change.before !== current) throw new StaleError(path);
+      let content = "amend" in change ? change.amend(current) : change.after;
+      if (content !== undefined && !change.verbatim) {
+        const redaction = await redactNewText(current ?? "", content);
+        content = redaction.text;
+        secrets += redaction.secrets;
+      }
+      steps.set(path, { path, before: earlier ? earlier.before : current, ...(content !== undefined && { content }) });
+    }
+  }
+  return { steps: [...steps.values()].filter(({ before, content, from }) => from !== undefined || before !== content), secrets };
+}
+
+function existingText(file: string): string {
+  const text = readText(file);
+  if (text === undefined) throw new BrainError(`${file} is a folder, so a file cannot be written there. Choose another name.`);
+  return text;
+}
+
+/** Scans only the lines between the first and the last that changed, so appending to a long file stays cheap. */
+async function redactNewText(before: string, after: string): Promise<{ text: string; secrets: number }> {
+  let start = after.startsWith(before) ? before.length : 0;
+  while (start < before.length && before[start] === after[start]) start++;
+  let kept = 0;
+  while (kept < Math.min(before.length, after.length) - start && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  const from = start === 0 ? 0 : after.lastIndexOf("\n", start - 1) + 1;
+  const to = after.indexOf("\n", after.length - kept) + 1 || after.length;
+  const { text, secrets } = await redact(after.slice(from, to), [before.slice(from, before.length - (after.length - to))]);
+  return { text: secrets === 0 ? after : after.slice(0, from) + text + after.slice(to), secrets };
+}
