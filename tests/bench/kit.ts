@@ -94,7 +94,7 @@ export async function benchPi(folder, { bare = false, env = {} } = {}) {
 export async function timeTool(pi, name, inputOf, runs = 15) {
   const measured = [];
   for (let run = 0; run <= runs; run++) {
-    let start;
+    let start = 0;
     pi.once("tool_execution_start", () => {
       start = performance.now();
     });
