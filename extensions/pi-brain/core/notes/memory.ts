@@ -1,0 +1,32 @@
+import { formatPage } from "../pages/frontmatter.ts";
+import { bodyOf } from "../pages/split.ts";
+import { appendLines } from "../text.ts";
+import { PERSONAL_SCOPE } from "./note.ts";
+
+export const MEMORY_FILES = ["preferences", "learnings", "context"] as const;
+export type MemoryFile = (typeof MEMORY_FILES)[number];
+
+export const memoryPath = (file: MemoryFile): string => `wiki/${PERSONAL_SCOPE}/memory/${file}.md`;
+
+/** Replaced memory is kept under `_state/`, where search does not find what is no longer true. */
+export const replacedMemoryStem = (file: MemoryFile, date: string): string => `wiki/_state/memory/${file}-${date}`;
+
+const titleOf = (file: MemoryFile): string => `# ${file.replace(/^./, (letter) => letter.toUpperCase())}`;
+
+/** Adds `## 2031-04-09 14:05 (agent)` and the text below it, to a memory file that may not exist yet. */
+export function appendMemory(file: MemoryFile, current: string | undefined, heading: string, text: string): string {
+  const page = current ?? formatPage({ kind: "meta", status: "living", confidence: "low" }, titleOf(file));
+  return appendLines(page, `\n## ${heading}\n\n${text.trim()}`);
+}
+
+/** What a memory file says, without its header and title. */
+export function memoryText(file: MemoryFile, page: string): string {
+  const body = bodyOf(page).replaceAll("\r\n", "\n").trim();
+  return `${body}\n`.startsWith(`${titleOf(file)}\n`) ? body.slice(titleOf(file).length).trim() : body;
+}
+
+/** The last `limit` characters, and how many there are in all. A character is never cut in two. */
+export function tailOf(text: string, limit: number): { text: string; total: number } {
+  const pairs = text.match(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g)?.length ?? 0;
+  return { text: [...text.slice(-2 * limit)].slice(-limit).join(""), total: text.length - pairs };
+}
