@@ -1,0 +1,70 @@
+import { ParseError, tryParse } from "../errors.ts";
+import { parsePage } from "../pages/frontmatter.ts";
+import { escapeMarkdown, fenced } from "../pages/markdown.ts";
+import { splitPage } from "../pages/split.ts";
+import { clip, oneLine } from "../text.ts";
+import { textOf } from "../yaml/values.ts";
+
+/** What a file or a web page says. */
+export interface Content {
+  /** Used unless the text has a title of its own. */
+  title: string;
+  text: string;
+  /** Present when the text is not Markdown: the info string of the fence that will hold it. */
+  language?: string;
+  /** What the conversion could not carry over. */
+  warning?: string;
+}
+
+/** The catalog leaves files over 10 MB out of the index. */
+const MAX_WHOLE_BYTES = 9_500_000;
+/** A character takes at most three bytes. */
+const PART_LENGTH = 3_000_000;
+
+/** The content as one Markdown body that opens with its title, or as several where one would be too large to search. */
+export function bodiesOf({ title, text, language }: Content): string[] {
+  const pieces = Buffer.byteLength(text) > MAX_WHOLE_BYTES ? cutText(text, PART_LENGTH) : [text];
+  const name = language === undefined ? ownTitle(text) || title : title;
+  return pieces.map((piece, index) => {
+    const heading = `# ${escapeMarkdown(clip(oneLine(name), 200))}${index > 0 ? ` (part ${index + 1})` : ""}`;
+    if (language !== undefined) return `${heading}\n\n${fenced(piece, language)}\n`;
+    return index > 0 ? `${heading}\n\n${piece.trim()}\n` : underTitle(piece, heading);
+  });
+}
+
+/** Pieces of at most `limit` characters that join up to the text, cut at the best break in each one's second half. */
+export function cutText(text: string, limit: number): string[] {
+  const pieces: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const window = text.slice(start, start + limit);
+    const breaks = start + limit < text.length ? ["\n#", "\n\n", "\n", " "] : [];
+    const end = breaks.map((mark) => window.lastIndexOf(mark) + 1).find((at) => at > limit / 2);
+    const piece = end ? window.slice(0, end) : window.replace(/(?<=.)[\uD800-\uDBFF]$/s, "");
+    pieces.push(piece);
+    start += piece.length;
+  }
+  return pieces;
+}
+
+/** The `title` of a Markdown file's own header, else its first top-level heading in either style. */
+function ownTitle(text: string): string {
+  const page = tryParse(() => parsePage(text));
+  const start =
+    text
+      .slice(splitPage(text).bodyStart)
+      .slice(0, 2000)
+      .split(/^(?:```|~~~)/m, 1)[0] ?? "";
+  const [, hashed, underlined] = /^# +(.+)|^(.+)\n=+ *$/m.exec(start) ?? [];
+  return (page instanceof ParseError ? "" : textOf(page.fields, "title")) || hashed || underlined || "";
+}
+
+/** A file's own header goes into a fence, where it stays searchable and cannot pass for the snapshot's. */
+function underTitle(text: string, heading: string): string {
+  const { header, bodyStart } = splitPage(text);
+  const body = text.slice(bodyStart).replace(/^\n+/, "").trimEnd();
+  const [opening = "", underlined] = /^# .+|^(.+)\n=+ *(?=\n|$)/.exec(body) ?? [];
+  const title = underlined ? `# ${underlined}` : opening || heading;
+  const fields = header && text.slice(header.start, header.end).trim() && fenced(text.slice(header.start, header.end), "yaml");
+  const rest = body.slice(opening.length).replace(/^\n+/, "");
+  return `${[title, fields, rest].filter(Boolean).join("\n\n")}\n`;
+}

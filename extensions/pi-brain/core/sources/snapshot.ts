@@ -1,0 +1,127 @@
+import { digestOf } from "../digest.ts";
+import { type Edit, freePath } from "../edits.ts";
+import type { Entry } from "../pages/entry.ts";
+import { formatPage } from "../pages/frontmatter.ts";
+import { redact } from "../secrets.ts";
+import { slugify } from "../text.ts";
+import { textOf } from "../yaml/values.ts";
+import { bodiesOf, type Content } from "./document.ts";
+
+/** Something from outside, and where its snapshot goes. */
+export interface Material extends Content {
+  /** `doc`, `web`, `github`…: the folder under `sources/`. */
+  kind: string;
+  /** An absolute path or a URL. Snapshots with the same origin are versions of one thing. */
+  origin: string;
+  /** What the file is named after, such as `notes/plan.md`. */
+  name: string;
+  /** The path without `.md`, where it is not to be `sources/<kind>/DATE--<name>`. */
+  stem?: string;
+  /** More header keys. */
+  fields?: Readonly<Record<string, string | undefined>>;
+}
+
+/** Material without its secrets, ready to be compared and written. */
+export interface Prepared extends Omit<Material, keyof Content> {
+  bodies: string[];
+  hash: string;
+  secrets: number;
+}
+
+export interface Snapshot {
+  origin: string;
+  /** The new snapshot, or the one that holds this content already. */
+  path: string;
+  /** Empty when the content is there already. */
+  edits: Edit[];
+  /** Every earlier snapshot of the origin, which the new one puts out of date. */
+  older: string[];
+  secrets: number;
+}
+
+export type Known = Pick<Entry, "path" | "fields">;
+
+const SLUG_LENGTH = 64;
+
+/** The hash is taken after redaction, so that it cannot be used to guess a secret. */
+export async function prepare({ title, text, language, warning, fields = {}, ...place }: Material): Promise<Prepared> {
+  const redaction = await redact(text);
+  const clean = async (value: string): Promise<string> => (await redact(value)).text;
+  const header: Record<string, string> = {};
+  for (const [key, value] of Object.entries(fields)) if (value) header[key] = await clean(value);
+  return {
+    ...place,
+    origin: await clean(place.origin),
+    name: await clean(place.name),
+    fields: header,
+    bodies: bodiesOf({ title: await clean(title), text: redaction.text, ...(language !== undefined && { language }) }),
+    hash: `sha256:${digestOf(redaction.text)}`,
+    secrets: redaction.secrets,
+  };
+}
+
+export const originOf = ({ fields }: Known): string => textOf(fields, "source_url") || textOf(fields, "source_path");
+const hashOf = ({ fields }: Known): string => textOf(fields, "content_hash");
+const partOf = ({ fields }: Known): number => Number(textOf(fields, "part")) || 1;
+
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The snapshots that no other one supersedes, oldest first. */
+export function currentOf<Source extends Known>(sources: readonly Source[]): Source[] {
+  const superseded = new Set(sources.map(({ fields }) => textOf(fields, "supersedes")));
+  const age = ({ fields, path }: Known): string => `${textOf(fields, "ingested_at")} ${path.slice(0, -".md".length)}`;
+  return sources.filter(({ path }) => !superseded.has(path)).sort((a, b) => byName(age(a), age(b)));
+}
+
+/**
+ * Plans one snapshot for each material. None overwrites a file, content that the home holds adds nothing,
+ * and changed content names the snapshot before it.
+ */
+export function planSnapshots(
+  materials: readonly Prepared[],
+  sources: readonly Known[],
+  date: string,
+  exists: (path: string) => boolean,
+): Snapshot[] {
+  const versions = Map.groupBy(sources, originOf);
+  const superseded = new Set(sources.map(({ fields }) => textOf(fields, "supersedes")));
+  const byHash = new Map(
+    sources.filter((one) => partOf(one) === 1 && !superseded.has(one.path)).map((one) => [hashOf(one), one]),
+  );
+  const planned = new Set<string>();
+
+  return materials.map(({ kind, origin, name, stem = datedStem(kind, date, name), fields, bodies, hash, secrets }) => {
+    const older = versions.get(origin) ?? [];
+    const before = new Map(currentOf(older).map((source) => [partOf(source), source]));
+    // A copy of a known file adds nothing either, unless its own origin has a history to continue.
+    const latest = before.get(1) ?? byHash.get(hash);
+    if (latest && hashOf(latest) === hash) return { origin, path: latest.path, edits: [], older: [], secrets: 0 };
+
+    // A document that shrank still has to supersede each part that it had.
+    const parts = Math.max(bodies.length, ...before.keys());
+    const edits = Array.from({ length: parts }, (_, index): Edit => {
+      const path = freePath(index === 0 ? stem : `${stem}-part-${index + 1}`, (taken) => planned.has(taken) || exists(taken));
+      planned.add(path);
+      const header = {
+        kind: "source",
+        source_kind: kind,
+        [/^[a-z][a-z\d+.-]+:\/\//i.test(origin) ? "source_url" : "source_path"]: origin,
+        ingested_at: date,
+        content_hash: hash,
+        part: parts > 1 ? String(index + 1) : undefined,
+        supersedes: before.get(index + 1)?.path,
+        ...fields,
+      };
+      const body = bodies[index] ?? "# Removed\n\nThe document now ends before this part.\n";
+      return { path, before: undefined, after: formatPage(header, body), verbatim: true };
+    });
+    return { origin, path: edits[0]?.path ?? "", edits, older: older.map(({ path }) => path), secrets };
+  });
+}
+
+/** A long path loses its first folders, since its end says most. */
+function datedStem(kind: string, date: string, name: string): string {
+  const segments = name.split("/").filter(Boolean);
+  while (segments.length > 1 && segments.join("/").length > SLUG_LENGTH) segments.shift();
+  return `sources/${kind}/${date}--${slugify(segments.join("/"), SLUG_LENGTH) || "source"}`;
+}

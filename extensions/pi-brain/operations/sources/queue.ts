@@ -1,0 +1,28 @@
+import type { Change } from "../../core/edits.ts";
+import { addItem } from "../../core/inbox.ts";
+import { count, firstLines, joinLines } from "../../core/text.ts";
+import type { Context } from "../context.ts";
+import { newItem } from "../inbox/items.ts";
+
+const LISTED_SNAPSHOTS = 10;
+
+/** What one call brought in. */
+export interface Arrival {
+  /** The path, URL or repository that was named, without secrets. */
+  label: string;
+  scope: string;
+  /** The new snapshots. */
+  paths: string[];
+  /** The pages that cite a snapshot which is now out of date. */
+  citing: string[];
+}
+
+/** The one inbox item of an ingest. */
+export function queueIngest(context: Context, { label, scope, paths, citing }: Arrival): Change[] {
+  const summary = joinLines(
+    `Ingested ${label}: ${count(paths.length, "snapshot")} to digest.`,
+    firstLines(paths, LISTED_SNAPSHOTS),
+    citing.length > 0 && ["These pages cite an older snapshot. Check that they still hold:", ...citing],
+  );
+  return [addItem(newItem(context, "ingest", scope, summary))];
+}
