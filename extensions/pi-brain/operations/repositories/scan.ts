@@ -1,0 +1,72 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { writeFileSync } from "atomically";
+import { BrainError } from "../../core/errors.ts";
+import { nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
+import { structureOf } from "../../core/repositories/structure.ts";
+import { count, joinLines } from "../../core/text.ts";
+import { makeIgnoredFolder, realPath } from "../../store/files.ts";
+import { tryGit } from "../../store/git.ts";
+import {
+  findRepositoryRoot,
+  INDEX_FILE,
+  INDEX_FOLDER,
+  INDEX_VERSION,
+  listRepository,
+  type RepositoryIndex,
+} from "../../store/repository-index.ts";
+import type { Context, Outcome } from "../context.ts";
+
+const MAX_READ_BYTES = 1_000_000;
+const TRACKING_RULES = "*\n!.gitignore\n!index.json\n";
+
+export function requireRepository({ cwd }: Context): string {
+  const root = findRepositoryRoot(cwd);
+  if (!root) throw new BrainError(`${cwd} is not in a git repository. Go to one, or run \`git init\` here.`);
+  return root;
+}
+
+/** A manifest or a README. A symbolic link could lead anywhere, so it reads as empty. */
+export function readSmallFile(root: string, path: string): string {
+  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(join(root, path), "utf8") : "";
+}
+
+export async function remoteOf(root: string): Promise<string> {
+  return withoutCredentials((await tryGit(root, ["config", "remote.origin.url"])) ?? "");
+}
+
+/** Indexes a repository, and keeps the index in it. */
+export async function scanRepository(context: Context, root: string): Promise<RepositoryIndex> {
+  for (const file of [join(root, INDEX_FILE), join(root, INDEX_FOLDER, ".gitignore")]) {
+    if (realPath(file) !== file)
+      throw new BrainError(`${file} leads through a symbolic link, so nothing was written. Remove the link.`);
+  }
+  const [{ paths, ...revision }, remote] = await Promise.all([listRepository(root, context.signal), remoteOf(root)]);
+  const name = nameInAddress(remote) || basename(root);
+  const structure = structureOf(name, paths, (path) => readSmallFile(root, path));
+  const index = { version: INDEX_VERSION, name, remote, scannedAt: context.now().toISOString(), ...revision, ...structure };
+  context.signal?.throwIfAborted();
+  makeIgnoredFolder(join(root, INDEX_FOLDER));
+  writeFileSync(join(root, INDEX_FILE), `${JSON.stringify(index, undefined, 2)}\n`, { fsync: false });
+  return index;
+}
+
+/** `120 files · 2 packages · 9 modules` */
+export function formatIndexCounts({ files, packages, modules }: RepositoryIndex): string {
+  return [count(files, "file"), count(packages.length, "package"), count(modules.length, "module")].join(" · ");
+}
+
+export async function scan(context: Context, { track }: { track?: boolean }): Promise<Outcome<RepositoryIndex>> {
+  const root = requireRepository(context);
+  if (track && context.actor !== "person")
+    throw new BrainError("Whether the index is committed is the person's choice. Ask them to run `pi-brain scan --track`.");
+  context.progress?.(`Scanning ${basename(root)}`);
+  const index = await scanRepository(context, root);
+  if (track !== undefined) writeFileSync(join(root, INDEX_FOLDER, ".gitignore"), track ? TRACKING_RULES : "*\n");
+  const text = joinLines(
+    `Indexed ${index.name}: ${formatIndexCounts(index)}`,
+    `The index is ${INDEX_FILE}${track ? ", which git now sees" : ""}. It is safe to delete.`,
+  );
+  return { text, data: index };
+}
