@@ -1,6 +1,8 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../core/text.ts";
 import { JOBS } from "../operations/jobs/all.ts";
 import { type Job, type Tool, toolSchema } from "../operations/jobs/job.ts";
+import { findPersonalHome, type Home } from "../store/home.ts";
 import { renderResult, singleLines } from "./output.ts";
 import type { Session } from "./session.ts";
 
@@ -19,7 +21,8 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
     ...(tool.sequential && { executionMode: "sequential" }),
     async execute(_id, input, signal, onUpdate, ctx) {
       const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
-      const outcome = await job.run(await session.context(ctx, "model", { signal, progress }), input);
+      const homeFolder = tool.active === "with home" ? standIn(session, ctx)?.root : undefined;
+      const outcome = await job.run(await session.context(ctx, "model", { signal, progress, homeFolder }), input);
       if (outcome.reloads) activateTools(session, session.home(ctx) !== undefined);
       if (!tool.readOnly) session.changed(ctx);
       // Details are stored in the session, and the data of a large home would swell it.
@@ -49,4 +52,21 @@ export function activateTools({ pi }: Session, hasHome: boolean): void {
     .map(({ name }) => name);
   const others = pi.getActiveTools().filter((name) => !tools.some((tool) => tool.name === name));
   pi.setActiveTools([...others, ...fitting]);
+}
+
+/** What the model needs to go on with a command that worked on the personal brain. */
+const PERSONAL_TOOLS = new Map([
+  ["ask", ["brain_ask"]],
+  ["tend", ["brain_ask", "brain_tend", "brain_draft", "brain_propose", "brain_sync"]],
+]);
+
+/** With no team home those tools are off, and cost nothing, until a command needs them. */
+export function offerPersonalTools(session: Session, ctx: ExtensionContext, command: string): void {
+  const needed = PERSONAL_TOOLS.get(command);
+  if (needed && standIn(session, ctx)) session.pi.setActiveTools([...new Set([...session.pi.getActiveTools(), ...needed])]);
+}
+
+/** The personal brain, where there is no team home. A pointer that leads nowhere still means that there is one. */
+function standIn(session: Session, { cwd }: ExtensionContext): Home | undefined {
+  return session.findHome(cwd) ? undefined : findPersonalHome(process.env);
 }
