@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Amendment } from "../core/edits.ts";
 import { ancestorsOf } from "./files.ts";
-import { headCommit } from "./git.ts";
+import { headCommit, tryGit } from "./git.ts";
 import type { Home } from "./home.ts";
 import { localFile } from "./local.ts";
 
@@ -10,7 +10,7 @@ import { localFile } from "./local.ts";
 export interface Grant {
   /** The commit that the file's repository was at. The yes is used up once a later commit holds the change. */
   head: string;
-  /** The digest of the text that was agreed to, where no other text will do; "" for a deletion. */
+  /** The digest of the text that was agreed to, for where no other will do; "" for a page's deletion or loss of approval. */
   digest?: string;
 }
 
@@ -18,9 +18,30 @@ const MAX_GRANTS = 20_000;
 
 const grants = localFile<Record<string, Grant>>("grants.json", {});
 
-/** By absolute path. */
-export function readGrants(home: Home): Readonly<Record<string, Grant>> {
-  return grants.read(home);
+/** The yeses, by absolute path, for these paths of a repository, less those that a commit up to `base` has used up. */
+export async function grantsInEffect(
+  home: Home,
+  top: string,
+  base: string | undefined,
+  paths: readonly string[],
+): Promise<Map<string, Grant>> {
+  const all = grants.read(home);
+  const given = paths.flatMap((path) => {
+    const found = all[join(top, path)];
+    return found ? [{ path, ...found }] : [];
+  });
+  const inEffect = new Map<string, Grant>();
+  for (const [head, group] of Map.groupBy(given, (found) => found.head)) {
+    const listing =
+      head === ""
+        ? ["ls-tree", "-r", "--name-only", "-z", `${base}`]
+        : ["diff", "--name-only", "--no-renames", "-z", "--end-of-options", `${head}...${base}`];
+    const committedSince = base === undefined || head === base ? "" : await tryGit(top, listing);
+    const usedUp = new Set(committedSince?.split("\0"));
+    for (const { path, ...found } of group)
+      if (committedSince !== undefined && !usedUp.has(path)) inEffect.set(join(top, path), found);
+  }
+  return inEffect;
 }
 
 /** Records a yes for files of one repository. */

@@ -39,3 +39,10 @@ function anyOf(globs: readonly string[]): PathMatcher {
   });
   return (path) => matchers.some((matches) => matches(path));
 }
+
+/** The folder or file under which all of a glob's matches lie: `src/api/*.ts` → `src/api`. "" for the whole tree. */
+export function globBase(glob: string): string {
+  const parts = normalizeGlob(glob).split("/");
+  const wild = parts.findIndex((part) => /[*?[{]|^\.\.$/.test(part));
+  return parts.slice(0, wild === -1 ? undefined : wild).join("/");
+}

@@ -37,6 +37,11 @@ export interface Rule {
   implements: PathMatcher;
 }
 
+/** To fail safe, a missing or unknown severity is `must`. */
+export function isMust({ fields }: Entry): boolean {
+  return !["should", "may"].includes(wordOf(fields, "severity"));
+}
+
 export function toRule(page: Entry): Rule {
   const { fields } = page;
   const place = placeOf(page.path);
@@ -48,7 +53,7 @@ export function toRule(page: Entry): Rule {
     page,
     scope: (isConstraint && textOf(fields, "scope")) || place.scope || "org",
     binds: isConstraint && classOf(page.status) === "in force" && !place.suggestion,
-    must: !["should", "may"].includes(wordOf(fields, "severity")),
+    must: isMust(page),
     globs,
     forbid,
     commands: isConstraint ? listOf(fields, "commands") : [],

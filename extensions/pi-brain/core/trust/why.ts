@@ -2,7 +2,7 @@ import type { Resolver } from "../links/resolve.ts";
 import type { Entry } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
 import { placeOf } from "../pages/paths.ts";
-import { appliesIn, type Rule, type Site } from "./rules.ts";
+import { appliesIn, isMust, type Rule, type Site } from "./rules.ts";
 import { type Approvals, formatPageLine, sealFault } from "./standing.ts";
 
 export interface Governor {
@@ -58,6 +58,11 @@ function latest(first: Entry, { resolve, entry, successors }: Lookup): Entry {
 /** Whether the agent must have seen this page before it changes the file. */
 export function isBinding({ page }: Governor, approvals: Approvals): boolean {
   return classOf(page.status) !== "past" && (page.kind === "constraint" || !sealFault(page, approvals));
+}
+
+/** A `should` or a `may`, which informs and never stops anything. */
+export function isAdvice({ page }: Governor): boolean {
+  return page.kind === "constraint" && !isMust(page);
 }
 
 export function formatGovernor({ page, through }: Governor, approvals: Approvals): string {

@@ -13,8 +13,8 @@ export type Actor = "person" | "agent" | "autonomous" | "background";
 export type Verdict =
   | { action: "allow"; text: string; note?: string }
   | { action: "block"; reason: string }
-  /** The person decides. `seals` says that a yes also approves the page anew. */
-  | { action: "ask"; rule: string; wayForward: string; seals: boolean };
+  /** The person decides. For a page, a yes also approves it anew, or takes its approval away. */
+  | { action: "ask"; text: string; rule: string; wayForward: string; page?: "seal" | "unseal" };
 
 const PRODUCT_FILES: readonly [RegExp, string][] = [
   [/^sources\//, "Sources are snapshots and never change. Add one with brain_ingest."],
@@ -31,12 +31,12 @@ const PRODUCT_FILES: readonly [RegExp, string][] = [
 
 const block = (reason: string): Verdict => ({ action: "block", reason });
 
-export function askAboutSettings(what: string): Verdict {
+export function askAboutSettings(what: string, text: string): Verdict {
   return {
     action: "ask",
     rule: `${what} changes only on the person's yes.`,
     wayForward: "Describe the change with brain_capture, for them to make.",
-    seals: false,
+    text,
   };
 }
 
@@ -48,8 +48,9 @@ export function judgeHomeWrite(path: string, before: string | undefined, after: 
   if (owned) return block(owned[1]);
   if (folded === INDEX) return block("wiki/index.md is generated. Run brain_sync.");
   if (isBuildOutput(folded)) return block("Built code and drift reports are generated. Run `pi-brain build` or `pi-brain diff`.");
-  if (folded === CONFIG) return askAboutSettings("The home's config");
-  if (folded.startsWith(`${OVERRIDES}/`)) return askAboutSettings("An override of the brain's prompts, skills or templates");
+  if (folded === CONFIG) return askAboutSettings("The home's config", after);
+  if (folded.startsWith(`${OVERRIDES}/`))
+    return askAboutSettings("An override of the brain's prompts, skills or templates", after);
   if (!isPage(folded)) return { action: "allow", text: after };
   return judgePage(
     before === undefined ? undefined : describePage(path, before),
@@ -76,7 +77,8 @@ function judgePage(old: Entry | undefined, next: Entry, before: string, after: s
       action: "ask",
       rule,
       wayForward: "Draft a successor with brain_draft, or note the change with brain_capture.",
-      seals: classOf(next.status) !== "unapproved",
+      text: after,
+      page: (isGoverned ? !claimsApproval(next.status) : isDraft(next)) ? "unseal" : "seal",
     };
   }
 

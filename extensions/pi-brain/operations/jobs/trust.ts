@@ -1,6 +1,7 @@
 import { type Job, job } from "./job.ts";
 
 const page = { required: true, position: "word", complete: "page" } as const;
+const mode = { type: "flag" } as const;
 
 export const TRUST_JOBS: readonly Job[] = [
   job({
@@ -64,5 +65,72 @@ export const TRUST_JOBS: readonly Job[] = [
     tool: { name: "brain_why", active: "with home", readOnly: true },
     params: { path: { required: true, position: "word" } },
     load: async () => (await import("../trust/why.ts")).why,
+  }),
+  job({
+    verb: "hook run",
+    only: "cli",
+    summary: "What the hook runs: check what is staged, and stage a fresh index",
+    params: {},
+    load: async () => (await import("../trust/pre-commit.ts")).preCommit,
+  }),
+  job({
+    verb: "check",
+    summary: "Hold uncommitted, staged or branch changes to the constraints",
+    params: { staged: { type: "flag" }, base: {}, strict: { type: "flag" }, scope: { complete: "scope" } },
+    load: async () => (await import("../trust/check.ts")).check,
+  }),
+  job({
+    verb: "review",
+    summary: "Go through all that waits for a person",
+    params: {},
+    load: async () => (await import("../trust/review.ts")).review,
+  }),
+  job({
+    verb: "adopt",
+    summary: "Seal the approved pages of an existing home, and require seals from now on",
+    params: {},
+    load: async () => (await import("../trust/adopt.ts")).adopt,
+  }),
+  job({
+    verb: "groom",
+    summary: "Find what has gone stale, and tidy it on one yes",
+    params: { scope: { position: "word", complete: "scope" } },
+    load: async () => (await import("../trust/groom.ts")).groom,
+  }),
+  job({
+    verb: "forget",
+    summary: "Remove a source, page or inbox item, and its traces in the log and the cache",
+    params: { target: page },
+    load: async () => (await import("../trust/forget.ts")).forget,
+  }),
+  job({
+    verb: "shape",
+    only: "pi",
+    summary: "Take a pitch to approved commitments and a record, with the model",
+    params: {
+      scope: { required: true, position: "word", complete: "scope" },
+      idea: { required: true, position: "rest" },
+      pitch: mode,
+      record: mode,
+      epic: mode,
+      bet: mode,
+      rfc: mode,
+      auto: mode,
+    },
+    load: async () => (await import("../trust/guided.ts")).shape,
+  }),
+  job({
+    verb: "continue",
+    only: "pi",
+    summary: "Resume a draft, a suggestion or an inbox item with the model",
+    params: { slug: { position: "rest", complete: "page" } },
+    load: async () => (await import("../trust/guided.ts")).resume,
+  }),
+  job({
+    verb: "investigate",
+    only: "pi",
+    summary: "Have the model research a question, and keep the finding",
+    params: { question: { required: true, position: "rest" } },
+    load: async () => (await import("../trust/guided.ts")).investigate,
   }),
 ];

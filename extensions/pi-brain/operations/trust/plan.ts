@@ -33,6 +33,8 @@ export interface Proposal {
   /** What the person should know, shown above the pages. */
   notes?: readonly string[];
   updates: readonly PageUpdate[];
+  /** The notes list the pages, which are too many to show whole. */
+  listed?: boolean;
   /** Old path to new. Every link that would break is rewritten. */
   moves?: ReadonlyMap<string, string>;
   /** Changes beside the pages, such as to the inbox. */
@@ -74,7 +76,9 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
     else changes.push({ path: to, before: undefined, after, verbatim: true }, { path, before, after: undefined });
 
     needsPerson ||= seals || (was !== "none" && (to !== path || text !== before));
-    if (was !== "none" && (to !== path || text === undefined)) vacated.push(join(home.root, path));
+    if (was !== "none" && (to !== path || after === undefined || describePage(path, after).seal === "none"))
+      vacated.push(join(home.root, path));
+    if (proposal.listed) continue;
     if (text === undefined) shown.push(`\nRemoves ${path}`);
     else if (approves && was !== "valid") shown.push(`\n=== ${to}\n${text}`);
     else if (text !== before) shown.push(`\n${formatDiff({ path: to, before, after: text })}`);

@@ -1,5 +1,5 @@
 import type { Amendment } from "../../core/edits.ts";
-import { addItemOnce, resolveItem } from "../../core/inbox.ts";
+import { addItemOnce, type InboxItem, resolveItem } from "../../core/inbox.ts";
 import { placeOf } from "../../core/pages/paths.ts";
 import { redact } from "../../core/secrets.ts";
 import { localDate } from "../../core/text.ts";
@@ -33,4 +33,16 @@ export function closeRequests(context: Context, home: Home, paths: readonly stri
   return readOpenItems(home)
     .filter(({ kind, summary }) => kind === REQUEST_KIND && paths.some((path) => summary.startsWith(`${path}: `)))
     .map(({ id }) => resolveItem(id, localDate(context.now()), outcome));
+}
+
+/** What a queued request asks for. */
+export function parseRequest({
+  kind,
+  summary,
+}: InboxItem): { path: string; status?: string; reason?: string; successor?: string } | undefined {
+  const [, path, wish = ""] = (kind === REQUEST_KIND && /^(wiki\/.+?\.md): asked to (.*)$/s.exec(summary)) || [];
+  if (!path) return undefined;
+  const [, status, reason] = /^mark it as (\w+)(?:: (.*))?$/s.exec(wish) ?? [];
+  const successor = /^supersede it with (.*)$/.exec(wish)?.[1];
+  return { path, ...(status && { status }), ...(reason && { reason }), ...(successor && { successor }) };
 }

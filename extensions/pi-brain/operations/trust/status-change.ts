@@ -68,7 +68,7 @@ async function change(
 }
 
 export function reject(context: Context, { path, reason }: { path: string; reason?: string }): Promise<Outcome> {
-  return change(context, path, `reject it${reason ? `: ${reason}` : ""}`, (home, page) =>
+  return change(context, path, `mark it as rejected${reason ? `: ${reason}` : ""}`, (home, page) =>
     proposeRejection(context, home, page, reason),
   );
 }

@@ -1,3 +1,30 @@
+import { late } from "../../core/late.ts";
 import type { Session } from "../session.ts";
+import type { Gates } from "./gates.ts";
 
-export function registerGates(_session: Session): void {}
+const GATED_TOOLS = ["write", "edit", "bash", "powershell"];
+
+/** The gates load with the first call that needs them. A handler that throws blocks its call, so they fail shut. */
+export function registerGates(session: Session): void {
+  const { pi } = session;
+  let loaded: Gates | undefined;
+  const gates = async (): Promise<Gates> => {
+    const module = await late(() => import("./gates.ts"));
+    loaded ??= new module.Gates(session);
+    return loaded;
+  };
+
+  pi.on("tool_call", async (event, ctx) =>
+    GATED_TOOLS.includes(event.toolName) ? (await gates()).beforeCall(event, ctx) : undefined,
+  );
+  pi.on("tool_result", async (event, ctx) => ((loaded ?? session.home(ctx)) ? (await gates()).afterCall(event, ctx) : undefined));
+  pi.on("before_agent_start", async (event, ctx) =>
+    event.messageType === "user" && session.home(ctx) ? (await gates()).beforePrompt(event.prompt, ctx) : undefined,
+  );
+  pi.on("session_before_compact", async (event, ctx) =>
+    session.home(ctx) ? (await gates()).beforeCompaction(event, ctx) : undefined,
+  );
+  pi.on("turn_start", () => loaded?.startTurn());
+  pi.on("session_compact", () => loaded?.seen.clear());
+  pi.on("session_tree", () => loaded?.seen.clear());
+}

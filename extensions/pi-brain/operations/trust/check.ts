@@ -1,0 +1,117 @@
+import { join } from "node:path";
+import { BrainError } from "../../core/errors.ts";
+import { describePage } from "../../core/pages/describe.ts";
+import { CONFIG, LOG } from "../../core/pages/paths.ts";
+import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
+import { type Difference, homeCommitProblems, isCheckedPage } from "../../core/trust/commit.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule, toRule } from "../../core/trust/rules.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { rulesOf } from "../../store/catalog/rules.ts";
+import { type Comparison, readChanges } from "../../store/changes.ts";
+import { readConfig } from "../../store/config.ts";
+import { pathWithin, realPath } from "../../store/files.ts";
+import { readObjects, repositoryRoot, tryGit } from "../../store/git.ts";
+import { grantsInEffect } from "../../store/grants.ts";
+import type { Home } from "../../store/home.ts";
+import { findRepositories, sitesOf } from "../../store/repositories.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { problemsOutcome } from "../sync/sync.ts";
+
+export interface CheckInput extends Comparison {
+  strict?: boolean;
+  /** Which scope's code this is, where that cannot be told, as in CI. */
+  scope?: string;
+}
+
+export async function check(context: Context, input: CheckInput): Promise<Outcome<{ problems: Problem[] }>> {
+  if (input.staged && input.base !== undefined) throw new BrainError("Give --staged or --base, not both.");
+  const home = requireHome(context);
+  const top = (await repositoryRoot(context.cwd)) ?? (await repositoryRoot(home.root));
+  if (!top)
+    throw new BrainError(
+      `${context.cwd} is not in a git repository, so there is no diff to check. Use \`pi-brain sync --check\`.`,
+    );
+  return problemsOutcome(await checkChanges(context, home, realPath(top), input));
+}
+
+/** The problems in a diff of the repository at `top`: by the constraints and, for the home's own files, by its rules. */
+export async function checkChanges(context: Context, home: Home, top: string, input: CheckInput): Promise<Problem[]> {
+  const found = await findRepositories(home, context.cwd, context.env);
+  if (input.scope !== undefined && !found.scopes.includes(input.scope))
+    throw new BrainError(`There is no scope "${input.scope}". The home has: ${found.scopes.join(", ")}.`);
+  const named =
+    input.scope === undefined
+      ? []
+      : [{ folder: found.project ?? top, isHome: false, hasScope: (scope: string) => scope === input.scope }];
+  const repositories = { roots: [...found.roots, ...named] };
+  const rules = await withCatalog(home, rulesOf);
+  const { approvals } = readConfig(home);
+  const inHome = (path: string): string | undefined =>
+    pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
+  const bansAt = (path: string): Rule[] => [
+    ...new Set(sitesOf(repositories, join(top, path)).flatMap((site) => bansOf(rules, site))),
+  ];
+  const needsText = (path: string): boolean =>
+    [CONFIG, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansAt(path).length > 0;
+
+  const { base, differences } = await readChanges(top, input, needsText);
+  const ofHome = differences.flatMap((difference) => {
+    const path = inHome(difference.path);
+    return path === undefined ? [] : [{ ...difference, path }];
+  });
+  const grants = await grantsInEffect(
+    home,
+    top,
+    base,
+    differences.map(({ path }) => path),
+  );
+  const authorities = [
+    ...rules,
+    ...(ofHome.length > 0 || input.base === undefined ? rulesBefore(ofHome) : await rulesAtTimeOf(home, rules, top, base)),
+  ];
+  const isAgent = context.actor !== "person";
+
+  const uncovered = isAgent || input.strict ? errorAt : warningAt;
+  const problems = differences.flatMap(({ path, before = "", after = "" }) => {
+    const file = join(top, path);
+    const guards = grants.has(file)
+      ? []
+      : sitesOf(repositories, file).flatMap((site) => (isAuthorized(authorities, site, approvals) ? [] : guardsOf(rules, site)));
+    return [
+      ...breachesOf(bansAt(path), before, after).map(({ line, message }) =>
+        errorAt(path, line, `The change ${message}. Remove it.`),
+      ),
+      ...[...new Set(guards)].map((rule) =>
+        uncovered(
+          path,
+          1,
+          `Changed under the constraint ${nameRule(rule)} with no commitment in force. Approve one whose \`authorizes\` covers this path.`,
+        ),
+      ),
+    ];
+  });
+  return [
+    ...problems,
+    ...homeCommitProblems(ofHome, approvals, { isAgent, agreedTo: (path) => grants.get(join(home.root, path))?.digest }),
+  ];
+}
+
+/** The commitments as they stood before this diff changed them, as when it both does the work and marks it delivered. */
+function rulesBefore(differences: readonly Difference[]): Rule[] {
+  return differences.flatMap(({ path, before }) =>
+    before?.includes("authorizes") && isCheckedPage(path) ? [toRule(describePage(path, before))] : [],
+  );
+}
+
+/** The same for a home in a repository of its own: as its history had them when the base commit was made. */
+async function rulesAtTimeOf(home: Home, rules: readonly Rule[], top: string, base: string | undefined): Promise<Rule[]> {
+  const time = base && (await tryGit(top, ["log", "-1", "--format=%cI", base]));
+  const then = time && (await tryGit(home.root, ["rev-list", "-1", `--before=${time}`, "HEAD"]));
+  if (!then) return [];
+  const paths = rules.filter(({ page }) => page.kind !== "constraint").map(({ page }) => page.path.replace("/_archive/", "/"));
+  const blobs = await readObjects(
+    home.root,
+    paths.map((path) => `${then}:./${path}`),
+  );
+  return rulesBefore(paths.map((path, index) => ({ path, status: "changed", before: blobs[index]?.toString() })));
+}

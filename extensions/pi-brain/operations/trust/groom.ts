@@ -1,0 +1,118 @@
+import { freePath } from "../../core/edits.ts";
+import { BrainError, inFile } from "../../core/errors.ts";
+import { addItemOnce, resolveItem } from "../../core/inbox.ts";
+import type { Entry } from "../../core/pages/entry.ts";
+import { setFields } from "../../core/pages/frontmatter.ts";
+import { clip, count, joinLines, localDate, oneLine } from "../../core/text.ts";
+import { archivePath, findChores, isOlderThan, OLD_ITEM_DAYS, STALE_DAYS, vouchedAt } from "../../core/trust/grooming.ts";
+import { holdsTrue } from "../../core/trust/standing.ts";
+import type { FieldChanges } from "../../core/yaml/write.ts";
+import { graphOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/config.ts";
+import { lastCommitTimes } from "../../store/history.ts";
+import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
+import { findRepositories } from "../../store/repositories.ts";
+import { type Context, declined, type Outcome, requireHome } from "../context.ts";
+import { newItem, readOpenItems } from "../inbox/items.ts";
+import { planRecord } from "../pages/draft.ts";
+import { decide, type PageUpdate, type Proposal } from "./plan.ts";
+import { findDriftedRecords } from "./record-drift.ts";
+
+interface Grooming extends Proposal {
+  notes: string[];
+  /** What takes judgement, and so is left to the model or the person. */
+  followUps: string[];
+}
+
+async function proposeGrooming(context: Context, home: Home, scope: string | undefined): Promise<Grooming> {
+  const now = context.now();
+  const today = localDate(now);
+  const { approvals } = readConfig(home);
+  const repositories = await findRepositories(home, context.cwd, context.env);
+  if (scope && scope !== "brain" && !repositories.scopes.includes(scope))
+    throw new BrainError(`There is no scope "${scope}". The home has: ${repositories.scopes.join(", ")}.`);
+  const inScope = (thing: { scope: string }): boolean => scope === undefined || thing.scope === scope;
+  const { all, edges } = await withCatalog(home, (catalog) => ({ all: catalog.pages(), edges: graphOf(catalog).edges }));
+  const pages = all.filter(inScope);
+  const isUndated = pages.some((page) => page.confidence === "high" && page.kind !== "meta" && vouchedAt(page) === undefined);
+  const { stale, finished, unrecorded } = findChores(
+    pages,
+    all,
+    edges,
+    approvals,
+    now,
+    isUndated ? await lastCommitTimes(home.root) : new Map(),
+  );
+
+  const open = readOpenItems(home);
+  const records = pages.filter((page) => page.kind === "record" && holdsTrue(page, approvals));
+  const drifted = (await findDriftedRecords(records, repositories))
+    .map(({ record, cause }) => newItem(context, "task", record.scope || "org", `Check the record ${record.path}: ${cause}`))
+    .filter(({ summary }) => !open.some((item) => item.summary === summary));
+  const old = open.filter((item) => inScope(item) && isOlderThan(OLD_ITEM_DAYS, item.date, now));
+  const drafts = [
+    ...new Map(unrecorded.map((page) => planRecord(context, home, page)).map((draft) => [draft.path, draft])).values(),
+  ];
+
+  const update = ({ path }: Entry, changes: FieldChanges): PageUpdate => {
+    const before = readHomeFile(home, path) ?? "";
+    return { path, before, after: inFile(path, () => setFields(before, changes)) };
+  };
+  const notes = [
+    ...stale.map(({ path }) => `Lower the confidence of ${path} to medium: nobody has vouched for it in ${STALE_DAYS} days.`),
+    ...finished.map(
+      ({ path, status }) => `Archive ${path}: it is ${status === "delivered" ? "delivered and recorded" : status}.`,
+    ),
+    ...unrecorded.map(({ path }) => `Draft a record for ${path}: it was delivered without one.`),
+    ...drifted.map(({ summary }) => `Queue in the inbox: ${summary}`),
+    ...old.map(({ id, date, summary }) => `Close the inbox item ${id}, open since ${date}: ${clip(oneLine(summary), 80)}`),
+  ];
+  return {
+    title: `Apply ${count(notes.length, "grooming step")}?`,
+    notes,
+    listed: true,
+    updates: [
+      ...stale.map((page) => update(page, { confidence: "medium" })),
+      // A superseded page keeps its status, which is how `why` finds its successor.
+      ...finished.map((page) => update(page, { archived_at: today, ...(page.status === "delivered" && { status: "archived" }) })),
+      ...drafts,
+    ],
+    moves: new Map(finished.map(({ path }) => [path, freePath(archivePath(path).slice(0, -3), (taken) => hasFile(home, taken))])),
+    extra: [
+      ...drifted.map(addItemOnce),
+      ...old.map(({ id }) => resolveItem(id, today, `closed by grooming, after more than ${OLD_ITEM_DAYS} days`)),
+    ],
+    log: [`groom: ${count(notes.length, "step")}${scope ? ` in ${scope}` : ""}`],
+    followUps: [
+      ...drafts.map(({ path }) => `Fill in the draft record ${path}`),
+      ...drifted.map(({ id, summary }) => `${summary} (inbox item ${id})`),
+    ],
+  };
+}
+
+export async function groom(context: Context, { scope }: { scope?: string }): Promise<Outcome> {
+  const home = requireHome(context);
+  let plan: Grooming | undefined = await proposeGrooming(context, home, scope);
+  const steps = plan.notes;
+  if (steps.length === 0) return { text: "Nothing needs grooming.", data: { steps, applied: false } };
+  const lines = steps.map((step) => `- ${step}`);
+  if (!context.person) {
+    return {
+      text: joinLines(`${count(steps.length, "grooming step")}, not applied without a person's yes:`, lines),
+      data: { steps, applied: false },
+    };
+  }
+  const made = await decide(context, home, async () => {
+    const next = plan ?? (await proposeGrooming(context, home, scope));
+    plan = undefined;
+    return next;
+  });
+  if (!made) return declined();
+  const text = joinLines(
+    `Applied ${count(made.notes.length, "grooming step")}:`,
+    made.notes.map((step) => `- ${step}`),
+  );
+  const handoff = { skill: "brain-groom", request: joinLines(made.followUps.map((task) => `- ${task}`)) };
+  return { text, data: { steps: made.notes, applied: true }, ...(made.followUps.length > 0 && { handoff }) };
+}

@@ -1,0 +1,64 @@
+import { existsSync, globSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Entry } from "../../core/pages/entry.ts";
+import { firstLines } from "../../core/text.ts";
+import { globMatcher, normalizeGlob } from "../../core/trust/globs.ts";
+import { approvedAt } from "../../core/trust/grooming.ts";
+import { codePathOf, isShared } from "../../core/trust/rules.ts";
+import { listOf } from "../../core/yaml/values.ts";
+import { tryGit } from "../../store/git.ts";
+import { lastCommitTimes } from "../../store/history.ts";
+import type { Repositories } from "../../store/repositories.ts";
+
+/** When each file last changed, for those that did since `since`. */
+async function changeTimes(folder: string, since: number): Promise<Map<string, number>> {
+  const times = await lastCommitTimes(folder, since);
+  for (const path of ((await tryGit(folder, ["diff", "--name-only", "--relative", "-z", "HEAD"])) ?? "").split("\0"))
+    times.set(path, Infinity);
+  // Code that was written before its record and committed after it has not changed since. Commit times are whole seconds.
+  const onDisk = (path: string): number => statSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  return new Map([...times].filter(([path]) => path !== "").map(([path, time]) => [path, Math.min(time + 999, onDisk(path))]));
+}
+
+/** A line for each record whose code is gone or has changed since approval. A checkout that is not on this machine says nothing. */
+export async function findDriftedRecords(
+  records: readonly Entry[],
+  { roots, declared, folders }: Repositories,
+): Promise<{ record: Entry; cause: string }[]> {
+  const since = records.reduce((earliest, record) => Math.min(earliest, approvedAt(record) ?? Infinity), Infinity);
+  const changes = new Map(
+    await Promise.all(
+      roots.map(
+        async ({ folder }) =>
+          [folder, since === Infinity ? new Map<string, number>() : await changeTimes(folder, since)] as const,
+      ),
+    ),
+  );
+  const allPresent = [...declared].every((scope) => folders.has(scope));
+  return records.flatMap((record) => {
+    const places = roots.filter((root) => isShared(record.scope) || root.hasScope(record.scope)).map(({ folder }) => folder);
+    const entries = listOf(record.fields, "implemented_in")
+      .map((entry) => normalizeGlob(codePathOf(entry)))
+      .filter((entry) => !/^\w+:\/\//.test(entry));
+    const isPresent = (entry: string): boolean =>
+      places.some((cwd) => existsSync(join(cwd, entry)) || (entry.includes("*") && globSync(entry, { cwd }).length > 0));
+    const gone = places.length > 0 && (allPresent || !isShared(record.scope)) ? entries.filter((entry) => !isPresent(entry)) : [];
+    if (gone.length > 0) return [{ record, cause: `its code is gone (${firstLines(gone, 5).join(", ")})` }];
+
+    const implemented = globMatcher(entries);
+    const changed = places.flatMap((folder) =>
+      [...(changes.get(folder) ?? [])].filter(([path, time]) => time > (approvedAt(record) ?? Infinity) && implemented(path)),
+    );
+    return changed.length === 0
+      ? []
+      : [
+          {
+            record,
+            cause: `its code has changed since approval (${firstLines(
+              changed.map(([path]) => path),
+              5,
+            ).join(", ")})`,
+          },
+        ];
+  });
+}

@@ -1,0 +1,149 @@
+import {
+  type BeforeAgentStartEventResult,
+  type EditToolCallEvent,
+  type ExtensionContext,
+  isToolCallEventType,
+  type SessionBeforeCompactEvent,
+  type ToolCallEvent,
+  type ToolCallEventResult,
+  type ToolResultEvent,
+  type ToolResultEventResult,
+  type WriteToolCallEvent,
+} from "@earendil-works/pi-coding-agent";
+import { firstLines, joinLines } from "../../core/text.ts";
+import { gateCommand, gateWrite, noteOnRead } from "../../operations/trust/gate.ts";
+import { harvest } from "../../operations/trust/harvest.ts";
+import { recordsForPrompt } from "../../operations/trust/inject.ts";
+import { SeenPages } from "../../operations/trust/seen.ts";
+import { type Baseline, compareWith, takeBaseline } from "../../operations/trust/shell-watch.ts";
+import { readBytes, realPath } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
+import type { Session } from "../session.ts";
+import { previewWrite, redirectWrite, resolveAsPi } from "./preview.ts";
+
+const MAX_FINDINGS = 15;
+
+/** Stands between the model and pi's own tools. */
+export class Gates {
+  readonly seen = new SeenPages();
+  readonly #session: Session;
+  /** By call: what to add to its result, or what to compare with once it has run. */
+  readonly #notes = new Map<string, string>();
+  readonly #baselines = new Map<string, Baseline>();
+  /** pi asks about a whole batch before it runs any of it, so each write is judged against what the earlier ones will leave. */
+  readonly #planned = new Map<string, { call: string; text: string }>();
+  /** What this turn's gated writes left, which a shell call beside them did not do. */
+  readonly #passed = new Map<string, string>();
+  #home: Home | undefined;
+  #lastBaseline: Baseline | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** Once found, the home stays until a reload: removing the pointer or the config must not lift the gates. */
+  #homeOf(ctx: ExtensionContext): Home | undefined {
+    this.#home ??= this.#session.home(ctx);
+    return this.#home;
+  }
+
+  startTurn(): void {
+    this.seen.deliver();
+    for (const ofLastTurn of [this.#notes, this.#baselines, this.#planned, this.#passed]) ofLastTurn.clear();
+  }
+
+  async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
+    let reason: string | undefined;
+    if (isToolCallEventType("write", event) || isToolCallEventType("edit", event)) reason = await this.#beforeWrite(event, ctx);
+    else if (isToolCallEventType("bash", event) || isToolCallEventType("powershell", event))
+      reason = await this.#beforeShell(event.toolCallId, event.input.command, ctx);
+    return reason === undefined ? undefined : { block: true, reason };
+  }
+
+  async #beforeWrite(event: EditToolCallEvent | WriteToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const write = await previewWrite(
+      event,
+      ctx.cwd,
+      (file) => this.#planned.get(realPath(file))?.text ?? readBytes(file)?.toString(),
+    );
+    const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
+    const passage = await gateWrite(context, this.#homeOf(ctx), this.seen, write);
+    if ("blocked" in passage) return passage.blocked;
+    if (passage.text !== write.after) redirectWrite(event, write, passage.text);
+    this.#planned.set(realPath(write.file), { call: event.toolCallId, text: passage.text });
+    this.#passed.set(realPath(write.file), passage.text);
+    this.#notes.set(event.toolCallId, passage.note);
+    return undefined;
+  }
+
+  async #beforeShell(call: string, command: string, ctx: ExtensionContext): Promise<string | undefined> {
+    if (this.#session.agent === "background") return "Background work has no shell. Use read and the brain's tools.";
+    const home = this.#homeOf(ctx);
+    if (!home) return undefined;
+    const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
+    const refusal = await gateCommand(context, home, command);
+    if (refusal) return refusal;
+    this.#lastBaseline = await takeBaseline(context, home, this.#lastBaseline);
+    this.#baselines.set(call, this.#lastBaseline);
+    return undefined;
+  }
+
+  async afterCall(event: ToolResultEvent, ctx: ExtensionContext): Promise<ToolResultEventResult | undefined> {
+    for (const [file, { call }] of this.#planned) if (call === event.toolCallId) this.#planned.delete(file);
+    const note = await this.#noteFor(event, ctx);
+    return note ? { content: [...event.content, { type: "text", text: `\n\n[brain] ${note}` }] } : undefined;
+  }
+
+  async #noteFor(
+    { toolName, toolCallId, input, content, isError }: ToolResultEvent,
+    ctx: ExtensionContext,
+  ): Promise<string | undefined> {
+    const baseline = this.#baselines.get(toolCallId);
+    if (baseline) return this.#afterShell(baseline, ctx);
+    const home = this.#homeOf(ctx);
+    if (isError) return undefined;
+    if (toolName === "brain_why" || toolName === "brain_propose") {
+      this.seen.send(content.flatMap((part) => (part.type === "text" && part.text.match(/wiki\/.+?\.md\b/g)) || []));
+    }
+    if (toolName !== "read" || !home || typeof input.path !== "string") return this.#notes.get(toolCallId);
+    return noteOnRead(await this.#session.context(ctx, "model"), home, this.seen, await resolveAsPi(ctx.cwd, input.path));
+  }
+
+  async #afterShell(baseline: Baseline, ctx: ExtensionContext): Promise<string | undefined> {
+    const findings = (await compareWith(baseline)).filter(
+      ({ file }) => !this.#passed.has(file) || this.#passed.get(file) !== readBytes(file)?.toString(),
+    );
+    if (findings.length === 0) return undefined;
+    const report = joinLines(
+      "While that command ran, protected files changed. Nothing was reverted:",
+      firstLines(
+        findings.map(({ text }) => `- ${text}`),
+        MAX_FINDINGS,
+      ),
+    );
+    if (ctx.hasUI) ctx.ui.notify(report, "warning");
+    else console.error(report);
+    return `${report}\nThe person has been told. If your command did this and they did not ask for it, undo it and say so.`;
+  }
+
+  /** Records arrive as a message after the prompt, so that the earlier part of the request stays as it was. */
+  async beforePrompt(prompt: string, ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined> {
+    const home = this.#homeOf(ctx);
+    const content = home && (await recordsForPrompt(await this.#session.context(ctx, "model"), home, this.seen, prompt));
+    return content ? { message: { customType: "brain-records", content, display: false } } : undefined;
+  }
+
+  async beforeCompaction({ preparation }: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<undefined> {
+    const home = this.#homeOf(ctx);
+    if (!home || this.#session.agent === "background") return undefined;
+    const said = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages].flatMap((message) => {
+      if (message.role !== "user") return [];
+      return typeof message.content === "string"
+        ? [message.content]
+        : message.content.flatMap((part) => (part.type === "text" ? [part.text] : []));
+    });
+    await harvest(await this.#session.context(ctx, "model"), home, said);
+    this.#session.changed(ctx);
+    return undefined;
+  }
+}
