@@ -10,6 +10,7 @@ import { type Job, usageOf } from "../operations/jobs/job.ts";
 import { readResource, resourcePath } from "../store/resources.ts";
 import { show } from "./output.ts";
 import type { Session } from "./session.ts";
+import { offerPersonalTools } from "./tools.ts";
 
 const PROGRESS_KEY = "brain-progress";
 
@@ -20,6 +21,7 @@ export function runCommand(
   name: string,
   line: string,
 ): Promise<void> {
+  offerPersonalTools(session, ctx, name);
   return runOperation(session, ctx, (context) => {
     const job = findJob(jobs, [name, ...line.trim().split(/\s+/, 1)]);
     if (!job) throw new BrainError(`Usage: ${jobs.map((known) => `/brain:${usageOf(known)}`).join(", or ")}`);

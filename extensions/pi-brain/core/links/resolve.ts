@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Entry } from "../pages/entry.ts";
 import { toPosix } from "../pages/paths.ts";
+import { slugify } from "../text.ts";
 import { listOf } from "../yaml/values.ts";
 import type { Link } from "./link.ts";
 
@@ -51,7 +52,10 @@ export function createResolver(
     if (kind === "citation" || kind === "sources") return at(target) ?? (exists(target) ? target : undefined);
     if (kind === "markdown") return at(beside) ?? (exists(beside) ? beside : undefined);
     const places = kind === "wiki" ? [beside, `wiki/${target}`, target] : [`wiki/${target}`, target, beside];
-    return places.map(at).find(Boolean) ?? named(from, target);
+    // Pages made here are filed under their title's slug, so `[[Kiln schedule]]` also finds kiln-schedule.md.
+    const byTitle = (): string | undefined =>
+      kind === "wiki" && !target.includes("/") ? named(from, slugify(target)) : undefined;
+    return places.map(at).find(Boolean) ?? named(from, target) ?? byTitle();
   };
 
   return (from, { kind, target, alternative }) =>

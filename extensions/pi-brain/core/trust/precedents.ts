@@ -29,7 +29,8 @@ function affirmed(sentence: string): Set<string> {
   return new Set(termsOf(turned.split(NEGATION, 1)[0] ?? ""));
 }
 
-function keyTerms(name: string): string[] {
+/** The terms of a name that say what it is about. */
+export function keyTerms(name: string): string[] {
   return [...new Set(parseQuery(name).terms)].filter((term) => !FILLER.has(term) && !/^\d+$/.test(term));
 }
 

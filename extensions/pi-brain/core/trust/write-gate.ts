@@ -1,9 +1,11 @@
 import { ParseError, tryParse } from "../errors.ts";
+import { judgeNoteWrite } from "../notes/provenance.ts";
 import { describePage } from "../pages/describe.ts";
 import type { Entry } from "../pages/entry.ts";
 import { setFields } from "../pages/frontmatter.ts";
 import { claimsApproval, classOf } from "../pages/kinds.ts";
 import { CONFIG, governedKind, INDEX, isBuildOutput, isPage, OVERRIDES, placeOf } from "../pages/paths.ts";
+import { joinLines } from "../text.ts";
 import { generatedText } from "../views/sections.ts";
 import { fieldOf, isFields } from "../yaml/values.ts";
 
@@ -100,7 +102,10 @@ function judgePage(old: Entry | undefined, next: Entry, before: string, after: s
   if (old && generatedText(before) !== generatedText(after) && generatedText(before) !== "") {
     return block("The text between `brain-state` markers is generated. Edit outside them, or run brain_state.");
   }
-  return capConfidence(old, next, after);
+  const capped = capConfidence(old, next, after);
+  if (capped.action !== "allow") return capped;
+  const verdict = judgeNoteWrite(old, next, capped.text, actor);
+  return verdict.action === "allow" ? { ...verdict, note: joinLines(capped.note, verdict.note) } : verdict;
 }
 
 function isDraft({ status }: Entry): boolean {

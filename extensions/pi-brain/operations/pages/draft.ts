@@ -2,6 +2,7 @@ import { createFile, type Edit, freePath } from "../../core/edits.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
 import { findItem, resolveItem } from "../../core/inbox.ts";
 import { logLine } from "../../core/log.ts";
+import { sourceOf } from "../../core/notes/note.ts";
 import { describePage } from "../../core/pages/describe.ts";
 import { type Draft, formatDraft } from "../../core/pages/draft.ts";
 import type { Entry } from "../../core/pages/entry.ts";
@@ -49,8 +50,9 @@ function pathFor(home: Home, scope: string, { kind, title, suggestion }: Draft):
 export function planDraft(context: Context, home: Home, scope: string, draft: Draft): Edit & { after: string } {
   const template = readResource(home, `templates/pages/${draft.kind.template}.md`);
   const path = pathFor(home, scope, draft);
+  const source = draft.kind.name === "note" && { source: sourceOf(context.actor) };
   const after = inFile(path, () =>
-    formatDraft(template, { ...draft, fields: { ...draft.fields, created: localDate(context.now()) } }),
+    formatDraft(template, { ...draft, fields: { ...draft.fields, ...source, created: localDate(context.now()) } }),
   );
   return { ...createFile(path, after), after };
 }

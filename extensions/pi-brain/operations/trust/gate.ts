@@ -17,7 +17,7 @@ import { readConfig } from "../../store/config.ts";
 import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/files.ts";
 import { authorName } from "../../store/git.ts";
 import { grant } from "../../store/grants.ts";
-import { type Home, isHome } from "../../store/home.ts";
+import { type Home, isHome, personalFolder } from "../../store/home.ts";
 import { findRepositories, sitesOf } from "../../store/repositories.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
@@ -96,13 +96,14 @@ function askAboutGuard(rule: Rule, path: string): { rule: string; wayForward: st
 
 /** What the file's place says: its home's table, if a home holds it. A symlink is judged at both of its ends. */
 function judgeByPlace(
-  { actor, cwd }: Context,
+  { actor, cwd, env }: Context,
   home: Home | undefined,
   spellings: readonly string[],
   { before, after }: Write,
 ): { verdict: Verdict; owner: Home | undefined; path: string } {
+  const known = [home?.root, personalFolder(env)];
   const judged = spellings.map((file) => {
-    const root = [...ancestorsOf(file)].slice(1).find((folder) => folder === home?.root || isHome(folder));
+    const root = [...ancestorsOf(file)].slice(1).find((folder) => known.includes(folder) || isHome(folder));
     const path = pathWithin(root ?? cwd, file) ?? file;
     const owner = root === undefined ? undefined : { root: realPath(root) };
     const judge = (): Verdict => {
