@@ -1,6 +1,6 @@
 import { formatPage } from "../pages/frontmatter.ts";
 import { bodyOf } from "../pages/split.ts";
-import { appendLines } from "../text.ts";
+import { appendLines, clip, count, joinLines, oneLine } from "../text.ts";
 import { PERSONAL_SCOPE } from "./note.ts";
 
 export const MEMORY_FILES = ["preferences", "learnings", "context"] as const;
@@ -29,4 +29,15 @@ export function memoryText(file: MemoryFile, page: string): string {
 export function tailOf(text: string, limit: number): { text: string; total: number } {
   const pairs = text.match(/[\uD800-\uDBFF][\uDC00-\uDFFF]/g)?.length ?? 0;
   return { text: [...text.slice(-2 * limit)].slice(-limit).join(""), total: text.length - pairs };
+}
+
+/** How much a memory file holds, and its latest entries in a line each. */
+export function summariseMemory(memory: string): { entries: number; characters: number; text: string } {
+  const entries = memory.split(/^## (?=\d{4}-\d\d-\d\d)/m).filter((entry) => entry.trim() !== "");
+  const characters = tailOf(memory, 1).total;
+  const text = joinLines(
+    entries.length === 0 ? "empty" : `${count(entries.length, "entry", "entries")}, ${count(characters, "character")}`,
+    entries.slice(-3).map((entry) => `  ${clip(oneLine(entry.slice(0, 500)), 120)}`),
+  );
+  return { entries: entries.length, characters, text };
 }

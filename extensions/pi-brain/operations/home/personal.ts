@@ -1,8 +1,43 @@
-import { findPersonalHome, type Home, personalFolder } from "../../store/home.ts";
-import type { Context } from "../context.ts";
-import { createHome } from "./init.ts";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { BrainError, messageOf } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import { makeIgnoredFolder } from "../../store/files.ts";
+import { findPersonalHome, type Home, NO_HOME, personalFolder } from "../../store/home.ts";
+import { LOCAL } from "../../store/local.ts";
+import { type Context, optionalHome } from "../context.ts";
 
 /** The person's own brain, made now if this is the first write to it. */
 export async function writablePersonalHome(context: Context): Promise<Home> {
-  return findPersonalHome(context.env) ?? createHome(context, personalFolder(context.env), "Personal");
+  const existing = findPersonalHome(context.env);
+  if (existing) return existing;
+  const folder = personalFolder(context.env);
+  const { createHome } = await late(() => import("./init.ts"));
+  const { withLock } = await late(() => import("../../store/write/lock.ts"));
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // First writes often come several at once, and `git init` does not survive a twin.
+    const lock = makeIgnoredFolder(join(folder, LOCAL, "init"));
+    return await withLock(lock, () => findPersonalHome(context.env) ?? createHome(context, folder, "Personal"));
+  } catch (error) {
+    throw new BrainError(
+      `Could not make the personal brain at ${folder} (${messageOf(error)}). Set PI_BRAIN_PERSONAL to a folder that you can write to.`,
+    );
+  }
+}
+
+/** The team's home or, where there is none, the personal brain. */
+export function nearestHome(context: Context): Home {
+  const home = optionalHome(context) ?? findPersonalHome(context.env);
+  if (!home) throw new BrainError(NO_HOME);
+  return home;
+}
+
+export function isPersonal({ env }: Context, home: Home): boolean {
+  return home.root === personalFolder(env);
+}
+
+/** How a result names the home that it comes from. */
+export function nameOfHome(context: Context, home: Home): string {
+  return `${isPersonal(context, home) ? "the personal brain" : "the team's home"} (${home.root})`;
 }

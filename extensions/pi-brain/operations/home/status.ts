@@ -9,6 +9,7 @@ import { type Home, NO_HOME } from "../../store/home.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { formatItemLine, readOpenItems } from "../inbox/items.ts";
 import { waitingPages } from "../trust/waiting.ts";
+import { personalStatus, repositoryStatus } from "./nearby.ts";
 
 export interface Briefing {
   org: string;
@@ -71,7 +72,15 @@ export function formatCounts({ pages, sources, inbox, waiting }: Briefing): stri
 
 export async function status(context: Context): Promise<Outcome> {
   const home = optionalHome(context);
-  if (!home) return { text: NO_HOME, data: { home: null }, ...(context.actor === "person" && { exitCode: 2 }) };
+  const [personal, repository] = await Promise.all([personalStatus(context), repositoryStatus(context, home?.root)]);
+  const nearby = { personal: personal?.data ?? null, repository: repository?.data ?? null };
+  if (!home) {
+    return {
+      text: joinLines(NO_HOME, personal?.text, repository?.text),
+      data: { home: null, ...nearby },
+      ...(context.actor === "person" && !personal && { exitCode: 2 }),
+    };
+  }
   const briefing = await readBriefing(home);
   const kinds = Object.entries(briefing.kinds)
     .slice(0, 12)
@@ -82,8 +91,10 @@ export async function status(context: Context): Promise<Outcome> {
     `Home: ${briefing.home}`,
     kinds.length > 0 && `Pages: ${kinds.join(", ")}`,
     briefing.lastUpdate && `Last update: ${briefing.lastUpdate}`,
+    personal?.text,
+    repository?.text,
     briefing.inbox > 0 && "Newest open items:",
     briefing.newest.map((item) => `- ${formatItemLine(item, 100)}`),
   );
-  return { text, data: briefing };
+  return { text, data: { ...briefing, ...nearby } };
 }

@@ -6,19 +6,22 @@ import { redactionNotice } from "../../core/secrets.ts";
 import { count, joinLines, localDate } from "../../core/text.ts";
 import { readHomeFile } from "../../store/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, requireHome } from "../context.ts";
+import type { Context, Outcome } from "../context.ts";
+import { isPersonal, nearestHome } from "../home/personal.ts";
 import { formatItemLine, readOpenItems } from "./items.ts";
 
 /** The characters that summaries share. Every item is listed however long the queue is, only more briefly. */
 const SUMMARY_BUDGET = 12_000;
 
 export function listItems(context: Context): Outcome<{ items: InboxItem[] }> {
-  const items = readOpenItems(requireHome(context));
-  if (items.length === 0) return { text: "The inbox is empty.", data: { items } };
+  const home = nearestHome(context);
+  const personal = isPersonal(context, home);
+  const items = readOpenItems(home);
+  if (items.length === 0) return { text: `The ${personal ? "personal " : ""}inbox is empty.`, data: { items } };
   const limit = Math.max(60, Math.floor(SUMMARY_BUDGET / items.length));
   const isCut = items.some(({ summary }) => summary.length > limit);
   const text = joinLines(
-    `${count(items.length, "open item")}${isCut ? ` (whole text in ${INBOX})` : ""}:`,
+    `${count(items.length, "open item")}${personal ? ` in the personal brain, ${home.root}` : ""}${isCut ? ` (whole text in ${INBOX})` : ""}:`,
     items.map((item) => `- ${formatItemLine(item, limit)}`),
   );
   return { text, data: { items }, handoff: { skill: "brain-tend", request: text } };
@@ -28,7 +31,7 @@ export function listItems(context: Context): Outcome<{ items: InboxItem[] }> {
 export async function tend(context: Context, { id, outcome }: { id?: string; outcome?: string }): Promise<Outcome> {
   if (id === undefined && context.actor === "person") throw new BrainError("Missing the id. Usage: tend resolve <id> [outcome]");
   if (id === undefined) return listItems(context);
-  const home = requireHome(context);
+  const home = nearestHome(context);
   const item = findItem(readHomeFile(home, INBOX) ?? "", id.trim());
   if (item.resolved !== undefined) return { text: `${item.id} was already resolved (${item.resolved}).`, data: { id: item.id } };
   const now = context.now();

@@ -37,6 +37,7 @@ export const DAILY_JOBS: readonly Job[] = [
       scope: { complete: "scope" },
       kind: { complete: "kind" },
       status: {},
+      personal: { type: "flag", about: "also search the personal brain, if asked to" },
       limit: { type: "number", only: "people" },
     },
     load: async () => (await import("../search/ask.ts")).ask,

@@ -4,7 +4,9 @@ import { type Approvals, statusLabel } from "../../core/trust/standing.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { type Hit, search } from "../../store/catalog/search.ts";
 import { readConfig } from "../../store/config.ts";
-import { type Context, type Outcome, requireHome } from "../context.ts";
+import { findPersonalHome, type Home } from "../../store/home.ts";
+import type { Context, Outcome } from "../context.ts";
+import { isPersonal, nearestHome } from "../home/personal.ts";
 
 const MAX_HITS = 1000;
 
@@ -14,6 +16,8 @@ export interface AskInput {
   scope?: string;
   kind?: string;
   status?: string;
+  /** Searches the personal brain as well as the team's home. */
+  personal?: boolean;
   limit?: number;
 }
 
@@ -23,29 +27,41 @@ const valuesOf = (filter = ""): string[] =>
     .map((value) => value.trim())
     .filter(Boolean);
 
+/** A hit from the personal brain says so, and its path is relative to that home. */
+type MarkedHit = Hit & { personal?: true };
+
 export async function ask(
   context: Context,
-  { question, scope, kind, status, limit = 10 }: AskInput,
-): Promise<Outcome<{ hits: Hit[] }>> {
-  const home = requireHome(context);
+  { question, scope, kind, status, personal, limit: wanted = 10 }: AskInput,
+): Promise<Outcome<{ hits: MarkedHit[] }>> {
+  const home = nearestHome(context);
+  const limit = Math.min(wanted, MAX_HITS);
   const kinds = valuesOf(kind?.toLowerCase()).map((name) => findKind(name)?.name ?? name);
   const filter = { scope: valuesOf(scope), kind: kinds, status: valuesOf(status) };
-  const hits = await withCatalog(home, (catalog) => search(catalog, question, Math.min(limit, MAX_HITS), filter));
-  if (hits.length === 0) {
-    return {
-      text: `The brain has no answer to this${scope || kind || status ? " within the filters" : ""}. Try other words.`,
-      data: { hits },
-    };
-  }
-  const { approvals } = readConfig(home);
-  const where = context.cwd === home.root ? "" : ` in ${home.root}`;
+  const searchIn = (searched: Home): Promise<Hit[]> =>
+    withCatalog(searched, (catalog) => search(catalog, question, limit, filter));
+
+  const team = isPersonal(context, home) ? undefined : home;
+  const own = personal || !team ? findPersonalHome(context.env) : undefined;
+  const teamHits = team ? await searchIn(team) : [];
+  // Scores from two collections cannot be compared, so the personal brain gets a share of the places instead.
+  const share = Math.max(Math.round(limit / 3), limit - teamHits.length);
+  const ownHits = (own ? await searchIn(own) : []).slice(0, share).map((hit): MarkedHit => ({ ...hit, personal: true }));
+  const shownHits = teamHits.slice(0, limit - ownHits.length);
   const text = joinLines(
-    `${count(hits.length, "hit")}${where}:`,
-    hits.map((hit) => formatHit(hit, approvals)),
+    team && formatHits(shownHits, team, context.cwd === team.root ? "" : ` in ${team.root}`),
+    own && formatHits(ownHits, own, ` in the personal brain, ${own.root}`),
   );
-  return { text, data: { hits } };
+  const noAnswer = `The ${team ? "" : "personal "}brain has no answer to this${scope || kind || status ? " within the filters" : ""}. Try other words.`;
+  return { text: text || noAnswer, data: { hits: [...shownHits, ...ownHits] } };
 }
 
-export function formatHit(hit: Hit, approvals: Approvals): string {
-  return `${hit.path}:${hit.line} [${statusLabel(hit, approvals)}] ${hit.title}\n  ${hit.snippet}`;
+function formatHits(hits: readonly MarkedHit[], home: Home, where: string): string[] {
+  if (hits.length === 0) return [];
+  const { approvals } = readConfig(home);
+  return [`${count(hits.length, "hit")}${where}:`, ...hits.map((hit) => formatHit(hit, approvals))];
+}
+
+export function formatHit(hit: MarkedHit, approvals: Approvals): string {
+  return `${hit.path}:${hit.line} [${hit.personal ? "personal: " : ""}${statusLabel(hit, approvals)}] ${hit.title}\n  ${hit.snippet}`;
 }

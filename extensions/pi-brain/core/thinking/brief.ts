@@ -1,0 +1,46 @@
+import { clip, oneLine } from "../text.ts";
+
+/** One thing that was said in a brainstorm. */
+export interface Remark {
+  speaker: "Person" | "Agent";
+  text: string;
+}
+
+const HEADING = /^#{1,2} {1,4}(Decision|Brainstorm) Brief\b:?(.*)$/im;
+
+export function formatTranscript(remarks: readonly Remark[]): string {
+  return remarks.map(({ speaker, text }) => `**${speaker}:** ${text.trim()}`).join("\n\n");
+}
+
+/** Cuts from the middle, since the start sets the question and the end holds the leaning. */
+export function fitTranscript(transcript: string, limit: number): string {
+  if (transcript.length <= limit) return transcript;
+  const start = Math.floor(limit / 4);
+  return `${transcript.slice(0, start)}\n\n[The middle is left out.]\n\n${transcript.slice(start - limit)}`.toWellFormed();
+}
+
+/** The stated topic, else how the person opened. */
+export function topicOf(stated: string, remarks: readonly Remark[]): string {
+  return stated || clip(oneLine(remarks.find(({ speaker }) => speaker === "Person")?.text.slice(0, 500) ?? ""), 60) || "Untitled";
+}
+
+/** A brief that claims no decision. */
+export function undecidedBrief(topic: string, body: string): string {
+  return `# Brainstorm Brief: ${topic}\n\n${body.trim()}\n`;
+}
+
+/** A model's answer as a brief: without the chat or the fence around it, and under one of the two headings. */
+export function briefFrom(answer: string, topic: string): string {
+  const heading = HEADING.exec(answer);
+  if (!heading) return undecidedBrief(topic, answer);
+  const [line, kind = "", named = ""] = heading;
+  const rest = answer.slice(heading.index + line.length).trim();
+  const isFenced = /^```/m.test(answer.slice(0, heading.index));
+  const body = isFenced && rest.endsWith("```") ? rest.slice(0, rest.lastIndexOf("\n") + 1).trimEnd() : rest;
+  return `# ${/^d/i.test(kind) ? "Decision" : "Brainstorm"} Brief: ${named.trim() || topic}\n\n${body}\n`;
+}
+
+/** The topic that a brief's heading names, if it has such a heading. */
+export function topicInHeading(brief: string): string {
+  return HEADING.exec(brief)?.[2]?.trim() ?? "";
+}

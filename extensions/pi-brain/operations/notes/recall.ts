@@ -1,0 +1,23 @@
+import { type MemoryFile, memoryPath, memoryText, tailOf } from "../../core/notes/memory.ts";
+import { count } from "../../core/text.ts";
+import { findPersonalHome, readHomeFile } from "../../store/home.ts";
+import type { Context } from "../context.ts";
+
+export interface Recalled {
+  file: MemoryFile;
+  /** Names the file, and says so if this is only its end. */
+  heading: string;
+  text: string;
+  truncated: boolean;
+}
+
+/** The last `limit` characters of a memory file. Reading never makes the personal brain. */
+export function recall({ env }: Context, file: MemoryFile, limit: number): Recalled {
+  const home = findPersonalHome(env);
+  const { text, total } = tailOf(memoryText(file, (home && readHomeFile(home, memoryPath(file))) ?? ""), limit);
+  const truncated = total > limit;
+  const extent = truncated
+    ? ` (only the last ${count(limit, "character")} of ${total.toLocaleString("en-US")}; all of it is in ${home?.root}/${memoryPath(file)})`
+    : "";
+  return { file, heading: `${file}${extent}:${text ? "" : " empty"}`, text, truncated };
+}

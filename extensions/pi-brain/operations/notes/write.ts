@@ -1,0 +1,93 @@
+import { createFile, freePath } from "../../core/edits.ts";
+import { BrainError, inFile } from "../../core/errors.ts";
+import { logLine } from "../../core/log.ts";
+import {
+  type Addition,
+  appendToNote,
+  finalizeNote,
+  formatNote,
+  noteStem,
+  PERSONAL_SCOPE,
+  type Source,
+  sourceOf,
+} from "../../core/notes/note.ts";
+import { governedKind } from "../../core/pages/paths.ts";
+import { redactionNotice } from "../../core/secrets.ts";
+import { joinLines, localDate, oneLine } from "../../core/text.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { hasFile } from "../../store/home.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import type { Context, Outcome } from "../context.ts";
+import { nameOfHome, writablePersonalHome } from "../home/personal.ts";
+import { findNote, findShelf, noSuchNote, type Shelf } from "./shelf.ts";
+import { keepable, tagsOf } from "./text.ts";
+
+const MAX_TITLE_LENGTH = 200;
+
+interface Revision {
+  title: string;
+  text: string;
+  scope?: string;
+}
+
+export async function addNote(
+  context: Context,
+  input: { title: string; text?: string; tags?: string[]; scope?: string },
+): Promise<Outcome<{ path: string; source: Source }>> {
+  if (oneLine(input.title).length > MAX_TITLE_LENGTH)
+    throw new BrainError(
+      `The title is over the limit of ${MAX_TITLE_LENGTH} characters. Shorten it, and put the rest in the text.`,
+    );
+  const [title, body, tags] = [await keepable(input.title), await keepable(input.text ?? ""), tagsOf(input.tags)];
+  const { home, scope = PERSONAL_SCOPE }: Shelf = (await findShelf(context, input.scope)) ?? {
+    home: await writablePersonalHome(context),
+  };
+  const now = context.now();
+  const source = sourceOf(context.actor);
+  const note = formatNote({ title: title.text, body: body.text, tags, source, created: localDate(now), updated: localDate(now) });
+  const stem = noteStem(scope, title.text);
+  let path = "";
+  const { secrets } = await applyChanges(home, () => {
+    path = freePath(stem, (taken) => hasFile(home, taken));
+    return [createFile(path, note), logLine(now, `note: add ${path}`)];
+  });
+  const text = joinLines(
+    `Added ${path} to ${nameOfHome(context, home)}.`,
+    path !== `${stem}.md` && `${stem}.md was there already, and is unchanged.`,
+    redactionNotice(title.secrets + body.secrets + secrets),
+  );
+  return { text, data: { path, source } };
+}
+
+export function append(context: Context, input: Revision): Promise<Outcome<{ path: string }>> {
+  return revise(context, input, "append", appendToNote, (note) => `Appended to ${note}.`);
+}
+
+export function finalize(context: Context, input: Revision): Promise<Outcome<{ path: string }>> {
+  return revise(context, input, "finalize", finalizeNote, (note) => `Finalized ${note}. The original words are kept below.`);
+}
+
+async function revise(
+  context: Context,
+  { title, text, scope }: Revision,
+  action: string,
+  change: (note: string, addition: Addition) => string,
+  report: (note: string) => string,
+): Promise<Outcome<{ path: string }>> {
+  const addition = await keepable(text);
+  const shelf = await findShelf(context, scope);
+  if (!shelf) throw noSuchNote(title);
+  const { path, kind, seal } = await withCatalog(shelf.home, (catalog) => findNote(catalog, shelf.scope, title));
+  if (seal !== "none" || governedKind(path, kind))
+    throw new BrainError(`${path} is under approval, so it does not change as a note does. Edit the file, or add a new note.`);
+  const now = context.now();
+  const amend = (current: string | undefined): string => {
+    if (current === undefined) throw noSuchNote(title);
+    return inFile(path, () => change(current, { text: addition.text, source: sourceOf(context.actor), now }));
+  };
+  await applyChanges(shelf.home, [{ path, amend }, logLine(now, `note: ${action} ${path}`)]);
+  return {
+    text: joinLines(report(`${path} in ${nameOfHome(context, shelf.home)}`), redactionNotice(addition.secrets)),
+    data: { path },
+  };
+}

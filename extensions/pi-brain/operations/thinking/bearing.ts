@@ -1,0 +1,53 @@
+import type { Entry } from "../../core/pages/entry.ts";
+import { classOf, KINDS, LIFECYCLE, needsApproval } from "../../core/pages/kinds.ts";
+import { wordsOf } from "../../core/search/terms.ts";
+import { clip } from "../../core/text.ts";
+import { keyTerms } from "../../core/trust/precedents.ts";
+import { type Approvals, formatPageLine, holdsTrue, isApproved } from "../../core/trust/standing.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { search } from "../../store/catalog/search.ts";
+
+const FILTER = {
+  kind: KINDS.filter(needsApproval).map(({ name }) => name),
+  status: LIFECYCLE.filter((status) => classOf(status) === "in force" || classOf(status) === "done" || status === "rejected"),
+};
+const CANDIDATES = 20;
+const PER_GROUP = 3;
+/** Next to the best of its group, a page that scores less than this share only has a word in common with the question. */
+const MIN_SHARE = 0.35;
+
+export interface Bearing {
+  decisions: Entry[];
+  constraints: Entry[];
+  rejected: Entry[];
+}
+
+/** The few pages that a person approved or rejected and that bear on a question. */
+export function findBearing(catalog: Catalog, question: string, approvals: Approvals): Bearing {
+  const subject = wordsOf(question).filter((word) => keyTerms(word).length > 0);
+  const hits = search(catalog, subject.join(" "), CANDIDATES, FILTER);
+  const best = (found: typeof hits): Entry[] =>
+    found
+      .filter(({ score }) => score >= MIN_SHARE * (found[0]?.score ?? 0))
+      .slice(0, PER_GROUP)
+      .flatMap(({ path }) => catalog.entry(path) ?? []);
+  const standing = hits.filter((hit) => holdsTrue(hit, approvals));
+  return {
+    decisions: best(standing.filter(({ kind }) => kind !== "constraint")),
+    constraints: best(standing.filter(({ kind }) => kind === "constraint")),
+    rejected: best(hits.filter((hit) => hit.status === "rejected" && isApproved(hit, approvals))),
+  };
+}
+
+export function formatBearing({ decisions, constraints, rejected }: Bearing, approvals: Approvals): string[] {
+  const line = (page: Entry): string => `- ${formatPageLine(page, approvals)}${page.gist && `: ${page.gist}`}`;
+  const turnedDown = decisions
+    .filter(({ alternatives }) => alternatives.length > 0)
+    .map(({ path, alternatives }) => `- ${path} turned down: ${clip(alternatives.join("; "), 400)}`);
+  const groups = {
+    "Decisions:": decisions.map(line),
+    "Constraints:": constraints.map(line),
+    "Rejected options:": [...turnedDown, ...rejected.map(line)],
+  };
+  return Object.entries(groups).flatMap(([heading, lines]) => (lines.length > 0 ? [heading, ...lines] : []));
+}

@@ -1,0 +1,39 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createFile, freePath } from "../../core/edits.ts";
+import { logLine } from "../../core/log.ts";
+import { formatPage } from "../../core/pages/frontmatter.ts";
+import { redact, redactionNotice } from "../../core/secrets.ts";
+import { joinLines, localDate, slugify } from "../../core/text.ts";
+import { type Home, hasFile } from "../../store/home.ts";
+import { findRepositories } from "../../store/repositories.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, type Outcome, optionalHome } from "../context.ts";
+
+/** Saves a brainstorm's brief under a name that is free: as a pitch if there is a home, else in the current folder. */
+export async function saveBrief(context: Context, input: { topic: string; brief: string }): Promise<Outcome<{ file: string }>> {
+  const home = optionalHome(context);
+  const name = slugify((await redact(input.topic)).text) || "brainstorm";
+  const { text: brief, secrets } = await redact(`${input.brief.trim()}\n`);
+  const { text, data } = home ? await saveAsPitch(context, home, name, brief) : saveInFolder(context, name, brief);
+  return { text: joinLines(text, redactionNotice(secrets)), data };
+}
+
+async function saveAsPitch(context: Context, home: Home, name: string, brief: string): Promise<Outcome<{ file: string }>> {
+  const { scope = "org" } = await findRepositories(home, context.cwd, context.env);
+  const page = formatPage({ kind: "pitch", status: "draft", confidence: "low", created: localDate(context.now()) }, brief);
+  let path = "";
+  await applyChanges(home, () => {
+    path = freePath(`wiki/${scope}/pitches/${name}`, (taken) => hasFile(home, taken));
+    return [createFile(path, page), logLine(context.now(), `brainstorm: ${path}`)];
+  });
+  const text = `Saved the brief as ${path} in ${home.root}.\nTo take it further: /brain:shape ${scope} ${path}`;
+  return { text, data: { file: join(home.root, path) } };
+}
+
+function saveInFolder({ cwd, now }: Context, name: string, brief: string): Outcome<{ file: string }> {
+  mkdirSync(join(cwd, "brainstorms"), { recursive: true });
+  const path = freePath(`brainstorms/${localDate(now())}-${name}`, (taken) => existsSync(join(cwd, taken)));
+  writeFileSync(join(cwd, path), brief, { flag: "wx", flush: true });
+  return { text: `Saved the brief as ${path}.`, data: { file: join(cwd, path) } };
+}
