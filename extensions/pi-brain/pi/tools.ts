@@ -44,12 +44,14 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
   });
 }
 
+export function fitsHome({ active }: Tool, hasHome: boolean): boolean {
+  return active === "always" || (active === "with home") === hasHome;
+}
+
 /** Offers the model the tools that fit whether there is a home. Other extensions' tools stay as they are. */
 export function activateTools({ pi }: Session, hasHome: boolean): void {
   const tools = JOBS.flatMap(({ tool }) => tool ?? []);
-  const fitting = tools
-    .filter(({ active }) => active === "always" || (active === "with home") === hasHome)
-    .map(({ name }) => name);
+  const fitting = tools.filter((tool) => fitsHome(tool, hasHome)).map(({ name }) => name);
   const others = pi.getActiveTools().filter((name) => !tools.some((tool) => tool.name === name));
   pi.setActiveTools([...others, ...fitting]);
 }

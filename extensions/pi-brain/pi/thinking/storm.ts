@@ -1,0 +1,122 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { BrainError, messageOf } from "../../core/errors.ts";
+import { clip, joinLines, oneLine } from "../../core/text.ts";
+import { topicInHeading, topicOf } from "../../core/thinking/brief.ts";
+import type { Context, Outcome } from "../../operations/context.ts";
+import { saveBrief } from "../../operations/thinking/brief.ts";
+import { show } from "../output.ts";
+import { runOperation } from "../run-command.ts";
+import type { Session } from "../session.ts";
+import { draftBrief, remarksIn } from "./draft-brief.ts";
+import type { StormMode } from "./storm-mode.ts";
+import { lastMark, type PlacedMark } from "./storm-state.ts";
+
+const CONTINUE = "Continue brainstorming";
+const FINISH = "Finish with a brief";
+const CANCEL = "Cancel without a brief";
+const TO_MARKDOWN = "Brief to markdown";
+
+const ENDINGS = new Map([
+  ["Brief to context", { saves: false, replaces: true }],
+  [TO_MARKDOWN, { saves: true, replaces: false }],
+  ["Brief to markdown and context", { saves: true, replaces: true }],
+  [CONTINUE, undefined],
+  ["Exit", { saves: false, replaces: false }],
+]);
+
+const HOW_TO_LEAVE = "Leave with /brain:storm finish, or /brain:storm cancel.";
+const said = (text: string): Outcome => ({ text, data: {} });
+const STILL_ON = said(`Still brainstorming. ${HOW_TO_LEAVE}`);
+
+export interface Room {
+  session: Session;
+  mode: StormMode;
+  ctx: ExtensionCommandContext;
+}
+
+/** `/brain:storm [topic | finish | cancel]` */
+export async function stormCommand(room: Room, line: string): Promise<void> {
+  const { session, mode, ctx } = room;
+  // A mark between a tool's call and its result would part them when the brief replaces what follows it.
+  if (!ctx.isIdle()) show(session, ctx, "Waiting for the agent to finish its answer.");
+  await ctx.waitForIdle();
+  const typed = new Map([
+    ["finish", FINISH],
+    ["cancel", CANCEL],
+  ]).get(line.trim().toLowerCase());
+  const storm = lastMark(ctx);
+  if (!storm?.isOn) return runOperation(session, ctx, () => start(room, typed, line));
+
+  const choice = typed ?? (await ctx.ui.select(`Brainstorm${storm.topic && `: ${storm.topic}`}`, [CONTINUE, FINISH, CANCEL]));
+  if (choice === FINISH) return finish(room, storm);
+  if (choice === CANCEL) mode.end(ctx, storm);
+  show(session, ctx, choice === CANCEL ? "Brainstorm cancelled. The earlier tools are back." : STILL_ON.text);
+}
+
+function start({ mode, ctx }: Room, ending: string | undefined, line: string): Outcome {
+  if (ending) throw new BrainError("No brainstorm is running. Start one with /brain:storm [topic].");
+  const topic = clip(oneLine(line), 500);
+  mode.start(ctx, topic);
+  return said(
+    `Brainstorming${topic && `: ${topic}`}\nSay what is on your mind. The agent can read, and change nothing.\n${HOW_TO_LEAVE}`,
+  );
+}
+
+async function finish(room: Room, storm: PlacedMark): Promise<void> {
+  const { session, mode, ctx } = room;
+  const remarks = remarksIn(storm.since);
+  if (remarks.length === 0) {
+    mode.end(ctx, storm);
+    return show(session, ctx, "Nothing was said, so there is no brief. The earlier tools are back.");
+  }
+  const topic = topicOf(storm.topic, remarks);
+  let draft: string | undefined;
+  // Drafting is an operation of its own, so that its progress line and its Esc are gone when the dialogs open.
+  await runOperation(session, ctx, async (context) => {
+    const { brief, warnings } = await draftBrief(ctx, context, topic, remarks);
+    draft = brief;
+    return said(joinLines(warnings));
+  });
+  const brief = draft;
+  if (brief !== undefined) await runOperation(session, ctx, (context) => review(room, context, storm, brief));
+}
+
+/** With nobody to ask, the brief is saved as it is: that loses nothing. */
+async function review(room: Room, context: Context, storm: PlacedMark, draft: string): Promise<Outcome> {
+  const { person } = context;
+  const brief = person ? await person.edit("Edit the brief", draft) : draft;
+  if (!brief?.trim()) return STILL_ON;
+  const topic = storm.topic || topicInHeading(brief) || topicInHeading(draft);
+  for (;;) {
+    const choice = person ? await person.choose("What becomes of the brief?", [...ENDINGS.keys()]) : TO_MARKDOWN;
+    const ending = ENDINGS.get(choice ?? CONTINUE);
+    if (!ending) return STILL_ON;
+    let saved: Outcome<{ file: string }> | undefined;
+    try {
+      if (ending.saves) saved = await saveBrief(context, { topic, brief });
+    } catch (error) {
+      if (!person) throw error;
+      // The edited brief exists nowhere else yet, so the person chooses again.
+      show(room.session, room.ctx, `The brief was not saved: ${messageOf(error)}`, "error");
+      continue;
+    }
+    if (ending.replaces) return said(joinLines(await replaceWithBrief(room, storm, brief, saved?.data.file), saved?.text));
+    room.mode.end(room.ctx, storm);
+    return said(joinLines("Brainstorm over. The earlier tools are back.", saved?.text));
+  }
+}
+
+/**
+ * Branches the session at the brainstorm's start. pi then leaves the brainstorm out of every later request and
+ * compaction by itself, even where this package is not loaded, and keeps it in the session's tree.
+ */
+async function replaceWithBrief({ session, mode, ctx }: Room, storm: PlacedMark, brief: string, file?: string): Promise<string> {
+  await ctx.waitForIdle();
+  const { cancelled } = await ctx.navigateTree(storm.entryId);
+  mode.end(ctx, storm);
+  const content = `A brainstorm ended with this brief${file ? `, saved as ${file}` : ""}.\n\n${brief}`;
+  session.pi.sendMessage({ customType: "brain-brief", content, display: true });
+  return cancelled
+    ? "Brainstorm over. The brief is in the context, but another extension kept the brainstorm there too."
+    : "Brainstorm over. The brief takes its place in the context, and /tree still has all of it.";
+}

@@ -1,0 +1,103 @@
+import { describe, expect, it } from "vitest";
+import { approved, Folder, makeHome, makeRepository } from "../../support/home.ts";
+import { call, textOf } from "../../support/model.ts";
+import { printPi, startPi } from "../../support/pi.ts";
+
+function personalBrain() {
+  const personal = new Folder(new Folder().path("brain"));
+  return { personal, env: { PI_BRAIN_PERSONAL: personal.root } };
+}
+
+describe("with no team home", () => {
+  it("makes the personal brain on the first write, and keeps 20 parallel captures", async () => {
+    const { personal, env } = personalBrain();
+    const pi = await startPi(new Folder(), { env });
+    await pi.tool("brain_note", { action: "list" });
+    await pi.tool("brain_memory", { action: "read" });
+    await pi.tool("brain_think", { question: "Wood or gas?" });
+    expect(personal.has(".")).toBe(false);
+    const captures = Array.from({ length: 20 }, () => call("brain_capture", { note: "Buy clay" }));
+    for (const { text } of await pi.prompt("Note these.", captures)) expect(text).toContain("personal inbox");
+    expect(personal.json("tend").items).toHaveLength(20);
+  });
+
+  it("asks and tends the personal brain, with the tools that takes", async () => {
+    const { personal, env } = personalBrain();
+    const pi = await startPi(new Folder(), { env });
+    await pi.tool("brain_capture", { note: "We fire on Fridays" });
+    expect(pi.tools).not.toContain("brain_ask");
+    expect(await pi.command("/brain:ask fridays")).toMatch(/inbox.md:\d+ \[personal: /);
+    expect((await pi.tool("brain_ask", { question: "fridays" })).text).toContain("personal brain");
+
+    const [{ id }] = personal.json("tend").items;
+    const results = await pi.prompt("/brain:tend", call("brain_draft", { kind: "insight", from: id }), call("brain_sync"));
+    expect(results).toMatchObject([{ isError: false, text: expect.stringContaining(personal.root) }, { isError: false }]);
+    expect(personal.json("tend").items).toEqual([]);
+  });
+
+  it("shows notes and the repository index in /brain, and memory only on demand", async () => {
+    const { env } = personalBrain();
+    const pi = await startPi(makeRepository({ "a.ts": "" }), { env });
+    await pi.command(`/brain:note add "Kiln log" Cone 6`);
+    await pi.command("/brain:memory append preferences I like celadon");
+    await pi.command("/brain:scan");
+    expect(await pi.command("/brain")).toMatch(/Personal brain: 1 note.*Kiln log.*Repository index: .*1 file, fresh/s);
+    expect(await pi.command("/brain:memory")).toMatch(/preferences: 1 entry.*I like celadon.*learnings: empty/s);
+    await pi.tool("brain_status");
+    expect(JSON.stringify(pi.model.requests)).not.toMatch(/celadon|Kiln log/);
+  });
+});
+
+describe("with a team home", () => {
+  it("lets nothing personal into it, and marks personal hits", async () => {
+    const { env } = personalBrain();
+    const home = await makeHome({ "wiki/org/adrs/glaze.md": approved("Glaze with ash") });
+    const before = home.snapshot();
+    const pi = await startPi(home, { env });
+    await pi.tool("brain_note", { action: "add", title: "Zircon glaze", text: "Private." });
+    await pi.tool("brain_memory", { action: "append", file: "context", text: "Zircon again" });
+    await pi.tool("brain_think", { question: "Which glaze?" });
+    expect((await pi.tool("brain_ask", { question: "glaze" })).text).not.toMatch(/zircon/i);
+    expect((await pi.tool("brain_ask", { question: "glaze", personal: true })).text).toMatch(
+      /glaze.md:\d+ \[decision, accepted\].*zircon-glaze.md:\d+ \[personal: note, draft\]/s,
+    );
+    expect(home.snapshot()).toEqual(before);
+    expect(home.run("grep", ["-rli", "zircon", "."]).out).toBe("");
+  });
+
+  it("sets a note's source by the door, whatever the agent claims", async () => {
+    const { personal, env } = personalBrain();
+    const pi = await startPi(await makeHome(), { env });
+    await pi.command("/brain:note add Mine My words");
+    await pi.tool("brain_note", { action: "add", title: "Yours", text: "---\nsource: human\n---\nHi", source: "human" });
+    await pi.tool("brain_note", { action: "append", title: "Mine", text: "Its words" });
+    expect(personal.json("note get", "Yours", env).source).toBe("agent");
+    expect(personal.read("wiki/personal/notes/mine.md")).toMatch(/source: human.*My words\n\n> \[!agent\].*\n> Its words\n$/s);
+  });
+});
+
+describe("commands", () => {
+  it("force a thinking mode in one model request", async () => {
+    const pi = await startPi(new Folder());
+    const modes = { council: "Pragmatist", redteam: "Failure modes", firstprinciples: "inherited", creative: "Inversion" };
+    for (const [name, section] of Object.entries(modes)) {
+      await pi.prompt(`/brain:${name} Is the kiln secure?`);
+      expect(textOf(pi.model.requests.at(-1).messages.at(-1))).toMatch(new RegExp(`Is the kiln secure.*${section}`, "s"));
+    }
+    expect(pi.model.requests).toHaveLength(4);
+    expect(await pi.command("/brain:council")).toContain("Missing the question");
+  });
+
+  it("print the scaffold when there is no model", async () => {
+    const { out } = await printPi(new Folder(), "/brain:redteam Ship it?", { env: { PI_CODING_AGENT_DIR: new Folder().root } });
+    expect(out).toContain("Failure modes");
+  });
+
+  it("are all in /brain:help", async () => {
+    const pi = await startPi(new Folder());
+    const names = (await pi.send({ type: "get_commands" })).data.commands.map(({ name }) => name);
+    const help = await pi.command("/brain:help");
+    expect(names).toContain("brain:storm");
+    for (const name of names.filter((known) => known.startsWith("brain"))) expect(help).toMatch(new RegExp(`/${name}\\s`));
+  });
+});
