@@ -21,7 +21,7 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLin
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
-  const nextSection = following.findIndex((line, index) => index > 1 && HEADING.test(line));
+  const nextSection = following.findIndex((line) => HEADING.test(line));
   const text = [first.slice(start), ...following.slice(0, nextSection === -1 ? undefined : nextSection)]
     .filter(Boolean)
     .join(" ");
