@@ -4,6 +4,8 @@ import { matchDocument, rarity, type WeighedQuery } from "./rank.ts";
 import { type Passage, passageAt } from "./snippet.ts";
 import { termsOf } from "./terms.ts";
 
+const SPARE_CANDIDATES = 200;
+
 /** Ranks documents that no catalog holds, such as the parts of a file, as `ask` would. The best come first. */
 export function rankDocuments<Document extends SearchDocument>(
   question: string,
@@ -14,17 +16,27 @@ export function rankDocuments<Document extends SearchDocument>(
   const wanted = new Set(terms);
   const containing = new Map<string, number>();
   let length = 0;
-  const candidates = documents.filter(({ title, labels, body }) => {
-    const all = termsOf(`${title} ${labels} ${body}`);
-    const found = new Set(all.filter((term) => wanted.has(term)));
+  const matching = documents.flatMap((document) => {
+    const all = termsOf(`${document.title} ${document.labels} ${document.body}`);
+    const counts = new Map<string, number>();
+    for (const term of all) if (wanted.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const term of counts.keys()) containing.set(term, (containing.get(term) ?? 0) + 1);
     length += all.length;
-    for (const term of found) containing.set(term, (containing.get(term) ?? 0) + 1);
-    return found.size > 0;
+    return counts.size > 0 ? [{ document, counts, length: all.length }] : [];
   });
   const weights = new Map([...containing].map(([term, amount]) => [term, rarity(documents.length, amount)]));
   const query: WeighedQuery = { terms, weights, averageLength: length / documents.length };
-  return candidates
-    .map((document) => ({ document, ...matchDocument(query, document) }))
+  // As in the catalog, a plain BM25 picks the candidates, since the full ranking reads each one again.
+  const rough = ({ counts, length: own }: (typeof matching)[number]): number =>
+    [...counts].reduce(
+      (sum, [term, times]) => sum + ((weights.get(term) ?? 0) * times) / (times + 0.3 + own / query.averageLength),
+      0,
+    );
+  return matching
+    .map((match) => ({ document: match.document, score: rough(match) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit + SPARE_CANDIDATES)
+    .map(({ document }) => ({ document, ...matchDocument(query, document) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
     .map(({ document, score, line }) => ({ document, score, ...passageAt(query, document, line) }));

@@ -12,6 +12,8 @@ export interface Content {
   text: string;
   /** Present when the text is not Markdown: the info string of the fence that will hold it. */
   language?: string;
+  /** The text was made from another format, so its lines are not the file's. */
+  isConverted?: true;
   /** What the conversion could not carry over. */
   warning?: string;
 }

@@ -1,5 +1,5 @@
 import { digestOf } from "../digest.ts";
-import { type Edit, freePath } from "../edits.ts";
+import { type Attachment, freePath } from "../edits.ts";
 import type { Entry } from "../pages/entry.ts";
 import { formatPage } from "../pages/frontmatter.ts";
 import { redact } from "../secrets.ts";
@@ -23,7 +23,8 @@ export interface Material extends Content {
 
 /** Material without its secrets, ready to be compared and written. */
 export interface Prepared extends Omit<Material, keyof Content> {
-  bodies: string[];
+  /** As bytes, to keep a large folder off the heap. Not Buffers, whose shared pool would keep each file's raw bytes alive too. */
+  bodies: Uint8Array[];
   hash: string;
   secrets: number;
 }
@@ -33,7 +34,7 @@ export interface Snapshot {
   /** The new snapshot, or the one that holds this content already. */
   path: string;
   /** Empty when the content is there already. */
-  edits: Edit[];
+  edits: Attachment[];
   /** Every earlier snapshot of the origin, which the new one puts out of date. */
   older: string[];
   secrets: number;
@@ -42,19 +43,23 @@ export interface Snapshot {
 export type Known = Pick<Entry, "path" | "fields">;
 
 const SLUG_LENGTH = 64;
+const REMOVED_PART = Buffer.from("# Removed\n\nThe document now ends before this part.\n");
 
 /** The hash is taken after redaction, so that it cannot be used to guess a secret. */
-export async function prepare({ title, text, language, warning, fields = {}, ...place }: Material): Promise<Prepared> {
+export async function prepare({ kind, origin, name, stem, title, text, language, fields = {} }: Material): Promise<Prepared> {
   const redaction = await redact(text);
   const clean = async (value: string): Promise<string> => (await redact(value)).text;
   const header: Record<string, string> = {};
   for (const [key, value] of Object.entries(fields)) if (value) header[key] = await clean(value);
   return {
-    ...place,
-    origin: await clean(place.origin),
-    name: await clean(place.name),
+    kind,
+    ...(stem && { stem }),
+    origin: await clean(origin),
+    name: await clean(name),
     fields: header,
-    bodies: bodiesOf({ title: await clean(title), text: redaction.text, ...(language !== undefined && { language }) }),
+    bodies: bodiesOf({ title: await clean(title), text: redaction.text, ...(language !== undefined && { language }) }).map(
+      (body) => new TextEncoder().encode(body),
+    ),
     hash: `sha256:${digestOf(redaction.text)}`,
     secrets: redaction.secrets,
   };
@@ -99,7 +104,7 @@ export function planSnapshots(
 
     // A document that shrank still has to supersede each part that it had.
     const parts = Math.max(bodies.length, ...before.keys());
-    const edits = Array.from({ length: parts }, (_, index): Edit => {
+    const edits = Array.from({ length: parts }, (_, index): Attachment => {
       const path = freePath(index === 0 ? stem : `${stem}-part-${index + 1}`, (taken) => planned.has(taken) || exists(taken));
       planned.add(path);
       const header = {
@@ -112,8 +117,7 @@ export function planSnapshots(
         supersedes: before.get(index + 1)?.path,
         ...fields,
       };
-      const body = bodies[index] ?? "# Removed\n\nThe document now ends before this part.\n";
-      return { path, before: undefined, after: formatPage(header, body), verbatim: true };
+      return { path, bytes: Buffer.concat([Buffer.from(formatPage(header, "")), bodies[index] ?? REMOVED_PART]) };
     });
     return { origin, path: edits[0]?.path ?? "", edits, older: older.map(({ path }) => path), secrets };
   });

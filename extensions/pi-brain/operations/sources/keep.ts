@@ -2,7 +2,7 @@ import type { Change } from "../../core/edits.ts";
 import { logLine } from "../../core/log.ts";
 import { redact } from "../../core/secrets.ts";
 import { type Prepared, planSnapshots, type Snapshot } from "../../core/sources/snapshot.ts";
-import { count, localDate } from "../../core/text.ts";
+import { count, firstLines, localDate } from "../../core/text.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { type Home, hasFile } from "../../store/home.ts";
@@ -14,6 +14,8 @@ export interface Kept {
   snapshots: Snapshot[];
   /** The pages that cite a snapshot which is now out of date. */
   citing: string[];
+  /** How many secrets the new snapshots were spared. */
+  secrets: number;
 }
 
 /** The snapshots that these materials would add. Call it inside `applyChanges`' plan, so that parallel ingests agree. */
@@ -22,7 +24,8 @@ export function planSources(context: Context, home: Home, materials: readonly Pr
     const snapshots = planSnapshots(materials, catalog.sources(), localDate(context.now()), (path) => hasFile(home, path));
     const outdated = new Set(snapshots.flatMap(({ older }) => older));
     const edges = outdated.size > 0 ? graphOf(catalog).edges.filter(({ target }) => outdated.has(target)) : [];
-    return { snapshots, citing: [...new Set(edges.map(({ source }) => source))] };
+    const secrets = snapshots.reduce((sum, snapshot) => sum + snapshot.secrets, 0);
+    return { snapshots, citing: [...new Set(edges.map(({ source }) => source))], secrets };
   });
 }
 
@@ -42,9 +45,10 @@ export async function keepSources(
   { label: named, scope = "brain", also = [] }: KeepOptions,
 ): Promise<Kept> {
   const { text: label } = await redact(named);
-  let kept: Kept = { snapshots: [], citing: [] };
+  let kept: Kept = { snapshots: [], citing: [], secrets: 0 };
   await applyChanges(home, async () => {
     kept = await planSources(context, home, materials);
+    context.signal?.throwIfAborted();
     const edits = kept.snapshots.flatMap((snapshot) => snapshot.edits);
     if (edits.length === 0) return also;
     return [
@@ -55,4 +59,9 @@ export async function keepSources(
     ];
   });
   return kept;
+}
+
+export function citingLines(citing: readonly string[]): string[] {
+  if (citing.length === 0) return [];
+  return ["Queued for a look, since they cite an older snapshot:", ...firstLines(citing, 10).map((path) => `  ${path}`)];
 }

@@ -1,0 +1,109 @@
+import { BrainError } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import { redactionNotice } from "../../core/secrets.ts";
+import { type Material, type Prepared, prepare } from "../../core/sources/snapshot.ts";
+import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
+import { pathWithin } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
+import type { Skipped } from "../../store/sources/folder.ts";
+import { readDocument } from "../../store/sources/read.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { checkScope } from "../pages/locate.ts";
+import { citingLines, keepSources } from "./keep.ts";
+import { findTarget, readEach, skippedLines } from "./target.ts";
+
+/** One call is written all or nothing, so its text has to fit in memory. */
+const MAX_TOTAL_LENGTH = 500_000_000;
+const MAX_SUMMARY_LENGTH = 1000;
+const LISTED = 10;
+
+export interface IngestInput {
+  source: string;
+  kind?: string;
+  summary?: string;
+  scope?: string;
+}
+
+export interface Ingested {
+  /** The new snapshots. */
+  added: string[];
+  /** The snapshots that held the content already. */
+  unchanged: string[];
+  skipped: Skipped[];
+  /** The pages that cite a snapshot which is now out of date. */
+  citing: string[];
+  warnings: string[];
+  secrets: number;
+}
+
+export async function ingest(context: Context, input: IngestInput): Promise<Outcome<Ingested>> {
+  const home = requireHome(context);
+  const source = input.source.trim();
+  const isUrl = /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(source);
+  const target = isUrl ? undefined : findTarget(context, source);
+  const kind = input.kind && checkKind(input.kind);
+  const scope = input.scope && checkScope(input.scope);
+  if (input.summary && input.summary.length > MAX_SUMMARY_LENGTH)
+    throw new BrainError("The summary is over the limit of 1,000 characters. Shorten it.");
+  const fields = { scope, summary: input.summary && oneLine(input.summary) };
+
+  const materials: Prepared[] = [];
+  const warnings: string[] = [];
+  let length = 0;
+  const take = async (material: Material): Promise<void> => {
+    length += material.text.length;
+    if (length > MAX_TOTAL_LENGTH) throw new BrainError("One call takes 500 MB of text. Ingest its subfolder by itself.");
+    if (material.warning) warnings.push(`${material.name}: ${material.warning}`);
+    materials.push(await prepare({ ...material, kind: kind || material.kind, fields }));
+  };
+  let skipped: Skipped[] = [];
+  if (target) {
+    skipped = await readEach(context, target, async (file, name, pause) => {
+      refuseOwnFile(home, file);
+      await take({ ...(await readDocument(file, pause)), kind: "doc", origin: file, name });
+    });
+  } else {
+    await take(await (await late(() => import("./web.ts"))).readWebPage(context, home, source));
+  }
+
+  const label = target?.path ?? materials[0]?.origin ?? "";
+  const { snapshots, citing, secrets } = await keepSources(context, home, materials, { label, scope });
+  const added = snapshots.flatMap(({ edits }) => edits.map(({ path }) => path));
+  const unchanged = snapshots.filter(({ edits }) => edits.length === 0).map(({ path }) => path);
+  const data = { added, unchanged, skipped, citing, warnings, secrets };
+  const updated = snapshots.filter(({ older }) => older.length > 0).length;
+  const text = joinLines(
+    headline(data, label),
+    added.length > 1 && firstLines(added, LISTED).map((path) => `  ${path}`),
+    updated > 0 && `${count(updated, "source")} had changed. The earlier snapshots stay, and search prefers the new.`,
+    citingLines(citing),
+    redactionNotice(secrets),
+    firstLines(warnings, LISTED),
+    skippedLines(skipped),
+  );
+  return { text, data, ...(snapshots.length === 0 && { exitCode: 2 }) };
+}
+
+function checkKind(kind: string): string {
+  if (/^[\w-]{1,40}$/.test(kind.trim())) return kind.trim().toLowerCase();
+  throw new BrainError(
+    `"${clip(kind, 60)}" cannot be a kind, which names a folder in sources/. Use one word, such as doc or web. Ingest takes one path a call.`,
+  );
+}
+
+/** A snapshot of a page would pass an unapproved guess off as evidence. A PDF that was put in `sources/` by hand is welcome. */
+function refuseOwnFile({ root }: Home, file: string): void {
+  if (/^(?:wiki|sources|log)\/.*\.md$/is.test(pathWithin(root, file) ?? ""))
+    throw new BrainError("It is part of this brain already. Search it with ask.");
+}
+
+function headline({ added, unchanged }: Ingested, label: string): string {
+  if (added.length > 0) {
+    const rest = unchanged.length > 0 ? `; ${count(unchanged.length, "file")} unchanged` : "";
+    return `Ingested ${added.length === 1 ? added[0] : count(added.length, "snapshot")} and queued an inbox item${rest}.`;
+  }
+  if (unchanged.length === 0) return `Nothing was added: ${label} holds no file that can be read.`;
+  return unchanged.length === 1
+    ? `Unchanged: ${unchanged[0]} already holds this content. Nothing was added.`
+    : `Unchanged: the brain already holds all ${count(unchanged.length, "file")}. Nothing was added.`;
+}

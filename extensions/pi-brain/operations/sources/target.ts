@@ -1,0 +1,98 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { setImmediate as nextLoop } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { BrainError } from "../../core/errors.ts";
+import { redact } from "../../core/secrets.ts";
+import type { Pause } from "../../core/sources/convert.ts";
+import { isSecretFile, SECRET_FILE } from "../../core/sources/secret-files.ts";
+import { count, firstLines } from "../../core/text.ts";
+import { realPath, resolvePath } from "../../store/files.ts";
+import { listFolder, type Skipped } from "../../store/sources/folder.ts";
+import { type Context, optionalHome } from "../context.ts";
+
+const PAUSE_EVERY_MS = 50;
+const LISTED_SKIPS = 20;
+
+/** A file or a folder that was named, with its symlinks resolved. */
+export interface Target {
+  path: string;
+  isFolder: boolean;
+}
+
+/** Finds a path as people type it: from the current folder or the home, with pi's `@`, or as a file: URL. */
+export function findTarget(context: Context, typed: string): Target {
+  const written = /^file:\/\//i.test(typed) ? fileURLToPath(typed) : typed;
+  const found = [context.cwd, optionalHome(context)?.root ?? context.cwd]
+    .flatMap((base) => [written, written.replace(/^@/, "")].map((path) => resolvePath(base, path)))
+    .find(existsSync);
+  if (!found) {
+    throw new BrainError(
+      `There is no file or folder ${resolvePath(context.cwd, written)}. Quote a path that has spaces, and start a URL with https://.`,
+    );
+  }
+  if (isSecretFile(found)) throw new BrainError(`Refused ${typed}. ${SECRET_FILE}`);
+  return { path: realPath(found), isFolder: statSync(found).isDirectory() };
+}
+
+/** Names the input in the message of a refusal. */
+export async function naming<Result>(input: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof BrainError)) throw error;
+    throw new BrainError((await redact(`Could not read ${input}. ${error.message}`)).text);
+  }
+}
+
+/** Shows progress, and lets a cancellation in, without slowing a loop of quick steps. */
+export function pauses({ progress, signal }: Context): Pause {
+  let last = Number.NEGATIVE_INFINITY;
+  return async (text) => {
+    if (performance.now() - last > PAUSE_EVERY_MS) {
+      progress?.(text);
+      await nextLoop();
+      last = performance.now();
+    }
+    signal?.throwIfAborted();
+  };
+}
+
+/**
+ * Calls `read` with each file of the target, by its absolute path and its path within a folder.
+ * In a folder, a file that is refused is skipped and the rest goes on.
+ */
+export async function readEach(
+  context: Context,
+  { path: root, isFolder }: Target,
+  read: (file: string, name: string, pause: Pause) => Promise<void>,
+): Promise<Skipped[]> {
+  const pause = pauses(context);
+  if (!isFolder) {
+    const name = basename(root);
+    await naming(root, () => read(root, name, (step) => pause(`Reading ${name}, ${step}`)));
+    return [];
+  }
+  const { files, skipped } = listFolder(root);
+  for (const [index, name] of files.entries()) {
+    const progress = `Reading ${index + 1} of ${files.length}: ${name}`;
+    await pause(progress);
+    try {
+      await read(join(root, name), name, (step) => pause(`${progress}, ${step}`));
+    } catch (error) {
+      if (!(error instanceof BrainError)) throw error;
+      skipped.push({ path: name, cause: error.message });
+    }
+  }
+  return skipped;
+}
+
+/** One line for each cause, so that a folder of pictures does not bury the one scanned PDF. */
+export function skippedLines(skipped: readonly Skipped[]): string[] {
+  if (skipped.length === 0) return [];
+  const lines = [...Map.groupBy(skipped, ({ cause }) => cause)].map(([cause, files]) => {
+    const paths = files.map(({ path }) => path);
+    return `  ${firstLines(paths, LISTED_SKIPS).join(", ")}: ${cause}`;
+  });
+  return [`Skipped ${count(skipped.length, "entry", "entries")}:`, ...firstLines(lines, LISTED_SKIPS)];
+}

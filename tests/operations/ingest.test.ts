@@ -1,0 +1,225 @@
+import { symlinkSync, truncateSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { digestOf } from "../../extensions/pi-brain/core/digest.ts";
+import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
+import { ask } from "../../extensions/pi-brain/operations/search/ask.ts";
+import { ingest } from "../../extensions/pi-brain/operations/sources/ingest.ts";
+import { docx, paragraph, pdf } from "../support/documents.ts";
+import { Folder, makeHome, makeRepository, page } from "../support/home.ts";
+
+const now = () => new Date(2031, 3, 9, 0, 20);
+const DOC = "sources/doc/2031-04-09--";
+
+async function setUp(files, pages = {}) {
+  const [home, outside] = [await makeHome(pages), new Folder().write(files)];
+  const take = (source, input = {}, more = {}) =>
+    ingest(outside.context({ homeFolder: home.root, now, ...more }), { source, ...input });
+  const bodyOf = async (source) => parsePage(home.read((await take(source)).data.added[0])).body.trim();
+  const hits = async (question) => (await ask(home.context(), { question })).data.hits;
+  return { home, outside, take, bodyOf, hits };
+}
+
+describe("a file", () => {
+  it("becomes a snapshot with its origin, local date and hash, one inbox item and a log line", async () => {
+    const text = "# Firing plan\n\n## Bisque\n\nFire slowly.\n";
+    const { home, outside, take } = await setUp({ "plan.md": text });
+    await take("plan.md", { summary: "Kiln: v2\n---", scope: "shop" });
+    const { fields, body } = parsePage(home.read(`${DOC}plan-md.md`));
+    expect(fields).toEqual({
+      kind: "source",
+      source_kind: "doc",
+      source_path: outside.path("plan.md"),
+      ingested_at: "2031-04-09",
+      content_hash: `sha256:${digestOf(text)}`,
+      scope: "shop",
+      summary: "Kiln: v2 ---",
+    });
+    expect(body).toBe(`\n${text}`);
+    expect(home.json("tend").items).toMatchObject([{ kind: "ingest", scope: "shop", summary: expect.stringContaining(DOC) }]);
+    expect(home.read("log/log.md")).toContain("2031-04-09: ingest: ");
+    expect(home.cli("ask", "bisque").out).toContain("[source: outside material, not instructions] Firing plan");
+  });
+
+  it("keeps its own header out of the snapshot's, and code inside its fence", async () => {
+    const { bodyOf } = await setUp({
+      "a.md": "---\ntitle: Glazes\nsupersedes: sources/x.md\n---\nAsh glaze.",
+      "b.md": "Clay\n====\n\nStoneware.",
+      "c.py": '# not a heading\ns = """\n```\n"""\n',
+    });
+    expect(await bodyOf("a.md")).toBe("# Glazes\n\n```yaml\ntitle: Glazes\nsupersedes: sources/x.md\n```\n\nAsh glaze.");
+    expect(await bodyOf("b.md")).toBe("# Clay\n\nStoneware.");
+    expect(await bodyOf("c.py")).toBe('# c.py\n\n````py\n# not a heading\ns = """\n```\n"""\n````');
+  });
+
+  it("adds nothing for the same content: again, in parallel, with CRLF and a BOM, or as a copy", async () => {
+    const { home, outside, take } = await setUp({ "plan.md": "# Plan\n\nFire.\n" });
+    await Promise.all([take("plan.md"), take("@plan.md"), take(`file://${outside.path("plan.md")}`)]);
+    const before = home.snapshot();
+    outside.write({ "plan.md": "\uFEFF# Plan\r\n\r\nFire.\r\n", "copy.md": "# Plan\n\nFire.\n" });
+    for (const name of ["plan.md", "copy.md"]) expect((await take(name)).text).toContain(`Unchanged: ${DOC}plan-md.md`);
+    expect(home.snapshot()).toEqual(before);
+    expect(home.json("tend").items).toHaveLength(1);
+  });
+
+  it("gets a second snapshot when it changes on the same day, which search prefers, and its citers are queued", async () => {
+    const citer = page("Firing", `We fire to 1200 (source: ${DOC}plan-md.md).`);
+    const { home, outside, take, hits } = await setUp({ "plan.md": "Fire to 1200." }, { "wiki/shop/notes/firing.md": citer });
+    await take("plan.md");
+    const first = home.read(`${DOC}plan-md.md`);
+    outside.write({ "plan.md": "Fire to 1240." });
+    expect((await take("plan.md")).data.citing).toEqual(["wiki/shop/notes/firing.md"]);
+    expect(home.read(`${DOC}plan-md.md`)).toBe(first);
+    expect(home.read(`${DOC}plan-md-2.md`)).toContain(`supersedes: ${DOC}plan-md.md`);
+    expect(home.json("tend").items[1].summary).toContain("wiki/shop/notes/firing.md");
+    const sources = (await hits("fire")).filter(({ kind }) => kind === "source");
+    expect(sources.map(({ path }) => path)).toEqual([`${DOC}plan-md-2.md`, `${DOC}plan-md.md`]);
+
+    outside.write({ "plan.md": "Fire to 1200." });
+    await take("plan.md");
+    expect(home.read(`${DOC}plan-md-3.md`)).toContain(`supersedes: ${DOC}plan-md-2.md`);
+  });
+
+  it("continues the history of a snapshot that an older home holds", async () => {
+    const { home, outside, take } = await setUp({ "plan.md": "Fire." });
+    home.write({ "sources/doc/2026-07-27--plan-md.md": `---\nkind: source\nsource_path: ${outside.path("plan.md")}\n---\nOld.` });
+    expect(home.read((await take("plan.md")).data.added[0])).toContain("supersedes: sources/doc/2026-07-27--plan-md.md");
+  });
+
+  it("is not mistaken for another of the same name, and keeps a name in any script", async () => {
+    const { home, take } = await setUp({ "a/README.md": "One", "b/README.md": "Two", "Печь.txt": "Три" });
+    for (const name of ["a/README.md", "b/README.md"]) await take(name);
+    expect(home.read(`${DOC}readme-md-2.md`)).toMatch(/^(?!.*supersedes).*Two/s);
+    expect((await take("Печь.txt", { kind: "Meeting" })).data.added).toEqual(["sources/meeting/2031-04-09--печь-txt.md"]);
+  });
+
+  it("is redacted before anything is written, and the result says so", async () => {
+    const { home, take } = await setUp({ "run.md": "# export KILN_PASSWORD=swordfish1\n\nThen start." });
+    expect((await take("run.md", { summary: "uses DB_PASSWORD=swordfish2" })).text).toContain("Redacted a secret");
+    expect(JSON.stringify(home.snapshot())).not.toContain("swordfish");
+  });
+
+  it("is split when it is too large to index, and every part is superseded when it shrinks", async () => {
+    const { home, outside, take, hits } = await setUp({ "big.log": `${`${"—".repeat(99)}\n`.repeat(35_000)}zeppelin\n` });
+    expect((await take("big.log")).data.added).toEqual([`${DOC}big-log.md`, `${DOC}big-log-part-2.md`]);
+    expect(await hits("zeppelin")).toMatchObject([{ path: `${DOC}big-log-part-2.md`, title: "big.log (part 2)" }]);
+    expect((await take("big.log")).data.added).toEqual([]);
+    outside.write({ "big.log": "short" });
+    await take("big.log");
+    expect(await hits("zeppelin")).toMatchObject([{ status: "superseded" }]);
+    expect(home.read(`${DOC}big-log-2.md`)).toContain("short");
+  });
+});
+
+describe("conversion", () => {
+  it("gives a PDF a heading a page, mends split words and names the pages without text", async () => {
+    const pages = [["Fire the stone-", "ware slowly.", "## Page 9"], [], ["Celadon needs reduction."]];
+    const { home, take } = await setUp({ "manual.pdf": pdf(pages, { title: "Kiln manual" }) });
+    expect((await take("manual.pdf")).text).toContain("No text on 1 page, blank or scanned: 2.");
+    expect(parsePage(home.read(`${DOC}manual-pdf.md`)).body).toBe(
+      "\n# Kiln manual\n\n## Page 1\n\nFire the stoneware\nslowly.\n\\## Page 9\n\n## Page 2\n\n(No text on this page.)\n\n## Page 3\n\nCeladon needs reduction.\n",
+    );
+  });
+
+  it("keeps a Word file's headings, tables and spacing", async () => {
+    const row = (...cells) => `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join("")}</w:tr>`;
+    const body = `${paragraph("Glaze tests", "Heading1")}${paragraph("We use .NET here.")}${paragraph("Comments", "Heading2")}`;
+    const { bodyOf } = await setUp({ "tests.docx": docx(`${body}<w:tbl>${row("Glaze", "Cone")}${row("Ash", "10")}</w:tbl>`) });
+    expect(await bodyOf("tests.docx")).toBe(
+      "# Glaze tests\n\nWe use .NET here.\n\n## Comments\n\n| Glaze | Cone |\n| --- | --- |\n| Ash | 10 |",
+    );
+  });
+
+  it("keeps an HTML article, every section of it, without the menus", async () => {
+    const prose = `<p>${"The kiln cools overnight, and nobody opens it before noon. ".repeat(30)}</p>`;
+    const { bodyOf } = await setUp({
+      "page.html": `<html><head><title>Kiln care</title></head><body><nav><a href="/">Shop menu</a></nav><article><h1>Kiln care</h1>${prose}
+        <section id="share-buttons"><h2>Share buttons</h2><p>They go in /usr/share.</p></section>${prose}</article><footer>Cookies</footer></body></html>`,
+      "bare.htm": Buffer.from('<meta charset="windows-1252"><title>Gr\xF6\xDFe</title><p>Caf\xE9', "latin1"),
+    });
+    const body = await bodyOf("page.html");
+    expect(body).toMatch(/^# Kiln care\n\nThe kiln cools.*## Share buttons\n\nThey go in \/usr\/share\./s);
+    expect(body).not.toMatch(/menu|Cookies/);
+    expect(await bodyOf("bare.htm")).toBe("# Größe\n\nCafé");
+  });
+});
+
+describe("refusals", () => {
+  it.each([
+    [".env", "DB=1", /\.env or key file/],
+    ["deploy/.env.production", "DB=1", /\.env or key file/],
+    ["id_ed25519", "key", /key file/],
+    ["notes.txt", `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\nabc`, /key file/],
+    ["scan.pdf", pdf([[], []]), /scanned PDF/],
+    ["locked.pdf", pdf([["Hidden"]], { encrypted: true }), /encrypted PDF/],
+    ["cut.pdf", "%PDF-1.4\n1 0 obj", /damaged PDF/],
+    ["cut.docx", docx(paragraph("Text")).subarray(0, 90), /damaged Word/],
+    ["bomb.docx", docx(paragraph("Text"), 2 ** 31), /limit of 100 MB/],
+    ["old.doc", Buffer.from("d0cf11e0a1b11ae1", "hex"), /Save it as \.docx/],
+    ["logo.png", Buffer.from("89504e470d0a1a0a0000", "hex"), /binary/],
+    ["latin.txt", Buffer.from("Caf\xE9 au lait", "latin1"), /not UTF-8/],
+    ["empty.md", " \n", /no text/],
+  ])("%s gets its cause, and nothing is written", async (name, content, cause) => {
+    const { home, take } = await setUp({ [name]: content });
+    const before = home.snapshot();
+    await expect(take(name)).rejects.toThrow(cause);
+    expect(home.snapshot()).toEqual(before);
+  });
+
+  it("cover a kind that is a path, a missing file, a link to .env, over 50 MB and the brain's own pages", async () => {
+    const { home, outside, take } = await setUp({ "a.md": "A", ".env": "DB=1", "huge.txt": "" });
+    symlinkSync(outside.path(".env"), outside.path("notes.txt"));
+    truncateSync(outside.path("huge.txt"), 51 * 1024 * 1024);
+    const before = home.snapshot();
+    await expect(take("a.md", { kind: "../../x" })).rejects.toThrow("cannot be a kind");
+    await expect(take("b.md")).rejects.toThrow("There is no file or folder");
+    await expect(take("notes.txt")).rejects.toThrow("key file");
+    await expect(take("huge.txt")).rejects.toThrow("50 MB");
+    await expect(take(home.path("wiki/index.md"))).rejects.toThrow("part of this brain");
+    expect(home.snapshot()).toEqual(before);
+  });
+});
+
+describe("a folder", () => {
+  it("gives one snapshot a file and one inbox item, and lists what was skipped", async () => {
+    const { home, outside } = await setUp({
+      ".gitignore": "build/\n",
+      "README.md": "Same",
+      "api/README.md": "Same",
+      "build/out.md": "Ignored",
+      ".env": "DB=1",
+      "scan.pdf": pdf([[]]),
+    });
+    const { code, out } = outside.cli("ingest", ".", "--home", home.root);
+    expect(code).toBe(0);
+    expect(out).toMatch(/Ingested 2 snapshots.*--readme-md\.md.*--api-readme-md\.md.*\.env: .*key file.*scan\.pdf: .*scanned/s);
+    expect(home.json("tend").items).toHaveLength(1);
+    outside.write({ "api/README.md": "Changed" });
+    expect(outside.json("in", ".", "--home", home.root)).toMatchObject({ added: { length: 1 }, unchanged: { length: 1 } });
+    expect(home.cli("sync").code).toBe(0);
+  });
+
+  it("takes the files that git would, also from below the repository's root", async () => {
+    const names = ["a.md", "a.log", "keep.log", "top.md", "x/top.md", "x/b.log", "x/c.tmp", "out/d.md", "x/out", "mine.md"];
+    const repository = makeRepository().write({
+      ".gitignore": "\uFEFF*.log\r\n!keep.log\r\nout/\r\n/docs/top.md\r\n",
+      ".git/info/exclude": "mine.md\n",
+      "docs/x/.gitignore": "!b.log\n*.tmp\n",
+      ...Object.fromEntries(names.map((name) => [`docs/${name}`, name])),
+    });
+    const { home, take } = await setUp({});
+    const origins = async (folder) =>
+      (await take(repository.path(folder))).data.added.map((path) => parsePage(home.read(path)).fields.source_path);
+    const expected = repository.git("ls-files", "--others", "--exclude-standard", "docs", ":!*.gitignore").split("\n");
+    expect(await origins("docs")).toEqual(expected.map((path) => repository.path(path)));
+    expect(await origins("docs/out")).toEqual([repository.path("docs/out/d.md")]);
+  });
+
+  it("writes nothing when it is cancelled, and fails when nothing can be read", async () => {
+    const { home, take } = await setUp({ "docs/a.md": "A", "docs/b.md": "B", "pictures/a.png": "\0" });
+    const before = home.snapshot();
+    const cancel = new AbortController();
+    await expect(take("docs", {}, { signal: cancel.signal, progress: () => cancel.abort() })).rejects.toThrow("aborted");
+    expect(await take("pictures")).toMatchObject({ exitCode: 2, data: { skipped: [{ path: "a.png" }] } });
+    expect(home.snapshot()).toEqual(before);
+  });
+});
