@@ -1,7 +1,7 @@
 import { formatPage, parsePage, setFields } from "../pages/frontmatter.ts";
 import { appendLines, applySplices, localDate, oneLine, slugify, withLineEndsOf } from "../text.ts";
 import type { Actor } from "../trust/write-gate.ts";
-import { type Fields, wordOf } from "../yaml/values.ts";
+import { type Fields, listOf, wordOf } from "../yaml/values.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 
 /** The scope of the personal brain under which notes and memory are kept. */
@@ -19,6 +19,12 @@ export function sourceOf(actor: Actor): Source {
 export function noteSource(fields: Fields): Source {
   const source = wordOf(fields, "source");
   return source === "agent" || source === "generated" ? source : "human";
+}
+
+/** `tags: "#kiln, glaze"` and `tags: [kiln, glaze]` are the same two tags. */
+export function noteTags(fields: Fields): string[] {
+  const tags = listOf(fields, "tags").flatMap((tag) => tag.split(","));
+  return [...new Set(tags.map((tag) => oneLine(tag).replace(/^#/, "")).filter(Boolean))];
 }
 
 export interface Note {

@@ -1,8 +1,8 @@
-import { noteSource, type Source } from "../../core/notes/note.ts";
+import { noteSource, noteTags, type Source } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { bodyOf } from "../../core/pages/split.ts";
-import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
-import { listOf, textOf } from "../../core/yaml/values.ts";
+import { clip, count, firstLines, joinLines } from "../../core/text.ts";
+import { textOf } from "../../core/yaml/values.ts";
 import { newestNotes, pagesLinkingTo } from "../../store/catalog/notes.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { type Hit, search } from "../../store/catalog/search.ts";
@@ -11,7 +11,6 @@ import type { Context, Outcome } from "../context.ts";
 import { nameOfHome } from "../home/personal.ts";
 import { formatHit } from "../search/ask.ts";
 import { findNote, findShelf, noSuchNote } from "./shelf.ts";
-import { tagsOf } from "./text.ts";
 
 const LIST_LIMIT = 30;
 /** A model is given this much of a note, and the path for the rest. */
@@ -31,25 +30,25 @@ interface NoteSummary {
 function summarise({ path, title, status, fields }: Entry): NoteSummary {
   const created = textOf(fields, "created");
   const updated = textOf(fields, "updated") || created;
-  return { path, title, status, source: noteSource(fields), tags: listOf(fields, "tags"), created, updated };
+  return { path, title, status, source: noteSource(fields), tags: noteTags(fields), created, updated };
 }
 
 /** `wiki/personal/notes/kiln-log.md [human, draft, 2031-04-09] Kiln log #firing` */
 function formatNoteLine({ path, title, status, source, tags, updated }: NoteSummary): string {
   const facts = [source, status, updated.slice(0, 10)].filter(Boolean).join(", ");
-  return `${path} [${facts}] ${title} ${clip(oneLine(tags.map((tag) => tag.replace(/^#?/, "#")).join(" ")), 100)}`.trimEnd();
+  return `${path} [${facts}] ${title} ${clip(tags.map((tag) => `#${tag}`).join(" "), 100)}`.trimEnd();
 }
 
 export async function listNotes(
   context: Context,
-  { scope, tags, limit = LIST_LIMIT }: { scope?: string; tags?: string[]; limit?: number },
+  { scope, tags = [], limit = LIST_LIMIT }: { scope?: string; tags?: string[]; limit?: number },
 ): Promise<Outcome<{ total: number; notes: NoteSummary[] }>> {
   const shelf = await findShelf(context, scope);
   if (!shelf) return { text: NO_NOTES, data: { total: 0, notes: [] } };
-  const filter = { scope: shelf.scope, tags: tagsOf(tags) };
+  const filter = { scope: shelf.scope, tags: noteTags({ tags }) };
   const { total, notes: entries } = await withCatalog(shelf.home, (catalog) => newestNotes(catalog, filter, limit));
   const notes = entries.map(summarise);
-  if (total === 0) return { text: tags ? "No note has those tags." : NO_NOTES, data: { total, notes } };
+  if (total === 0) return { text: tags.length > 0 ? "No note has those tags." : NO_NOTES, data: { total, notes } };
   const text = joinLines(
     `${count(total, "note")} in ${nameOfHome(context, shelf.home)}, newest first:`,
     notes.map(formatNoteLine),

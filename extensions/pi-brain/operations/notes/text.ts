@@ -1,9 +1,7 @@
 import { BrainError } from "../../core/errors.ts";
 import { type Redaction, redact } from "../../core/secrets.ts";
-import { oneLine } from "../../core/text.ts";
 
 const MAX_LENGTH = 100_000;
-const MAX_TAGS = 100;
 
 /** Text fit to keep. Secrets go first, since one that an id cuts short or a quote breaks up is no longer recognised. */
 export function keepable(text: string): Promise<Redaction> {
@@ -18,12 +16,4 @@ export function keepable(text: string): Promise<Redaction> {
 export function required<Value>(value: Value | undefined, name: string, action: string): Value {
   if (value === undefined) throw new BrainError(`Missing the ${name}, which ${action} needs.`);
   return value;
-}
-
-/** `["#kiln, glaze", "kiln"]` → `["kiln", "glaze"]` */
-export function tagsOf(typed: readonly string[] = []): string[] {
-  const tags = typed.flatMap((tag) => tag.split(",")).map((tag) => oneLine(tag).replace(/^#/, ""));
-  const distinct = [...new Set(tags.filter(Boolean))];
-  if (distinct.length > MAX_TAGS) throw new BrainError(`That is over the limit of ${MAX_TAGS} tags. Give fewer.`);
-  return distinct;
 }

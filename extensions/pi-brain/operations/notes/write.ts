@@ -7,6 +7,7 @@ import {
   finalizeNote,
   formatNote,
   noteStem,
+  noteTags,
   PERSONAL_SCOPE,
   type Source,
   sourceOf,
@@ -20,7 +21,7 @@ import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { nameOfHome, writablePersonalHome } from "../home/personal.ts";
 import { findNote, findShelf, noSuchNote, type Shelf } from "./shelf.ts";
-import { keepable, tagsOf } from "./text.ts";
+import { keepable } from "./text.ts";
 
 const MAX_TITLE_LENGTH = 200;
 
@@ -38,7 +39,8 @@ export async function addNote(
     throw new BrainError(
       `The title is over the limit of ${MAX_TITLE_LENGTH} characters. Shorten it, and put the rest in the text.`,
     );
-  const [title, body, tags] = [await keepable(input.title), await keepable(input.text ?? ""), tagsOf(input.tags)];
+  const [title, body] = [await keepable(input.title), await keepable(input.text ?? "")];
+  const tags = noteTags({ tags: input.tags ?? [] });
   const { home, scope = PERSONAL_SCOPE }: Shelf = (await findShelf(context, input.scope)) ?? {
     home: await writablePersonalHome(context),
   };

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { createResolver } from "../../core/links/resolve.ts";
+import { noteTags } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { termsOf } from "../../core/search/terms.ts";
 import { oneLine, slugify } from "../../core/text.ts";
@@ -7,41 +8,48 @@ import type { Catalog } from "./catalog.ts";
 
 /** A file that was dropped on the shelf with no header, or a broken one, is a note too. */
 const NOTES = "type = 'page' AND (kind = 'note' OR (kind = '' AND path GLOB 'wiki/*/notes/*'))";
-/** Without a scope, every scope. */
-const IN_SCOPE = `${NOTES} AND scope = coalesce(?, scope)`;
-const HAS_TAG = "EXISTS (SELECT 1 FROM json_each(details.json, '$.fields.tags') WHERE ltrim(value, '#') = ? COLLATE NOCASE)";
 
-/** The notes that carry all of `tags`: how many there are, and the `limit` that were updated last. */
+const foldTag = (tag: string): string => tag.normalize("NFC").toLowerCase();
+
+/** Every note, the last updated first. SQLite reads only the two keys, which is much cheaper than parsing each header. */
+function byUpdate(catalog: Catalog): { path: string; scope: string; tags: string[] }[] {
+  const rows = catalog.select<{ path: string; scope: string; tags: string | null }>(
+    `SELECT path, scope, json -> '$.fields.tags' AS tags FROM files JOIN details USING (id) WHERE ${NOTES}
+     ORDER BY coalesce(json ->> '$.fields.updated', json ->> '$.fields.created') DESC, id DESC`,
+  );
+  return rows.map(({ path, scope, tags }) => ({ path, scope, tags: noteTags({ tags: JSON.parse(tags ?? "[]") }).map(foldTag) }));
+}
+
+/** The notes that carry all of `tags`: how many there are, and the `limit` that were updated last. No scope means any. */
 export function newestNotes(
   catalog: Catalog,
   { scope, tags = [] }: { scope?: string | undefined; tags?: readonly string[] },
   limit: number,
 ): { total: number; notes: Entry[] } {
-  const rows = catalog.select<{ path: string; total: number }>(
-    `SELECT path, count(*) OVER () AS total FROM files JOIN details USING (id)
-     WHERE ${[IN_SCOPE, ...tags.map(() => HAS_TAG)].join(" AND ")}
-     ORDER BY coalesce(json ->> '$.fields.updated', json ->> '$.fields.created') DESC, id DESC LIMIT ?`,
-    scope ?? null,
-    ...tags,
-    limit,
-  );
-  return { total: rows[0]?.total ?? 0, notes: rows.flatMap(({ path }) => catalog.entry(path) ?? []) };
+  const wanted = tags.map(foldTag);
+  const found = catalog
+    .remember(byUpdate)
+    .filter((note) => note.scope === (scope ?? note.scope) && wanted.every((tag) => note.tags.includes(tag)));
+  return { total: found.length, notes: found.slice(0, limit).flatMap(({ path }) => catalog.entry(path) ?? []) };
 }
 
 /** The notes that a name means. A path or a file's name wins over a title, and a title over its likeness. */
 export function notesNamed(catalog: Catalog, name: string, scope: string | undefined): Entry[] {
-  const file = `${name.replace(/\.md$/i, "")}.md`;
-  const meanings: [condition: string, value: string][] = [
-    ["path = ?2", file],
-    ["substr(path, -length(?2)) = ?2", `/${file}`],
-    ["title = ?2 COLLATE NOCASE", oneLine(name)],
-    ["substr(path, -length(?2)) = ?2", `/${slugify(name)}.md`],
+  const [file, title, likeness] = [`${name.replace(/\.md$/i, "")}.md`, oneLine(name), `${slugify(name)}.md`];
+  const found = catalog.entries(
+    `id IN (SELECT id FROM files NOT INDEXED WHERE (instr(path, ?) OR title = ? COLLATE NOCASE OR instr(path, ?))
+       AND ${NOTES} AND scope = coalesce(?, scope))`,
+    file,
+    title,
+    likeness === ".md" ? file : `/${likeness}`,
+    scope ?? null,
+  );
+  const meanings = [
+    found.filter(({ path }) => `/${path}`.endsWith(`/${file}`)),
+    found.filter((note) => note.title.toLowerCase() === title.toLowerCase()),
+    found.filter(({ path }) => path.endsWith(`/${likeness}`)),
   ];
-  for (const [condition, value] of meanings) {
-    const found = catalog.entries(`${IN_SCOPE} AND ${condition}`, scope ?? null, value);
-    if (found.length > 0) return found;
-  }
-  return [];
+  return meanings.find((notes) => notes.length > 0) ?? [];
 }
 
 /** The pages that link to a note. The text index finds those that name it, which spares building the whole graph. */
