@@ -26,6 +26,12 @@ export interface Attachment {
   bytes: Uint8Array;
 }
 
+/** A new file that is copied from an absolute path, so that large ones never sit in memory. */
+export interface Copy {
+  path: string;
+  copyOf: string;
+}
+
 /** The removal of a file, whatever it holds. */
 export interface Removal {
   path: string;
@@ -33,7 +39,7 @@ export interface Removal {
 }
 
 /** One step of a plan. Paths are relative to the home. */
-export type Change = Edit | Amendment | Rename | Attachment | Removal;
+export type Change = Edit | Amendment | Rename | Attachment | Copy | Removal;
 
 export const createFile = (path: string, text: string): Edit => ({ path, before: undefined, after: text });
 

@@ -4,15 +4,15 @@ import { placeOf } from "../pages/paths.ts";
 import { HEADING, type SearchDocument } from "./document.ts";
 import { termsOf, termsOfWord, wordsOf } from "./terms.ts";
 
-const E = (name: string, value: number): number => Number(process.env[name] ?? value);
-export const FIELD_WEIGHTS = { title: E("T", 3), labels: E("L", 1), headings: E("H", 1), body: 1 };
-const SATURATION = E("K", 1.2);
-const LENGTH_BIAS = E("B", 0.75);
-const WINDOW_TERMS = E("W", 64);
-const WINDOW_SHARE = E("S", 0.5);
-const PAIR_BONUS = E("P", 0.2);
-/** Two terms count as adjacent across this many positions, so that a dropped "of the" does not part them. */
-const PAIR_REACH = E("R", 3);
+/** What one occurrence counts for. A heading is also part of the body, so it counts twice. */
+export const FIELD_WEIGHTS = { title: 3, labels: 1, headings: 1, body: 1 };
+const SATURATION = 1.2;
+const LENGTH_BIAS = 0.75;
+const WINDOW_TERMS = 48;
+const WINDOW_SHARE = 0.4;
+const PAIR_BONUS = 0.2;
+/** Two terms count as adjacent across this many positions, so that a dropped "of" does not part them. */
+const PAIR_REACH = 2;
 
 /** A question, weighed against the collection that it is asked of. */
 export interface WeighedQuery {
@@ -63,7 +63,8 @@ export function matchDocument(query: WeighedQuery, document: SearchDocument): Ma
   const lengthNorm = 1 - LENGTH_BIAS + (LENGTH_BIAS * length) / Math.max(1, query.averageLength);
   for (const { term, weight } of occurrences) add(counts, term, weight / lengthNorm);
 
-  const window = bestWindow(query, occurrences, E("N", 0) ? new Map([...named].map(([t, w]) => [t, w * E("N", 0)])) : new Map());
+  // Every passage is read under its title and labels.
+  const window = bestWindow(query, occurrences, named);
   const pairs = pairScore(query, occurrences, lengthNorm);
   const score = (1 - WINDOW_SHARE) * scoreCounts(query, counts) + WINDOW_SHARE * window.score + PAIR_BONUS * pairs;
   return { score, line: bestLine(query, window.occurrences) };
@@ -131,7 +132,7 @@ function pairScore({ terms, weights }: WeighedQuery, occurrences: readonly Occur
   for (const [index, second] of occurrences.entries()) {
     const first = occurrences[index - 1];
     if (first && second.position - first.position <= PAIR_REACH)
-      add(counts, `${first.term} ${second.term}`, 1 / lengthNorm ** E("PL", 0));
+      add(counts, `${first.term} ${second.term}`, 1 / Math.sqrt(lengthNorm));
   }
   let score = 0;
   for (const [pair, weight] of pairs) score += weight * saturate(counts.get(pair) ?? 0);

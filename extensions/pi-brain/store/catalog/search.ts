@@ -8,7 +8,7 @@ import { byCodePoint } from "../../core/text.ts";
 import { readBytes } from "../files.ts";
 import type { Catalog } from "./catalog.ts";
 
-const CANDIDATES = Number(process.env.C ?? 30);
+const CANDIDATES = 24;
 /** A pasted page has hundreds of terms. The rarest say what it is about. */
 const MAX_TERMS = 40;
 

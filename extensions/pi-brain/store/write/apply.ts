@@ -50,6 +50,9 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
     const file = join(root, path);
     if ("remove" in change) {
       steps.set(path, { path, before: readBytes(file) });
+    } else if ("copyOf" in change) {
+      if (existsSync(file)) throw new StaleError(path);
+      steps.set(path, { path, before: undefined, copyOf: change.copyOf });
     } else if ("from" in change || "bytes" in change) {
       if (existsSync(file) || ("from" in change && !existsSync(join(root, change.from)))) throw new StaleError(path);
       steps.set(path, {
@@ -71,7 +74,8 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
       steps.set(path, { path, before: earlier ? earlier.before : current, ...(content !== undefined && { content }) });
     }
   }
-  return { steps: [...steps.values()].filter(({ before, content, from }) => from !== undefined || before !== content), secrets };
+  const changesBytes = ({ before, content, from, copyOf }: Step): boolean => (from ?? copyOf) !== undefined || before !== content;
+  return { steps: [...steps.values()].filter(changesBytes), secrets };
 }
 
 function existingText(file: string): string {

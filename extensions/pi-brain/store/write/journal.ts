@@ -2,6 +2,7 @@ import {
   accessSync,
   chmodSync,
   constants,
+  copyFileSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -17,13 +18,14 @@ import { BrainError } from "../../core/errors.ts";
 import { pathWithin, readBytes, readText, realPath } from "../files.ts";
 import { LOCAL } from "../local.ts";
 
-/** One file's part in a change. It writes `content`, or moves `from` here, or else deletes. */
+/** One file's part in a change. It writes `content`, copies `copyOf`, or moves `from` here, or else deletes. */
 export interface Step {
   path: string;
   /** What the file held when the change was planned. */
   before: Uint8Array | string | undefined;
   content?: Uint8Array | string;
   from?: string;
+  copyOf?: string;
 }
 
 /** A step as the journal keeps it. `expected` is the digest of the file that it replaces. */
@@ -60,8 +62,12 @@ export function commit(root: string, steps: readonly Step[]): void {
   play(root, recorded);
 }
 
-function stage(root: string, { path, before, content, from }: Step, staged: string, flushAll: boolean): Recorded {
+function stage(root: string, { path, before, content, from, copyOf }: Step, staged: string, flushAll: boolean): Recorded {
   const expected = before === undefined ? undefined : digestOf(before);
+  if (copyOf !== undefined) {
+    copyFileSync(copyOf, join(root, staged), constants.COPYFILE_FICLONE);
+    return { path, from: staged };
+  }
   if (content === undefined) return { path, from, expected };
   writeFileSync(join(root, staged), content, { flush: flushAll || before !== undefined });
   if (before !== undefined) {
