@@ -1,5 +1,6 @@
 import { BrainError } from "../core/errors.ts";
 import type { Actor } from "../core/trust/write-gate.ts";
+import type { Choice, Reply, Request } from "../core/work/run.ts";
 import { findHome, type Home, homeAt, NO_HOME } from "../store/home.ts";
 
 /** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
@@ -9,6 +10,18 @@ export interface Person {
   choose(title: string, options: readonly string[], body?: string): Promise<string | undefined>;
   input(title: string, placeholder?: string): Promise<string | undefined>;
   edit(title: string, text: string): Promise<string | undefined>;
+}
+
+/** The person's models, as a door offers them. */
+export interface Model {
+  /** The model that answers a request for `wanted`: that one if it is available, else the current one. */
+  choose(wanted?: string): Promise<Choice | undefined>;
+  /** Runs one child agent to its end. A failure or an abort is part of the reply, with what was written until then. */
+  run(request: Request, signal: AbortSignal, onStep?: (step: string) => void): Promise<Reply>;
+  /** The program and arguments of a headless pi with the same models, for work that outlives this process. */
+  command(): string[];
+  /** Says that the work is over and its results are stored. */
+  close(): void;
 }
 
 /** What a door hands to an operation. */
@@ -24,6 +37,14 @@ export interface Context {
   signal?: AbortSignal | undefined;
   /** Reports on long work, in one line that replaces the last. */
   progress?: ((text: string) => void) | undefined;
+  /** Tells the person something now, ahead of the outcome. */
+  announce?: ((text: string) => void) | undefined;
+  /** Absent at a door without models of its own. Use it through `withRunner`, which then starts a headless pi. */
+  openModel?: (() => Promise<Model>) | undefined;
+  /** Where the running pi saves conversations. Absent at other doors, which go by pi's settings. */
+  conversationFolders?: (() => string[]) | undefined;
+  /** Goes on with work after the operation has returned, and shows its outcome. Absent where the process would end first. */
+  inBackground?: ((name: string, work: (context: Context) => Promise<Outcome>) => void) | undefined;
   now(): Date;
 }
 

@@ -1,9 +1,14 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { BrainError } from "../core/errors.ts";
 import { late } from "../core/late.ts";
 import type { Actor } from "../core/trust/write-gate.ts";
 import type { Context, Person } from "../operations/context.ts";
 import { findHome, type Home } from "../store/home.ts";
+import { show } from "./output.ts";
+
+const STOP_PATIENCE_MS = 5000;
 
 /** Something that a command or a tool did, for features that follow the home's state. */
 export type ChangeListener = (ctx: ExtensionContext) => void;
@@ -11,8 +16,8 @@ export type ChangeListener = (ctx: ExtensionContext) => void;
 /** What the extension's parts share for the life of one pi session. */
 export class Session {
   readonly pi: ExtensionAPI;
-  /** Whose work the model's current turn is. A child process that does background work says so in its environment. */
-  agent: Exclude<Actor, "person"> = process.env.PI_BRAIN_BACKGROUND ? "background" : "agent";
+  /** Whose work the model's current turn is. */
+  agent: Exclude<Actor, "person">;
   /** pi's folder, for completions, which get no context. */
   cwd = process.cwd();
   /** False once pi has shut this session down, after which its context must not be used. */
@@ -20,9 +25,13 @@ export class Session {
   /** Whether anything has loaded the catalog, which then has to be closed. */
   usesCatalog = false;
   readonly #listeners: ChangeListener[] = [];
+  readonly #closing = new AbortController();
+  readonly #unfinished = new Set<Promise<void>>();
 
-  constructor(pi: ExtensionAPI) {
+  /** A process that does only background work says so in its environment. */
+  constructor(pi: ExtensionAPI, isBackground = Boolean(process.env.PI_BRAIN_BACKGROUND)) {
     this.pi = pi;
+    this.agent = isBackground ? "background" : "agent";
   }
 
   /** The team's home, or the error of a pointer that leads nowhere. */
@@ -46,7 +55,38 @@ export class Session {
     (await late(() => import("../store/catalog/open.ts"))).watchHomes();
     const actor = by === "person" ? by : this.agent;
     const person = ctx.hasUI && actor !== "background" ? await this.#person(ctx, more.signal) : undefined;
-    return { cwd: ctx.cwd, env: process.env, actor, person, now: () => new Date(), ...more };
+    const context: Context = { cwd: ctx.cwd, env: process.env, actor, person, now: () => new Date(), ...more };
+    return by === "person" ? { ...context, ...this.#meansOfWork(ctx, more) } : context;
+  }
+
+  /** Only the person's own commands get a model, so no tool call can start more work. */
+  #meansOfWork(ctx: ExtensionContext, { signal, progress }: Partial<Context>): Partial<Context> {
+    return {
+      signal: AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]),
+      progress: (text) => this.isOpen && progress?.(text),
+      announce: (text) => this.isOpen && show(this, ctx, text),
+      openModel: async () => (await late(() => import("./work/model.ts"))).openModel(this, ctx),
+      conversationFolders: () => [join(getAgentDir(), "sessions"), ctx.sessionManager.getSessionDir()].filter(Boolean),
+      inBackground: ctx.hasUI
+        ? async (name, work) => (await late(() => import("./work/attached.ts"))).runAttached(this, ctx, name, work)
+        : undefined,
+    };
+  }
+
+  /** Makes `stopWork` wait until the returned function is called. */
+  holdOpen(): () => void {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#unfinished.add(promise);
+    return () => {
+      this.#unfinished.delete(promise);
+      resolve();
+    };
+  }
+
+  /** Aborts all attached work, and gives it a moment to store what it has. */
+  async stopWork(): Promise<void> {
+    this.#closing.abort();
+    await Promise.race([Promise.all(this.#unfinished), sleep(STOP_PATIENCE_MS, undefined, { ref: false })]);
   }
 
   async #person(ctx: ExtensionContext, signal: AbortSignal | undefined): Promise<Person> {

@@ -1,0 +1,108 @@
+import { type Config, setting } from "../config.ts";
+import { digestOf } from "../digest.ts";
+import type { Change } from "../edits.ts";
+import { messageOf, ParseError } from "../errors.ts";
+import { clip, oneLine } from "../text.ts";
+import { isFields } from "../yaml/values.ts";
+import type { Usage } from "./run.ts";
+
+export const TASKS = "wiki/_state/tasks";
+export const STATUSES = ["pending", "running", "completed", "failed"] as const;
+export const OPERATIONS = ["sync", "groom", "refine", "suggest", "agent"] as const;
+export const DEFAULT_ATTEMPTS = 3;
+const MAX_ATTEMPTS = 10;
+
+export type Status = (typeof STATUSES)[number];
+export type Operation = (typeof OPERATIONS)[number];
+
+export interface Task {
+  id: string;
+  /** The folder that holds it. It is not stored in the file. */
+  status: Status;
+  description: string;
+  operation: Operation;
+  scope: string;
+  createdAt: string;
+  maxAttempts: number;
+  attempts: number;
+  startedAt?: string | undefined;
+  finishedAt?: string | undefined;
+  /** Who runs it: a process, in a checkout, holding a lease. */
+  worker?: { pid: number; checkout: string; lease: string } | undefined;
+  output?: string | undefined;
+  error?: string | undefined;
+  model?: string | undefined;
+  /** Over all attempts. */
+  usage?: Usage | undefined;
+}
+
+export const taskPath = ({ status, id }: Pick<Task, "status" | "id">): string => `${TASKS}/${status}/${id}.json`;
+
+/** Reads a task file, whoever wrote it. Fields that it does not know are kept. */
+export function parseTask(text: string, id: string, status: Status): Task {
+  let fields: unknown;
+  try {
+    fields = JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    throw new ParseError(`It is not valid JSON (${messageOf(error)}).`, 1);
+  }
+  if (!/^[\w-]+$/.test(id)) throw new ParseError("Its name may hold only letters, digits, - and _.", 1);
+  if (!isFields(fields)) throw new ParseError("It is not a JSON object.", 1);
+  const textIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  const numberIn = (value: unknown): number => (typeof value === "object" ? 0 : Math.max(Number(value) || 0, 0));
+  const { worker, usage } = fields;
+  const operation = OPERATIONS.find((known) => known === textIn(fields.operation)?.trim().toLowerCase());
+  if (!operation) throw new ParseError(`Its operation is not one of ${OPERATIONS.join(", ")}.`, 1);
+  return {
+    ...fields,
+    id,
+    status,
+    description: textIn(fields.description) ?? "",
+    operation,
+    scope: textIn(fields.scope) ?? "brain",
+    createdAt: textIn(fields.createdAt) ?? "",
+    maxAttempts: Math.min(Math.ceil(numberIn(fields.maxAttempts)) || DEFAULT_ATTEMPTS, MAX_ATTEMPTS),
+    attempts: Math.floor(numberIn(fields.attempts)),
+    startedAt: textIn(fields.startedAt),
+    finishedAt: textIn(fields.finishedAt),
+    worker: isFields(worker)
+      ? { pid: numberIn(worker.pid), checkout: textIn(worker.checkout) ?? "", lease: textIn(worker.lease) ?? "" }
+      : undefined,
+    output: textIn(fields.output),
+    error: textIn(fields.error),
+    model: textIn(fields.model),
+    usage: isFields(usage)
+      ? { input: numberIn(usage.input), output: numberIn(usage.output), cost: numberIn(usage.cost) }
+      : undefined,
+  };
+}
+
+/** Stores a task, and takes it out of the folder that it was in. Redact its texts first: doing so afterwards would break the JSON. */
+export function saveTask(task: Task, from: Status = task.status): Change[] {
+  const { status, ...stored } = task;
+  const saving: Change = { path: taskPath(task), amend: () => `${JSON.stringify(stored, undefined, 2)}\n`, verbatim: true };
+  return from === status ? [saving] : [saving, { path: taskPath({ id: task.id, status: from }), remove: true }];
+}
+
+/** Covers all that a task tells the model to do, and how often. */
+export function taskDigest({ id, operation, scope, description, maxAttempts }: Task): string {
+  return digestOf(JSON.stringify([id, operation, scope, description, maxAttempts]));
+}
+
+export const shortId = ({ id }: Pick<Task, "id">): string => (/^[\da-f]{8}-[\da-f-]{27}$/.test(id) ? id.slice(0, 8) : id);
+
+/** `1f0c9a2e (agent, shop) Look for stale records` */
+export function formatTaskLine(task: Task): string {
+  return `${shortId(task)} (${task.operation}, ${clip(oneLine(task.scope), 40)}) ${clip(oneLine(task.description), 80)}`;
+}
+
+const TRUST_LEVELS = ["silent", "notify", "ask", "blocked"] as const;
+export type Trust = (typeof TRUST_LEVELS)[number];
+
+/** What `autonomy_trust` says of an operation. A misspelt level or an unreadable config means asking. */
+export function trustOf(config: Config, operation: Operation): Trust {
+  const level = setting(config, `autonomy_trust.${operation}`);
+  if (level !== undefined && level !== null) return TRUST_LEVELS.find((known) => known === String(level).toLowerCase()) ?? "ask";
+  if (Object.keys(config.fields).length === 0 && config.problems.length > 0) return "ask";
+  return operation === "sync" ? "silent" : "notify";
+}

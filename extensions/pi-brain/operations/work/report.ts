@@ -1,0 +1,29 @@
+import type { Amendment } from "../../core/edits.ts";
+import { late } from "../../core/late.ts";
+import { firstLines, oneLine } from "../../core/text.ts";
+import { readBytes } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
+import { LOCAL } from "../../store/local.ts";
+import type { Context } from "../context.ts";
+
+/** A line for each detached task that ended since the person last looked. */
+const REPORT = `${LOCAL}/detached.txt`;
+
+const readReport = ({ root }: Home): string => readBytes(`${root}/${REPORT}`)?.toString() ?? "";
+
+export function addToReport(line: string): Amendment {
+  return { path: REPORT, amend: (text = "") => `${text}${oneLine(line)}\n` };
+}
+
+/** For the briefing. */
+export function detachedReport(home: Home): string[] {
+  return firstLines(readReport(home).split("\n").filter(Boolean).map(oneLine).reverse(), 5, "`tasks` lists them");
+}
+
+/** Call it once the person has been shown the report, or the tasks themselves. */
+export async function acknowledgeReport({ actor }: Context, home: Home): Promise<void> {
+  const shown = readReport(home);
+  if (actor !== "person" || shown === "") return;
+  const { applyChanges } = await late(() => import("../../store/write/apply.ts"));
+  await applyChanges(home, [{ path: REPORT, amend: (text = "") => text.replace(shown, "") || undefined }]);
+}

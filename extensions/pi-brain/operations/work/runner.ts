@@ -1,0 +1,94 @@
+import { BrainError, messageOf } from "../../core/errors.ts";
+import { redact } from "../../core/secrets.ts";
+import { clip, count } from "../../core/text.ts";
+import { type Choice, type Limits, limitsOf, NO_USAGE, type Reply, type Request, totalUsage } from "../../core/work/run.ts";
+import { readConfig } from "../../store/config.ts";
+import type { Home } from "../../store/home.ts";
+import { recordRun } from "../../store/work/ledger.ts";
+import type { Context, Model } from "../context.ts";
+import { BorrowedModel } from "./borrowed-model.ts";
+
+const MAX_ERROR_LENGTH = 2000;
+const MAX_INSTRUCTION_LENGTH = 100_000;
+
+export interface Run extends Omit<Request, "maxTurns"> {
+  /** What the ledger calls it. */
+  name: string;
+  /** Stops this run alone. */
+  stop?: AbortSignal | undefined;
+  onStep?: ((step: string) => void) | undefined;
+}
+
+/** The one way in which anything calls a model: within limits, stoppable, without secrets, and on record. */
+export class Runner {
+  readonly model: Model;
+  readonly limits: Limits;
+  /** What its runs have cost so far. */
+  usage = NO_USAGE;
+  readonly #context: Context;
+  readonly #home: Home;
+
+  constructor(context: Context, home: Home, model: Model) {
+    this.#context = context;
+    this.#home = home;
+    this.model = model;
+    this.limits = limitsOf(readConfig(home));
+  }
+
+  async requireModel(wanted?: string): Promise<Choice> {
+    const choice = await this.model.choose(wanted);
+    if (!choice) throw new BrainError("This needs a model. Set one up in pi with /login or /model.");
+    return choice;
+  }
+
+  /** A run that fails, times out or is stopped still has a reply, whose `error` says so. */
+  async run({ name, stop, onStep, ...request }: Run): Promise<Reply> {
+    const { seconds, turns } = this.limits;
+    const stopped = AbortSignal.any([stop, this.#context.signal].filter((signal) => signal !== undefined));
+    const timeout = AbortSignal.timeout(seconds * 1000);
+    const prompt = (await redact(request.prompt)).text;
+    const raw = await this.model
+      .run({ ...request, prompt, maxTurns: turns }, AbortSignal.any([stopped, timeout]), onStep)
+      .catch((error): Reply => ({ text: "", model: "", usage: NO_USAGE, error: messageOf(error) }));
+
+    const overdue = `No answer within the time limit of ${count(seconds, "second")} (work_timeout_seconds).`;
+    const failure = raw.error && (stopped.aborted ? "Cancelled." : timeout.aborted ? overdue : raw.error);
+    const error = failure ?? (raw.text.trim() === "" ? "The model gave no answer." : undefined);
+    const reply: Reply = {
+      ...raw,
+      text: (await redact(raw.text.toWellFormed())).text,
+      ...(error && { error: clip((await redact(error)).text, MAX_ERROR_LENGTH) }),
+    };
+    this.usage = totalUsage([this.usage, reply.usage]);
+    recordRun(this.#home, this.#context.now(), name, reply);
+    return reply;
+  }
+}
+
+/** Refuses work that the person did not ask for. `what` completes "Only the person can …". */
+export function requireAsked({ actor, env }: Context, what: string): void {
+  if (actor !== "person" || env.PI_BRAIN_BACKGROUND)
+    throw new BrainError(`Only the person can ${what}, and an agent is asking. Tell them the command to run.`);
+}
+
+/** What a person typed for a model to act on, without secrets. */
+export async function checkInstruction(text: string): Promise<string> {
+  if (text.length > MAX_INSTRUCTION_LENGTH)
+    throw new BrainError("The text is over the limit of 100,000 characters. Save it as a file, and name that file instead.");
+  return (await redact(text.trim().toWellFormed())).text;
+}
+
+/** Does work with a runner, whose limits and ledger are those of `home`. */
+export async function withRunner<Result>(
+  context: Context,
+  home: Home,
+  work: (runner: Runner) => Promise<Result>,
+): Promise<Result> {
+  requireAsked(context, "start work that calls a model");
+  const model = (await context.openModel?.()) ?? new BorrowedModel(context, home);
+  try {
+    return await work(new Runner(context, home, model));
+  } finally {
+    model.close();
+  }
+}

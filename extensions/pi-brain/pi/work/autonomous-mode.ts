@@ -1,0 +1,79 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { amount } from "../../core/config.ts";
+import { late } from "../../core/late.ts";
+import { fill } from "../../core/text.ts";
+import type { Snapshot } from "../../operations/work/refine.ts";
+import { readConfig } from "../../store/config.ts";
+import type { Home } from "../../store/home.ts";
+import { readResource } from "../../store/resources.ts";
+import { isAutonomous } from "../../store/work/autonomy.ts";
+import type { Session } from "../session.ts";
+import { runAttached } from "./attached.ts";
+
+const DEFAULT_IDLE_SECONDS = 2;
+
+const refinement = (): Promise<typeof import("../../operations/work/refine.ts")> =>
+  late(() => import("../../operations/work/refine.ts"));
+
+/** What autonomy adds to a pi session. A refinement is a child agent, so its end is no turn's end and starts no other. */
+export class AutonomousMode {
+  readonly #session: Session;
+  /** The home, while autonomy is on in it. */
+  #home: Home | undefined;
+  /** What the home held when the last refinement looked, or when the mode began. */
+  #baseline: Promise<Snapshot | undefined> | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #refining: AbortController | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** Catches up with the switch, which a command, a tool or another process may have moved. */
+  follow(ctx: ExtensionContext): void {
+    const found = this.#session.home(ctx);
+    const home = found && isAutonomous(found) ? found : undefined;
+    if (home?.root === this.#home?.root) return;
+    this.#home = home;
+    this.yield();
+    if (ctx.hasUI) ctx.ui.setStatus("brain-autonomy", home && "autonomy on");
+    // The stricter gates hold at once, and relax only with the person's next prompt.
+    if (home) this.#session.agent = "autonomous";
+    // A home that cannot be read says so in the briefing, and gets no refinement.
+    this.#baseline =
+      home && ctx.hasUI
+        ? refinement()
+            .then(({ takeSnapshot }) => takeSnapshot(home))
+            .catch(() => undefined)
+        : undefined;
+  }
+
+  /** Returns the fuller prompt while the mode is on. */
+  async beginTurn(): Promise<string | undefined> {
+    this.yield();
+    const home = this.#home;
+    this.#session.agent = home ? "autonomous" : "agent";
+    await this.#baseline;
+    return home && fill(readResource(home, "prompts/brain-autonomy.md"), { BRAIN_HOME: home.root }).trim();
+  }
+
+  refineWhenIdle(ctx: ExtensionContext): void {
+    if (!this.#home || !ctx.hasUI) return;
+    this.yield();
+    const stop = new AbortController();
+    const start = async (): Promise<void> => {
+      const [baseline, { refine }] = await Promise.all([this.#baseline, refinement()]);
+      if (!baseline || !this.#session.isOpen || !ctx.isIdle() || ctx.hasPendingMessages()) return;
+      await runAttached(this.#session, ctx, "refinement", (context) => refine(context, baseline), stop.signal);
+    };
+    const seconds = amount(readConfig(this.#home), "autonomy_idle_seconds", DEFAULT_IDLE_SECONDS);
+    this.#refining = stop;
+    this.#timer = setTimeout(start, Math.min(seconds, 86_400) * 1000).unref();
+  }
+
+  /** Gives way to the person. */
+  yield(): void {
+    clearTimeout(this.#timer);
+    this.#refining?.abort();
+  }
+}

@@ -1,0 +1,45 @@
+import { type ExtensionContext, getAgentDir, getPackageDir, parseArgs } from "@earendil-works/pi-coding-agent";
+import { NO_USAGE } from "../../core/work/run.ts";
+import type { Model } from "../../operations/context.ts";
+import { piInPackage } from "../../store/work/headless-pi.ts";
+import type { Session } from "../session.ts";
+import { nameOf, type Model as PiModel } from "../thinking/summary-model.ts";
+import { type Parent, runChild } from "./child.ts";
+
+/** The models of the running pi. pi does not shut down until this is closed. */
+export function openModel(session: Session, ctx: ExtensionContext): Model {
+  // Read now, because `ctx` must not be used once its session has ended.
+  const { cwd, modelRegistry: registry, model: current } = ctx;
+  const parent: Parent = { session, cwd, registry, settings: session.pi.getSettings() };
+  const isTrusted = ctx.isProjectTrusted();
+  const pick = (wanted = ""): PiModel | undefined => {
+    const isWanted = (model: PiModel): boolean =>
+      [nameOf(model), model.id].some((name) => name.toLowerCase() === wanted.toLowerCase());
+    const usable = current && registry.hasConfiguredAuth(current) ? [current] : [];
+    return (wanted ? [...usable, ...registry.getAvailable()].find(isWanted) : undefined) ?? usable[0];
+  };
+  return {
+    async choose(wanted) {
+      const model = pick(wanted);
+      return model && { name: nameOf(model), contextWindow: model.contextWindow };
+    },
+    async run(request, signal, onStep) {
+      const model = pick(request.model);
+      if (!model) return { text: "", model: "", usage: NO_USAGE, error: "No model is set up.", exhausted: true };
+      return { ...(await runChild(parent, model, request, signal, onStep)), model: nameOf(model) };
+    },
+    command: () => [...(piInPackage(getPackageDir()) ?? [process.execPath]), ...inheritedOptions(isTrusted)],
+    close: session.holdOpen(),
+  };
+}
+
+/** The options that decide which models a pi has. Extensions can provide them. */
+function inheritedOptions(isTrusted: boolean): string[] {
+  const { extensions = [], noExtensions, apiKey } = parseArgs(process.argv.slice(2));
+  return [
+    ...["--agent-dir", getAgentDir(), isTrusted ? "--approve" : "--no-approve"],
+    ...extensions.flatMap((path) => ["-e", path]),
+    ...(noExtensions ? ["--no-extensions"] : []),
+    ...(apiKey ? ["--api-key", apiKey] : []),
+  ];
+}
