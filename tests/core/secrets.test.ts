@@ -18,6 +18,8 @@ describe("what is redacted", () => {
     ["API_TOKEN=§", "celadon"],
     ["STRIPE_KEY=§", jumble(24)],
     ["db:\n  password: §\n  port: 5432", "swordfish"],
+    ["password:\u00A0§   \r\n", "swordfish"],
+    ["Use § here", `ghp\\_${jumble(36)}`],
     ["password = §", "correct-horse-battery"],
     ["- **Password:** `§`", "swordfish"],
     ["DB\\_PASSWORD=§", "swordfish"],

@@ -122,10 +122,10 @@ describe("conversion", () => {
 
   it("keeps a Word file's headings, tables and spacing", async () => {
     const row = (...cells) => `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join("")}</w:tr>`;
-    const body = `${paragraph("Glaze tests", "Heading1")}${paragraph("We use .NET here.")}${paragraph("Comments", "Heading2")}`;
+    const body = `${paragraph("Glaze tests", "Heading1")}${paragraph("We use .NET and snake_case 👩‍🎨.")}${paragraph("Comments", "Heading2")}`;
     const { bodyOf } = await setUp({ "tests.docx": docx(`${body}<w:tbl>${row("Glaze", "Cone")}${row("Ash", "10")}</w:tbl>`) });
     expect(await bodyOf("tests.docx")).toBe(
-      "# Glaze tests\n\nWe use .NET here.\n\n## Comments\n\n| Glaze | Cone |\n| --- | --- |\n| Ash | 10 |",
+      "# Glaze tests\n\nWe use .NET and snake_case 👩‍🎨.\n\n## Comments\n\n| Glaze | Cone |\n| --- | --- |\n| Ash | 10 |",
     );
   });
 
@@ -157,6 +157,7 @@ describe("refusals", () => {
     ["old.doc", Buffer.from("d0cf11e0a1b11ae1", "hex"), /Save it as \.docx/],
     ["logo.png", Buffer.from("89504e470d0a1a0a0000", "hex"), /binary/],
     ["latin.txt", Buffer.from("Caf\xE9 au lait", "latin1"), /not UTF-8/],
+    ["deep.html", "<div>".repeat(5000), /nest deeper/],
     ["empty.md", " \n", /no text/],
   ])("%s gets its cause, and nothing is written", async (name, content, cause) => {
     const { home, take } = await setUp({ [name]: content });
@@ -212,6 +213,13 @@ describe("a folder", () => {
     const expected = repository.git("ls-files", "--others", "--exclude-standard", "docs", ":!*.gitignore").split("\n");
     expect(await origins("docs")).toEqual(expected.map((path) => repository.path(path)));
     expect(await origins("docs/out")).toEqual([repository.path("docs/out/d.md")]);
+  });
+
+  it("keeps a copy's content current when the original changes", async () => {
+    const { outside, take } = await setUp({ "a.md": "Old" });
+    await take(".");
+    outside.write({ "a.md": "New", "copy.md": "Old" });
+    expect((await take(".")).data.added).toEqual([`${DOC}a-md-2.md`, `${DOC}copy-md.md`]);
   });
 
   it("writes nothing when it is cancelled, and fails when nothing can be read", async () => {

@@ -3,12 +3,12 @@ import { isStandIn, looksRandom, type Span } from "./values.ts";
 const NAME = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?";
 /** `DB_PASSWORD_PROD` holds a password. `PASSWORD_FILE` and `TOKEN_TTL` do not. */
 const SUFFIX = String.raw`(?:[_-]?(?:\d{1,2}|base|hash|value|prod(?:uction)?|staging|dev|test|live|old|new|admin|root|db))?`;
-const OPERATOR = String.raw`(?:\\?["']\]?|\*\*|\x60)?([ \t]{0,40}(?::=|=>|=(?![=~])|:(?![:/])|：)(?:\*\*)?[ \t]{0,40}|>| is | )`;
+const OPERATOR = String.raw`(?:\\?["']\]?|\*\*|\x60)?([ \t\xA0]{0,40}(?::=|=>|=(?![=~])|:(?![:/])|：)(?:\*\*)?[ \t\xA0]{0,40}|>| is | )`;
 const ASSIGNMENT = new RegExp(`(${NAME})${SUFFIX}${OPERATOR}`, "gi");
 
 /** Quoted, in JSON within JSON, or bare. A value is judged by its start, which keeps the time linear. */
 const VALUE = /"((?:[^"\\\n]|\\.){1,300})"|'([^'\n]{1,300})'|`([^`\n]{1,300})`|\\"([^"\\\n]{1,300})\\"|["'`]?([^\s"'`]{1,300})/dy;
-const REST_OF_WORD = /(?:[^\s"'`]|["'`](?=\w))*/y;
+const REST_OF_WORD = /[^\s"'`]*(?:["'`](?=\w)[^\s"'`]*){0,20}/y;
 
 const KEY_NAME = /(?:api|access|secret|private|signing|encryption|master|account|license|auth|app|client|service)[_ -]?key$/i;
 const NO_SECRET =
@@ -16,6 +16,7 @@ const NO_SECRET =
 const CALL = /^[\w$.?]*[([]/;
 const LOOKUP = /^(?:process|os|env|this|self|exports|config|settings|options|args|var|secrets)\??\.|^[!&*|>/][\w(]{0,2}\W*$/;
 const LOCATION = /^(?:\.{0,2}\/[a-z.-]+\/[\w./-]{1,30}$|~\/|https?:\/\/[^@]*$|urn:)/;
+const ENDS_LINE = /^[ \t]*(?:\r?\n|$|#)/;
 const IDENTIFIER = /^[A-Za-z_$][A-Za-z_$]*(?:\??\.[A-Za-z_$]+)*$/;
 
 interface Assignment {
@@ -50,7 +51,7 @@ export function* assignedSecrets(text: string): Generator<Span> {
     const isQuoted = !groups.at(-1);
     const value = isQuoted ? text.slice(start, found) : bareValue(text.slice(start, found), name, operator, before);
     const end = start + value.length;
-    const after = text.slice(end, end + 3);
+    const after = text.slice(end, end + 40);
     if (!isSecret({ isPassword: /^(?:pass|pwd|secret)/i.test(word), name, operator, value, isQuoted, before, after })) continue;
     REST_OF_WORD.lastIndex = end;
     covered = isQuoted || end < found ? end : end + (REST_OF_WORD.exec(text)?.[0].length ?? 0);
@@ -94,7 +95,7 @@ function isSecret(assignment: Assignment): boolean {
   if (isQuoted) return value.length >= 3 && !/^[\s+,]|[\s+]$/.test(value);
   // A plain word is a password only where nothing follows it as in code or prose: `password: swordfish`, `pwd=swordfish;`.
   if (operator === "=") return !IDENTIFIER.test(value) || !/^[,)]/.test(after) || name.startsWith("--");
-  return looksRandom(value) || (/^[\s>*"'-]*$/.test(before) && /^(?:\r?\n|$| #)/.test(after) && /^[\p{L}_-]{4,}$/u.test(value));
+  return looksRandom(value) || (/^[\s>*"'-]*$/.test(before) && ENDS_LINE.test(after) && /^[\p{L}_-]{4,}$/u.test(value));
 }
 
 /** An expression or a shell command that fetches the secret. In `NAME=value`, brackets may also be part of a password. */
@@ -112,5 +113,5 @@ function repeatsName(name: string, value: string): boolean {
 /** Long enough to be a key, and neither a camelCase name nor a variable that code passes on. */
 function isLongLiteral(value: string, isQuoted: boolean, after: string): boolean {
   if (value.length < 12 || /^[A-Za-z][a-z]*(?:[A-Z][a-z]+)+$/.test(value)) return false;
-  return isQuoted || (/^[\w+/=-]+$/.test(value) && /^(?:\r?\n|$|&| #)/.test(after));
+  return isQuoted || (/^[\w+/=-]+$/.test(value) && (after.startsWith("&") || ENDS_LINE.test(after)));
 }

@@ -2,35 +2,39 @@ import { late } from "../late.ts";
 import { isStandIn, looksRandom, type Span } from "./values.ts";
 
 const KEY_START = "-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----";
+/** Markdown that a program wrote may escape the underscores. */
 const PREFIX =
-  "gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|sk-(?:ant|proj|or)-|[sr]k_(?:live|test)_|whsec_|pypi-Ag|ya29\\.|GOCSPX-";
+  "gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|sk-(?:ant|proj|or)-|[sr]k_(?:live|test)_|whsec_|pypi-Ag|ya29\\.|GOCSPX-".replaceAll(
+    "_",
+    String.raw`\\?_`,
+  );
 
-/** The first group of each is the secret. Every repetition is bounded, or cannot hold the start of the next match. */
+/** The first group of each is the secret. Every repetition is bounded, which keeps the time linear. */
 const SHAPES = [
   /:\/\/[^\s/:@]{0,200}:([^\s/]{1,300})@(?=[\w[])/dg,
   /:\/\/([\w-]{20,300})[:@](?:x-oauth-basic@|(?<=@))/dg,
-  /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|auth|jwt)=(?=[a-z_-]{0,60}\d)([\w%+/=.~-]{8,})/dgi,
-  /(?:Bearer|uthorization"?: "?(?:Basic|[tT]oken|bearer)) ((?=[a-zA-Z._~+/-]{0,60}(?:[\d=]|[a-z][A-Z]{2}))[\w.~+/=-]{12,})/dg,
+  /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|auth|jwt)=(?=[a-z_-]{0,60}\d)([\w%+/=.~-]{8,8000})/dgi,
+  /(?:Bearer|uthorization"?: "?(?:Basic|[tT]oken|bearer)) ((?=[a-zA-Z._~+/-]{0,60}(?:[\d=]|[a-z][A-Z]{2}))[\w.~+/=-]{12,8000})/dg,
   /\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:"']{1,100}:([^\s"']{1,200})/dg,
-  /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
+  /(?<![\w-])(eyJ[\w-]{8,8000}\.eyJ[\w-]{8,8000}\.[\w-]{8,8000})/dg,
   // Tokens that were cut short or are of a newer length, which secretlint would let through.
   new RegExp(
-    String.raw`\b((?:${PREFIX})(?![xX_-]{12}|your)[\w-]{16,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|sk-[a-zA-Z\d]{20,})`,
+    String.raw`\b((?:${PREFIX})(?![xX_-]{12}|your)(?:[\w-]|\\_){16,4000}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,8000}|sk-[a-zA-Z\d]{20,8000})`,
     "dg",
   ),
-  /discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{20,})/dg,
+  /discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{20,8000})/dg,
   new RegExp(
     String.raw`${KEY_START}(?:\s|\\n){0,40}(?=[\w+/>#*])((?:[^-]|-(?!----)){1,16000}?)(?:\r?\n[ \t]{0,40}|\\n| )?-----END`,
     "dg",
   ),
   new RegExp(
-    String.raw`${KEY_START}(?:\s|\\n){1,40}((?:[\w+/=]{16,4000}(?:\s|\\n){1,40}(?=[\w+/=]{16})){0,400}[\w+/=]{16,})`,
+    String.raw`${KEY_START}(?:\s|\\n){1,40}((?:[\w+/=]{16,4000}(?:\s|\\n){1,40}(?=[\w+/=]{16})){0,400}[\w+/=]{16,8000})`,
     "dg",
   ),
 ];
 
 /** Providers' tokens all have a long unbroken run after a prefix. Only the words around such runs go to secretlint. */
-const LONG_RUN = /_[\w+/-]{20,}|(?:[./-]|dapi)[\w+]{20,}/g;
+const LONG_RUN = /_[\w+/-]{20,8000}|(?:[./-]|dapi)[\w+]{20,8000}/g;
 const MAX_TOKEN_LENGTH = 2000;
 /** secretlint takes more than linear time in what it finds. */
 const WORDS_A_CALL = 200;
@@ -67,7 +71,7 @@ function suspectWords(text: string): { word: string; start: number }[] {
   const suspects: { word: string; start: number }[] = [];
   let end = 0;
   for (const { 0: run, index } of text.matchAll(LONG_RUN)) {
-    if (index < end || run.length > MAX_TOKEN_LENGTH || !(looksRandom(run.slice(0, 200)) || /(.)\1{4}/.test(run))) continue;
+    if (index < end || !(looksRandom(run.slice(0, 200)) || /(.)\1{4}/.test(run))) continue;
     let start = index;
     while (start > end && isInWord(start - 1)) start--;
     for (end = index + run.length; isInWord(end); ) end++;

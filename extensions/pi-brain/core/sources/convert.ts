@@ -20,6 +20,8 @@ export interface Raw {
 /** Called between the steps of a long conversion. It may throw, to cancel. */
 export type Pause = (progress: string) => Promise<void>;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a log saved from a terminal holds them
+const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
 const OLD_OFFICE = "\xD0\xCF\x11\xE0";
 
 export function isHtml({ name, type = "" }: Omit<Raw, "bytes">): boolean {
@@ -56,7 +58,7 @@ function decode(raw: Raw): string {
   const charset = /charset=["']?([\w-]+)/i.exec(declarations)?.[1];
   try {
     const text = new TextDecoder(charset, { fatal: true }).decode(raw.bytes);
-    if (!text.includes("\0")) return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+    if (!text.includes("\0")) return text.replace(COLOUR_CODE, "").replace(/\r\n?/g, "\n");
   } catch (error) {
     if (!hasCode(error, "ERR_ENCODING_INVALID_ENCODED_DATA", "ERR_ENCODING_NOT_SUPPORTED")) throw error;
   }

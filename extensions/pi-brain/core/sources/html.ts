@@ -6,10 +6,21 @@ import type { Content } from "./document.ts";
 
 /** Conversion cannot be interrupted, and takes seconds a megabyte. */
 const MAX_MARKUP_LENGTH = 10_000_000;
+const MAX_DEPTH = 400;
 
-/** defuddle closes up a space before punctuation, which would turn "use .NET" into "use.NET". A stand-in keeps it. */
-const SPACE_BEFORE_DOT = / (?=[.:!?][\w./]|\. )/g;
-const KEPT_SPACE = "\uFDD0";
+/**
+ * What defuddle would change: it closes up "use .NET", drops the joiners of emoji and of Persian, and escapes `snake_case`,
+ * which hides tokens from redaction. Each passes through as a noncharacter.
+ */
+const FRAGILE = / (?=[.:!?][\w./]|\. )|\u200C|\u200D|(?<=[a-z\d])_(?=[a-z\d])/gi;
+const ORIGINALS = " \u200C\u200D_";
+const STAND_INS = "\uFDD0\uFDD1\uFDD2\uFDD3";
+
+const shield = (text: string): string => text.replace(FRAGILE, (found) => STAND_INS.charAt(ORIGINALS.indexOf(found)));
+const restore = (text: string): string => text.replace(/[\uFDD0-\uFDD3]/g, (found) => ORIGINALS.charAt(STAND_INS.indexOf(found)));
+
+/** When one of these is malformed, defuddle prints an error over pi's screen. */
+const NOISY_METADATA = 'script[type="application/ld+json"], link[rel="canonical"], meta[property$=":url"]';
 
 const KEEP_EVERYTHING: DefuddleOptions = {
   contentSelector: "body",
@@ -38,11 +49,21 @@ async function toMarkdown(html: string, url: string | undefined, options: Defudd
   const markup = html.replace(/data:[\w/+.-]{1,40};base64,[\w+/=]*/g, "");
   if (markup.length > MAX_MARKUP_LENGTH)
     throw new BrainError("Its markup is over the limit of 10 MB. Split it, or save it as PDF.");
-  const { document } = parseHTML(withBody(markup).replace(/>[^<>]+/g, (text) => text.replace(SPACE_BEFORE_DOT, KEPT_SPACE)));
+  const { document } = parseHTML(withBody(markup).replace(/>[^<>]+/g, shield));
+  refuseDeepNesting(document);
   protectContent(document);
+  for (const element of document.querySelectorAll(NOISY_METADATA)) element.remove();
   // Without `useAsync: false`, defuddle may ask third parties about the page.
   const { title, content } = await Defuddle(document, url, { ...options, markdown: true, useAsync: false });
-  return { title: oneLine(title.replaceAll(KEPT_SPACE, " ")), text: content.replaceAll(KEPT_SPACE, " "), isConverted: true };
+  return { title: oneLine(restore(title)), text: restore(content), isConverted: true };
+}
+
+function refuseDeepNesting(document: Document): void {
+  let level: Element[] = [document.documentElement];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_DEPTH) throw new BrainError(`Its elements nest deeper than the limit of ${MAX_DEPTH}. Save it as PDF.`);
+    level = level.flatMap((element) => [...element.children]);
+  }
 }
 
 /** Takes the marks off what documentation means as content, and defuddle would take for clutter. */

@@ -71,11 +71,15 @@ const partOf = ({ fields }: Known): number => Number(textOf(fields, "part")) || 
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
-/** The snapshots that no other one supersedes, oldest first. */
-export function currentOf<Source extends Known>(sources: readonly Source[]): Source[] {
+export function unsuperseded(sources: readonly Known[]): Known[] {
   const superseded = new Set(sources.map(({ fields }) => textOf(fields, "supersedes")));
+  return sources.filter(({ path }) => !superseded.has(path));
+}
+
+/** One origin's current snapshots, oldest first. A merge, or a home from an older version, may have left several. */
+function currentOf(versions: readonly Known[]): Known[] {
   const age = ({ fields, path }: Known): string => `${textOf(fields, "ingested_at")} ${path.slice(0, -".md".length)}`;
-  return sources.filter(({ path }) => !superseded.has(path)).sort((a, b) => byName(age(a), age(b)));
+  return unsuperseded(versions).sort((a, b) => byName(age(a), age(b)));
 }
 
 /**
@@ -89,10 +93,10 @@ export function planSnapshots(
   exists: (path: string) => boolean,
 ): Snapshot[] {
   const versions = Map.groupBy(sources, originOf);
-  const superseded = new Set(sources.map(({ fields }) => textOf(fields, "supersedes")));
-  const byHash = new Map(
-    sources.filter((one) => partOf(one) === 1 && !superseded.has(one.path)).map((one) => [hashOf(one), one]),
-  );
+  const arriving = new Map(materials.map(({ origin, hash }) => [origin, hash]));
+  const staysCurrent = (source: Known): boolean => (arriving.get(originOf(source)) ?? hashOf(source)) === hashOf(source);
+  const lasting = unsuperseded(sources).filter((source) => partOf(source) === 1 && staysCurrent(source));
+  const byHash = new Map(lasting.map((source) => [hashOf(source), source]));
   const planned = new Set<string>();
 
   return materials.map(({ kind, origin, name, stem = datedStem(kind, date, name), fields, bodies, hash, secrets }) => {

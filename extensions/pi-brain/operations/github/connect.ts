@@ -4,7 +4,7 @@ import { BrainError } from "../../core/errors.ts";
 import { accessFrom, configuredRepositories } from "../../core/github/settings.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
 import { redact, redactionNotice } from "../../core/secrets.ts";
-import { currentOf, type Prepared } from "../../core/sources/snapshot.ts";
+import { type Prepared, unsuperseded } from "../../core/sources/snapshot.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -57,7 +57,7 @@ async function pullAll(context: Context, home: Home, names: readonly string[], p
   const { signal, progress } = context;
   const access = accessFrom(context.env, parseEnv(readHomeFile(home, ".env")?.replace(/^\uFEFF/, "") ?? ""));
   const github = new GitHub({ ...access, seconds: fetchSeconds(home), signal, progress });
-  const held = Map.groupBy(currentOf(await withCatalog(home, (catalog) => catalog.sources())), ({ fields }) =>
+  const held = Map.groupBy(unsuperseded(await withCatalog(home, (catalog) => catalog.sources())), ({ fields }) =>
     `${textOf(fields, "owner")}/${textOf(fields, "repo")}`.toLowerCase(),
   );
 
