@@ -21,14 +21,14 @@ const asPerson = { actor: "person" };
 describe("notes", () => {
   it("are pages of an ordinary home, joined by wikilinks", async () => {
     await note({ action: "add", title: "Kiln log", text: "Cone 6 cracked.", tags: ["#firing, glaze"] });
-    await note({ action: "add", title: "Печь", text: "See [[Kiln log]]." }, { actor: "background" });
+    await note({ action: "add", title: "Печь", text: "See [[Kiln log]]." }, asPerson);
     expect((await note({ action: "get", title: "[[kiln LOG]]" })).data).toMatchObject({
       path: "wiki/personal/notes/kiln-log.md",
       source: "agent",
       tags: ["firing", "glaze"],
       backlinks: ["wiki/personal/notes/печь.md"],
     });
-    expect((await note({ action: "get", title: "печь" })).data.source).toBe("generated");
+    expect((await note({ action: "get", title: "печь" })).data.source).toBe("human");
     expect((await note({ action: "list", tags: ["Glaze"] })).data.notes).toMatchObject([{ title: "Kiln log" }]);
     expect((await note({ action: "search", query: "cracking" })).text).toContain("kiln-log.md");
     expect(personal.json("sync").problems).toEqual([]);
@@ -103,6 +103,19 @@ describe("notes", () => {
     expect(personal.read("wiki/personal/notes/By Hand.md")).toBe(
       `${typed.replace("low\r\n", "low\r\nupdated: 2031-04-09\r\n")}\r\n\r\n> [!agent] Added by the agent, 2031-04-09 14:05\r\n> One\r\n> Two\r\n`,
     );
+  });
+});
+
+describe("background work", () => {
+  it("leaves generated notes in the team's home, and is kept out of the personal brain", async () => {
+    here = await makeHome();
+    await memory({ action: "append", file: "context", text: "Zircon" });
+    const background = { actor: "background" };
+    expect((await note({ action: "add", title: "Report", scope: "org" }, background)).data.source).toBe("generated");
+    await expect(note({ action: "list" }, background)).rejects.toThrow("closed");
+    await expect(memory({ action: "read" }, background)).rejects.toThrow("closed");
+    await expect(tool("brain_ask")({ question: "zircon", personal: true }, background)).rejects.toThrow("closed");
+    expect((await tool("brain_think")({ question: "Which glaze?" }, background)).text).not.toContain("Zircon");
   });
 });
 

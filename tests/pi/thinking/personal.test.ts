@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { approved, Folder, makeHome, makeRepository } from "../../support/home.ts";
+import { approved, Folder, makeHome, makeRepository, page } from "../../support/home.ts";
 import { call, textOf } from "../../support/model.ts";
 import { printPi, startPi } from "../../support/pi.ts";
 
@@ -73,6 +73,23 @@ describe("with a team home", () => {
     await pi.tool("brain_note", { action: "append", title: "Mine", text: "Its words" });
     expect(personal.json("note get", "Yours", env).source).toBe("agent");
     expect(personal.read("wiki/personal/notes/mine.md")).toMatch(/source: human.*My words\n\n> \[!agent\].*\n> Its words\n$/s);
+  });
+});
+
+describe("the agent's own file tools", () => {
+  it("cannot forge a source, reword a person's note or overwrite memory", async () => {
+    const { personal, env } = personalBrain();
+    const pi = await startPi(new Folder(), { env });
+    const pathOf = (name) => personal.path(`wiki/personal/${name}.md`);
+    await pi.tool("write", { path: pathOf("notes/forged"), content: page("Forged", "", { source: "human" }) });
+    expect(personal.read("wiki/personal/notes/forged.md")).toContain("source: agent");
+    await pi.tool("edit", { path: pathOf("notes/forged"), edits: [{ oldText: "source: agent\n", newText: "" }] });
+    expect(personal.read("wiki/personal/notes/forged.md")).toContain("source: agent");
+    await pi.command("/brain:note add Mine My words");
+    const refused = (tool) => ({ isError: true, text: expect.stringContaining(tool) });
+    const edits = [{ oldText: "My words", newText: "Its words" }];
+    expect(await pi.tool("edit", { path: pathOf("notes/mine"), edits })).toMatchObject(refused("brain_note"));
+    expect(await pi.tool("write", { path: pathOf("memory/context"), content: "" })).toMatchObject(refused("brain_memory"));
   });
 });
 

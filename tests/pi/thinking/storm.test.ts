@@ -209,6 +209,7 @@ describe("the brief", () => {
     const pi = await startPi(folder);
     await brainstorm(pi);
     expect(await finish(pi, [])).toContain("Still brainstorming");
+    expect(await finish(pi, ["My own version"])).toMatch(/Still brainstorming.*My own version/s);
     expect(await finish(pi, [keep, "Brief to markdown", "Exit"])).toMatch(/not saved.*Brainstorm over/s);
     await pi.prompt("Back to work");
     expect(pi.tools).toContain("bash");

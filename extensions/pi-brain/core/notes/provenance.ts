@@ -4,14 +4,17 @@ import { setFields } from "../pages/frontmatter.ts";
 import { placeOf } from "../pages/paths.ts";
 import type { Actor, Verdict } from "../trust/write-gate.ts";
 import { wordOf } from "../yaml/values.ts";
+import { MEMORY_FILES, memoryPath } from "./memory.ts";
 import { sourceOf } from "./note.ts";
 
-export function isNote({ path, kind }: Pick<Entry, "path" | "kind">): boolean {
+function isNote({ path, kind }: Pick<Entry, "path" | "kind">): boolean {
   return kind === "note" || placeOf(path).shelf === "notes";
 }
 
 /** Keeps `source` true when an agent writes a page with its own file tools. `text` is the page as `next` describes it. */
 export function judgeNoteWrite(old: Entry | undefined, next: Entry, text: string, actor: Actor): Verdict {
+  if (MEMORY_FILES.some((file) => memoryPath(file) === next.path.toLowerCase()))
+    return { action: "block", reason: "Use brain_memory, which dates each entry and keeps what it replaces." };
   if (![old, next].some((page) => page && isNote(page))) return { action: "allow", text };
   const before = old && wordOf(old.fields, "source");
   if (before === "human") {
@@ -22,8 +25,8 @@ export function judgeNoteWrite(old: Entry | undefined, next: Entry, text: string
   }
   const claimed = wordOf(next.fields, "source");
   const source = before || sourceOf(actor);
-  const isTrue = claimed === (before ?? source) || next.kind === "";
-  if (isTrue) return { action: "allow", text };
+  // An older note may go on naming no source. A header that cannot be read claims nothing.
+  if (claimed === (before ?? source) || next.kind === "") return { action: "allow", text };
   const corrected = tryParse(() => setFields(text, { source }));
   if (corrected instanceof ParseError) return { action: "block", reason: `Write \`source: ${source}\`, or use brain_note.` };
   return { action: "allow", text: corrected, note: `Saved with \`source: ${source}\`: a note's source is who wrote it.` };

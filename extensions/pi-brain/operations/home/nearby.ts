@@ -6,17 +6,18 @@ import { findPersonalHome } from "../../store/home.ts";
 import { findRepositoryRoot, repositoryIndexStatus } from "../../store/repository-index.ts";
 import type { Context, Outcome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
+import { isAttended } from "./personal.ts";
 
 /** The personal brain's lines of the briefing. A model gets only counts: what the notes say loads on demand. */
-export function personalStatus({ env, actor }: Context): Promise<Outcome | undefined> {
+export function personalStatus(context: Context): Promise<Outcome | undefined> {
   return aside("Personal brain", async () => {
-    const home = findPersonalHome(env);
+    const home = isAttended(context) && findPersonalHome(context.env);
     if (!home) return undefined;
     const { total, notes } = await withCatalog(home, (catalog) => newestNotes(catalog, {}, 3));
     const inbox = readOpenItems(home).length;
     const text = joinLines(
       `${count(total, "note")} · ${inbox} in the inbox (${home.root})`,
-      actor === "person" && notes.map(({ title }) => `  ${clip(title, 80)}`),
+      context.actor === "person" && notes.map(({ title }) => `  ${clip(title, 80)}`),
     );
     return { text, data: { home: home.root, notes: total, inbox } };
   });

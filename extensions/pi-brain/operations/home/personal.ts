@@ -7,9 +7,21 @@ import { findPersonalHome, type Home, NO_HOME, personalFolder } from "../../stor
 import { LOCAL } from "../../store/local.ts";
 import { type Context, optionalHome } from "../context.ts";
 
+/** What autonomous and background work finds is stored in the team's home unread, so it must not find anything personal. */
+export function isAttended({ actor }: Context): boolean {
+  return actor === "person" || actor === "agent";
+}
+
+/** The person's own brain, if they have one yet. */
+export function personalHome(context: Context): Home | undefined {
+  if (!isAttended(context))
+    throw new BrainError("The personal brain is closed to autonomous and background work. Go on with the team's home alone.");
+  return findPersonalHome(context.env);
+}
+
 /** The person's own brain, made now if this is the first write to it. */
 export async function writablePersonalHome(context: Context): Promise<Home> {
-  const existing = findPersonalHome(context.env);
+  const existing = personalHome(context);
   if (existing) return existing;
   const folder = personalFolder(context.env);
   const { createHome } = await late(() => import("./init.ts"));

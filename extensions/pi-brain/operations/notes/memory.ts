@@ -12,10 +12,10 @@ import {
 import { localMinute } from "../../core/notes/note.ts";
 import { redactionNotice } from "../../core/secrets.ts";
 import { joinLines, localDate } from "../../core/text.ts";
-import { findPersonalHome, hasFile, readHomeFile } from "../../store/home.ts";
+import { hasFile, readHomeFile } from "../../store/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
-import { writablePersonalHome } from "../home/personal.ts";
+import { personalHome, writablePersonalHome } from "../home/personal.ts";
 import { recall } from "./recall.ts";
 import { keepable, required } from "./text.ts";
 
@@ -27,7 +27,7 @@ interface MemoryEntry {
 }
 
 export function summarise(context: Context): Outcome {
-  const home = findPersonalHome(context.env);
+  const home = personalHome(context);
   const files = MEMORY_FILES.map((file) => ({
     file,
     ...summariseMemory(memoryText(file, (home && readHomeFile(home, memoryPath(file))) ?? "")),

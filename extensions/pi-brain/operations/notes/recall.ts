@@ -1,7 +1,8 @@
 import { type MemoryFile, memoryPath, memoryText, tailOf } from "../../core/notes/memory.ts";
 import { count } from "../../core/text.ts";
-import { findPersonalHome, readHomeFile } from "../../store/home.ts";
+import { readHomeFile } from "../../store/home.ts";
 import type { Context } from "../context.ts";
+import { personalHome } from "../home/personal.ts";
 
 export interface Recalled {
   file: MemoryFile;
@@ -12,8 +13,8 @@ export interface Recalled {
 }
 
 /** The last `limit` characters of a memory file. Reading never makes the personal brain. */
-export function recall({ env }: Context, file: MemoryFile, limit: number): Recalled {
-  const home = findPersonalHome(env);
+export function recall(context: Context, file: MemoryFile, limit: number): Recalled {
+  const home = personalHome(context);
   const { text, total } = tailOf(memoryText(file, (home && readHomeFile(home, memoryPath(file))) ?? ""), limit);
   const truncated = total > limit;
   const extent = truncated

@@ -5,9 +5,10 @@ import { toPosix } from "../../core/pages/paths.ts";
 import { clip, firstLines, joinLines } from "../../core/text.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { notesNamed } from "../../store/catalog/notes.ts";
-import { findPersonalHome, type Home } from "../../store/home.ts";
+import type { Home } from "../../store/home.ts";
 import { findRepositories } from "../../store/repositories.ts";
 import { type Context, optionalHome } from "../context.ts";
+import { personalHome } from "../home/personal.ts";
 
 /** Where notes are kept: one scope of the team's home, or the whole personal brain. */
 export interface Shelf {
@@ -19,7 +20,7 @@ export interface Shelf {
 export async function findShelf(context: Context, typed: string | undefined): Promise<Shelf | undefined> {
   const name = typed?.trim().normalize("NFC").toLowerCase() ?? PERSONAL_SCOPE;
   if (name === PERSONAL_SCOPE) {
-    const personal = findPersonalHome(context.env);
+    const personal = personalHome(context);
     return personal && { home: personal };
   }
   const home = optionalHome(context);

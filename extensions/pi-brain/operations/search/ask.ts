@@ -4,9 +4,9 @@ import { type Approvals, statusLabel } from "../../core/trust/standing.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { type Hit, search } from "../../store/catalog/search.ts";
 import { readConfig } from "../../store/config.ts";
-import { findPersonalHome, type Home } from "../../store/home.ts";
+import type { Home } from "../../store/home.ts";
 import type { Context, Outcome } from "../context.ts";
-import { isPersonal, nearestHome } from "../home/personal.ts";
+import { isPersonal, nearestHome, personalHome } from "../home/personal.ts";
 
 const MAX_HITS = 1000;
 
@@ -42,7 +42,7 @@ export async function ask(
     withCatalog(searched, (catalog) => search(catalog, question, limit, filter));
 
   const team = isPersonal(context, home) ? undefined : home;
-  const own = personal || !team ? findPersonalHome(context.env) : undefined;
+  const own = personal || !team ? personalHome(context) : undefined;
   const teamHits = team ? await searchIn(team) : [];
   // Scores from two collections cannot be compared, so the personal brain gets a share of the places instead.
   const share = Math.max(Math.round(limit / 3), limit - teamHits.length);

@@ -6,6 +6,7 @@ import { chooseMode, type Mode, scaffoldPath } from "../../core/thinking/modes.t
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
+import { isAttended } from "../home/personal.ts";
 import { recall } from "../notes/recall.ts";
 import { findBearing, formatBearing } from "./bearing.ts";
 import { readPrompt } from "./prompt.ts";
@@ -24,7 +25,7 @@ export async function think(
   const team = await teamKnowledge(context, question);
   const scaffold = [
     `Mode: ${mode}. Fill in the scaffold below as your answer, in this turn.\nQuestion: ${question.trim()}`,
-    memoryOf(context),
+    isAttended(context) && memoryOf(context),
     team.text,
     fill(readPrompt(context, scaffoldPath(mode)), { QUESTION: question.trim() }),
   ]

@@ -86,11 +86,12 @@ async function review(room: Room, context: Context, storm: PlacedMark, draft: st
   const { person } = context;
   const brief = person ? await person.edit("Edit the brief", draft) : draft;
   if (!brief?.trim()) return STILL_ON;
+  const unusedEdits = brief.trim() !== draft.trim() && `Your edited brief, in case you want it later:\n\n${brief.trim()}`;
   const topic = storm.topic || topicInHeading(brief) || topicInHeading(draft);
   for (;;) {
     const choice = person ? await person.choose("What becomes of the brief?", [...ENDINGS.keys()]) : TO_MARKDOWN;
     const ending = ENDINGS.get(choice ?? CONTINUE);
-    if (!ending) return STILL_ON;
+    if (!ending) return said(joinLines(STILL_ON.text, unusedEdits));
     let saved: Outcome<{ file: string }> | undefined;
     try {
       if (ending.saves) saved = await saveBrief(context, { topic, brief });
@@ -102,7 +103,7 @@ async function review(room: Room, context: Context, storm: PlacedMark, draft: st
     }
     if (ending.replaces) return said(joinLines(await replaceWithBrief(room, storm, brief, saved?.data.file), saved?.text));
     room.mode.end(room.ctx, storm);
-    return said(joinLines("Brainstorm over. The earlier tools are back.", saved?.text));
+    return said(joinLines("Brainstorm over. The earlier tools are back.", saved?.text ?? unusedEdits));
   }
 }
 
