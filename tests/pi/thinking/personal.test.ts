@@ -85,6 +85,8 @@ describe("the agent's own file tools", () => {
     expect(personal.read("wiki/personal/notes/forged.md")).toContain("source: agent");
     await pi.tool("edit", { path: pathOf("notes/forged"), edits: [{ oldText: "source: agent\n", newText: "" }] });
     expect(personal.read("wiki/personal/notes/forged.md")).toContain("source: agent");
+    await pi.tool("write", { path: pathOf("notes/bare"), content: "No header" });
+    expect(personal.read("wiki/personal/notes/bare.md")).toContain("source: agent");
     await pi.command("/brain:note add Mine My words");
     const refused = (tool) => ({ isError: true, text: expect.stringContaining(tool) });
     const edits = [{ oldText: "My words", newText: "Its words" }];

@@ -49,7 +49,7 @@ describe("the mode", () => {
     pi.answers = ["Cancel"];
     await pi.command("/brain:storm");
     await pi.prompt("Back to work");
-    expect(pi.tools).toEqual(before);
+    expect(pi.tools.sort()).toEqual(before.sort());
     expect(systemOf(pi)).not.toContain("Your only tools");
     expect(pi.status("brain-storm")).toBeUndefined();
     expect(await pi.command("/brain:storm finish")).toContain("No brainstorm is running");

@@ -12,7 +12,7 @@ export type Source = "human" | "agent" | "generated";
 
 export function sourceOf(actor: Actor): Source {
   if (actor === "person") return "human";
-  return actor === "agent" ? "agent" : "generated";
+  return actor === "background" ? "generated" : "agent";
 }
 
 /** A note that does not name a machine as its source was typed by hand. */

@@ -5,7 +5,7 @@ import { placeOf } from "../pages/paths.ts";
 import type { Actor, Verdict } from "../trust/write-gate.ts";
 import { wordOf } from "../yaml/values.ts";
 import { MEMORY_FILES, memoryPath } from "./memory.ts";
-import { sourceOf } from "./note.ts";
+import { PERSONAL_SCOPE, sourceOf } from "./note.ts";
 
 function isNote({ path, kind }: Pick<Entry, "path" | "kind">): boolean {
   return kind === "note" || placeOf(path).shelf === "notes";
@@ -16,18 +16,20 @@ export function judgeNoteWrite(old: Entry | undefined, next: Entry, text: string
   if (MEMORY_FILES.some((file) => memoryPath(file) === next.path.toLowerCase()))
     return { action: "block", reason: "Use brain_memory, which dates each entry and keeps what it replaces." };
   if (![old, next].some((page) => page && isNote(page))) return { action: "allow", text };
-  const before = old && wordOf(old.fields, "source");
+  // In the personal brain, a note that names no source is the person's. In a team's home it could be anyone's.
+  const unnamed = placeOf(next.path).scope.toLowerCase() === PERSONAL_SCOPE ? "human" : "";
+  const before = old && (wordOf(old.fields, "source") || unnamed);
   if (before === "human") {
     return {
       action: "block",
       reason: `${next.path} is a person's own note. Use brain_note with append or finalize, which keeps their words and marks yours.`,
     };
   }
-  const claimed = wordOf(next.fields, "source");
+  const claimed = wordOf(next.fields, "source") || unnamed;
   const source = before || sourceOf(actor);
-  // An older note may go on naming no source. A header that cannot be read claims nothing.
-  if (claimed === (before ?? source) || next.kind === "") return { action: "allow", text };
+  if (claimed === source || (claimed === "" && !before)) return { action: "allow", text };
   const corrected = tryParse(() => setFields(text, { source }));
-  if (corrected instanceof ParseError) return { action: "block", reason: `Write \`source: ${source}\`, or use brain_note.` };
+  if (corrected instanceof ParseError)
+    return { action: "block", reason: `Line ${corrected.line}: ${corrected.message} Mend the header, or use brain_note.` };
   return { action: "allow", text: corrected, note: `Saved with \`source: ${source}\`: a note's source is who wrote it.` };
 }

@@ -7,15 +7,15 @@ import { findPersonalHome, type Home, NO_HOME, personalFolder } from "../../stor
 import { LOCAL } from "../../store/local.ts";
 import { type Context, optionalHome } from "../context.ts";
 
-/** What autonomous and background work finds is stored in the team's home unread, so it must not find anything personal. */
+/** What background work finds is stored in the team's home unread, so it must not find anything personal. */
 export function isAttended({ actor }: Context): boolean {
-  return actor === "person" || actor === "agent";
+  return actor !== "background";
 }
 
 /** The person's own brain, if they have one yet. */
 export function personalHome(context: Context): Home | undefined {
   if (!isAttended(context))
-    throw new BrainError("The personal brain is closed to autonomous and background work. Go on with the team's home alone.");
+    throw new BrainError("The personal brain is closed to background work. Go on with the team's home alone.");
   return findPersonalHome(context.env);
 }
 

@@ -1,15 +1,15 @@
-import { noteSource, noteTags, type Source } from "../../core/notes/note.ts";
+import { noteTags } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { bodyOf } from "../../core/pages/split.ts";
+import type { Passage } from "../../core/search/snippet.ts";
 import { clip, count, firstLines, joinLines } from "../../core/text.ts";
-import { textOf } from "../../core/yaml/values.ts";
+import { textOf, wordOf } from "../../core/yaml/values.ts";
 import { newestNotes, pagesLinkingTo } from "../../store/catalog/notes.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { type Hit, search } from "../../store/catalog/search.ts";
+import { search } from "../../store/catalog/search.ts";
 import { readHomeFile } from "../../store/home.ts";
 import type { Context, Outcome } from "../context.ts";
 import { nameOfHome } from "../home/personal.ts";
-import { formatHit } from "../search/ask.ts";
 import { findNote, findShelf, noSuchNote } from "./shelf.ts";
 
 const LIST_LIMIT = 30;
@@ -21,7 +21,8 @@ interface NoteSummary {
   path: string;
   title: string;
   status: string;
-  source: Source;
+  /** Empty for a note that names none. */
+  source: string;
   tags: string[];
   created: string;
   updated: string;
@@ -30,7 +31,7 @@ interface NoteSummary {
 function summarise({ path, title, status, fields }: Entry): NoteSummary {
   const created = textOf(fields, "created");
   const updated = textOf(fields, "updated") || created;
-  return { path, title, status, source: noteSource(fields), tags: noteTags(fields), created, updated };
+  return { path, title, status, source: wordOf(fields, "source"), tags: noteTags(fields), created, updated };
 }
 
 /** `wiki/personal/notes/kiln-log.md [human, draft, 2031-04-09] Kiln log #firing` */
@@ -81,12 +82,17 @@ export async function getNote(
 export async function searchNotes(
   context: Context,
   { query, scope, limit = 10 }: { query: string; scope?: string; limit?: number },
-): Promise<Outcome<{ hits: Hit[] }>> {
+): Promise<Outcome<{ hits: (NoteSummary & Passage)[] }>> {
   const shelf = await findShelf(context, scope);
   if (!shelf) return { text: NO_NOTES, data: { hits: [] } };
   const filter = { kind: ["note", ""], scope: shelf.scope ? [shelf.scope] : [] };
-  const hits = await withCatalog(shelf.home, (catalog) => search(catalog, query, limit, filter));
+  const hits = await withCatalog(shelf.home, (catalog) =>
+    search(catalog, query, limit, filter).flatMap(({ path, line, snippet }) => {
+      const note = catalog.entry(path);
+      return note ? [{ ...summarise(note), line, snippet }] : [];
+    }),
+  );
   const heading = `${count(hits.length, "note")} in ${nameOfHome(context, shelf.home)}:`;
-  const lines = hits.map((hit) => formatHit(hit, "required"));
+  const lines = hits.map((hit) => `${formatNoteLine(hit)}\n  ${hit.snippet}`);
   return { text: hits.length === 0 ? "No note matches. Try other words." : joinLines(heading, lines), data: { hits } };
 }

@@ -1,4 +1,4 @@
-import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../core/errors.ts";
 import { clip, oneLine } from "../../core/text.ts";
 import { briefFrom, fitTranscript, formatTranscript, type Remark, undecidedBrief } from "../../core/thinking/brief.ts";
@@ -28,6 +28,7 @@ export function remarksIn(entries: readonly SessionEntry[]): Remark[] {
 
 /** The brief of the first model that answers, else the transcript, with a line for each thing that went wrong. */
 export async function draftBrief(
+  pi: ExtensionAPI,
   ctx: ExtensionContext,
   context: Context,
   topic: string,
@@ -39,7 +40,7 @@ export async function draftBrief(
     context.progress?.(`Drafting the brief with ${nameOf(model)}`);
     try {
       const request = `Topic: ${topic}\n\n<brainstorm>\n${fitTranscript(transcript, model.contextWindow * CHARACTERS_PER_TOKEN)}\n</brainstorm>`;
-      return { brief: briefFrom(await answerOf(ctx, context, model, request), topic), warnings };
+      return { brief: briefFrom(await answerOf(pi, ctx, context, model, request), topic), warnings };
     } catch (error) {
       context.signal?.throwIfAborted();
       warnings.push(`${nameOf(model)} gave no brief: ${clip(oneLine(messageOf(error)), 200)}`);
@@ -51,8 +52,14 @@ export async function draftBrief(
   };
 }
 
-async function answerOf({ modelRegistry }: ExtensionContext, context: Context, model: Model, request: string): Promise<string> {
-  const { content, stopReason, errorMessage } = await modelRegistry.complete(
+async function answerOf(
+  pi: ExtensionAPI,
+  { modelRegistry }: ExtensionContext,
+  context: Context,
+  model: Model,
+  request: string,
+): Promise<string> {
+  const { content, stopReason, errorMessage, usage } = await modelRegistry.complete(
     model,
     {
       systemPrompt: readPrompt(context, "prompts/brainstorm-brief.md"),
@@ -60,6 +67,7 @@ async function answerOf({ modelRegistry }: ExtensionContext, context: Context, m
     },
     context.signal && { signal: context.signal },
   );
+  pi.appendUsage({ kind: "brain-brief", provider: model.provider, model: model.id, usage });
   const answer = textIn(content).trim();
   if (stopReason === "error" || stopReason === "aborted" || answer === "")
     throw new Error(errorMessage ?? "its answer was empty");

@@ -73,7 +73,7 @@ async function finish(room: Room, storm: PlacedMark): Promise<void> {
   let draft: string | undefined;
   // Drafting is an operation of its own, so that its progress line and its Esc are gone when the dialogs open.
   await runOperation(session, ctx, async (context) => {
-    const { brief, warnings } = await draftBrief(ctx, context, topic, remarks);
+    const { brief, warnings } = await draftBrief(session.pi, ctx, context, topic, remarks);
     draft = brief;
     return said(joinLines(warnings));
   });
