@@ -71,7 +71,9 @@ function causeToSkip(entry: Dirent, file: string): string | undefined {
 
 function readRules(file: string, above: string, below: string): Rules[] {
   const text = readBytes(file)?.toString();
-  return text ? [{ matcher: ignore({ allowRelativePaths: true }).add(text), above, below }] : [];
+  return text
+    ? [{ matcher: ignore({ allowRelativePaths: true, ignorecase: process.platform !== "linux" }).add(text), above, below }]
+    : [];
 }
 
 /** The rules of the repository around a folder. Whoever names an ignored folder wants it, so rules that hide it whole do not count. */
