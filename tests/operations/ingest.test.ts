@@ -129,6 +129,12 @@ describe("conversion", () => {
     );
   });
 
+  it("keeps a Word file's byline and last heading", async () => {
+    const parts = [paragraph("Minutes &amp; more", "Heading1"), paragraph("By Ash, 3 May 2031"), paragraph("Open", "Heading1")];
+    const { bodyOf } = await setUp({ "minutes.docx": docx(parts.join("")) });
+    expect(await bodyOf("minutes.docx")).toBe("# Minutes & more\n\nBy Ash, 3 May 2031\n\n## Open");
+  });
+
   it("keeps an HTML article, every section of it, without the menus", async () => {
     const prose = `<p>${"The kiln cools overnight, and nobody opens it before noon. ".repeat(30)}</p>`;
     const { bodyOf } = await setUp({

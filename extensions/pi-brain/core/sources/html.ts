@@ -1,6 +1,7 @@
 import { Defuddle, type DefuddleOptions } from "defuddle/node";
 import { parseHTML } from "linkedom";
 import { BrainError } from "../errors.ts";
+import { escapeMarkdown } from "../pages/markdown.ts";
 import { oneLine } from "../text.ts";
 import type { Content } from "./document.ts";
 
@@ -34,18 +35,26 @@ const KEEP_EVERYTHING: DefuddleOptions = {
 /** A web page's article, without its menus. */
 export async function readArticle(html: string, url?: string): Promise<Content> {
   // Scoring by words drops real sections, such as one on "/usr/share", and a lost section costs more than a stray link.
-  const content = await toMarkdown(html, url, { removeLowScoring: false });
+  const { byline, ...content } = await toMarkdown(html, url, { removeLowScoring: false });
   if (!/\S/.test(content.text))
     throw new BrainError("It holds no text, perhaps because scripts build it. Save the page from a browser and ingest that.");
-  return content;
+  return byline ? { ...content, text: `${escapeMarkdown(byline)}\n\n${content.text}` } : content;
 }
 
 /** All of a document that has no menus to lose. */
 export function readMarkup(html: string): Promise<Content> {
-  return toMarkdown(html, undefined, KEEP_EVERYTHING);
+  // defuddle drops a byline after an <h1>, and headings that nothing follows. So it sees no <h1>, and a blank last paragraph.
+  const [opening = "", title = ""] = /^<h1>(.*?)<\/h1>/s.exec(html) ?? [];
+  const body = html.slice(opening.length).replace(/(?<=<\/?)h1>/g, "h2>");
+  const page = `<title>${title.replace(/<[^<>]*>/g, "")}</title>${body}<p>${STAND_INS.charAt(0)}</p>`;
+  return toMarkdown(page, undefined, KEEP_EVERYTHING);
 }
 
-async function toMarkdown(html: string, url: string | undefined, options: DefuddleOptions): Promise<Content> {
+async function toMarkdown(
+  html: string,
+  url: string | undefined,
+  options: DefuddleOptions,
+): Promise<Content & { byline: string }> {
   const markup = html.replace(/data:[\w/+.-]{1,40};base64,[\w+/=]*/g, "");
   if (markup.length > MAX_MARKUP_LENGTH)
     throw new BrainError("Its markup is over the limit of 10 MB. Split it, or save it as PDF.");
@@ -54,8 +63,9 @@ async function toMarkdown(html: string, url: string | undefined, options: Defudd
   protectContent(document);
   for (const element of document.querySelectorAll(NOISY_METADATA)) element.remove();
   // Without `useAsync: false`, defuddle may ask third parties about the page.
-  const { title, content } = await Defuddle(document, url, { ...options, markdown: true, useAsync: false });
-  return { title: oneLine(restore(title)), text: restore(content), isConverted: true };
+  const { title, author, published, content } = await Defuddle(document, url, { ...options, markdown: true, useAsync: false });
+  const byline = restore([author, published].filter(Boolean).join(", "));
+  return { byline, title: oneLine(restore(title)), text: restore(content), isConverted: true };
 }
 
 function refuseDeepNesting(document: Document): void {

@@ -22,7 +22,9 @@ export async function readPdf(bytes: Buffer, pause: Pause): Promise<Content> {
     }
     const blank = pages.flatMap((text, index) => (text ? [] : [index + 1]));
     if (blank.length === pages.length)
-      throw new BrainError("It is a scanned PDF: its pages hold no text. Run OCR on it, as with ocrmypdf, and try again.");
+      throw new BrainError(
+        "It holds no text: it is a scanned PDF, or its fonts are not embedded. Run OCR on it, as with ocrmypdf, and try again.",
+      );
     const { info } = await getMeta(pdf).catch(refuse);
     const text = pages.map((page, index) => `${pageHeading(index + 1)}\n\n${page || "(No text on this page.)"}`).join("\n\n");
     const warning = `No text on ${count(blank.length, "page")}, blank or scanned: ${clip(blank.join(", "), 100)}.`;

@@ -1,7 +1,9 @@
 import type { Change } from "../../core/edits.ts";
 import { addItem } from "../../core/inbox.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import type { Context } from "../context.ts";
+import { addToBatch } from "../../core/work/batch.ts";
+import { isAutonomous } from "../../store/work/autonomy.ts";
+import { type Context, optionalHome } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 
 const LISTED_SNAPSHOTS = 10;
@@ -17,12 +19,14 @@ export interface Arrival {
   citing: string[];
 }
 
-/** The one inbox item of an ingest. */
+/** The one inbox item of an ingest. Under autonomy, ingests share one. */
 export function queueIngest(context: Context, { label, scope, paths, citing }: Arrival): Change[] {
   const summary = joinLines(
     `Ingested ${label}: ${count(paths.length, "snapshot")} to digest.`,
     firstLines(paths, LISTED_SNAPSHOTS),
     citing.length > 0 && ["These pages cite an older snapshot. Check that they still hold:", ...citing],
   );
+  const home = optionalHome(context);
+  if (home && isAutonomous(home)) return [addToBatch(newItem(context, "auto-ingest", scope, summary))];
   return [addItem(newItem(context, "ingest", scope, summary))];
 }
