@@ -80,6 +80,7 @@ async function run(words: readonly string[], options: readonly string[], cancel:
       reportsProgress = true;
       showProgress(text);
     },
+    announce: (text) => console.error(printable(text)),
     now: () => new Date(),
   };
   return job.run(context, input);

@@ -2,8 +2,9 @@ import type { Outcome } from "../../extensions/pi-brain/operations/context.ts";
 import { JOB_GROUPS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { type Job, usageOf } from "../../extensions/pi-brain/operations/jobs/job.ts";
 import { VIEW_JOBS } from "../../extensions/pi-brain/web/jobs.ts";
+import { MCP_JOB } from "../mcp/job.ts";
 
-const GROUPS = Object.entries({ ...JOB_GROUPS, Servers: [...VIEW_JOBS] }).map(([heading, jobs]) => ({
+const GROUPS = Object.entries({ ...JOB_GROUPS, Servers: [...VIEW_JOBS, MCP_JOB] }).map(([heading, jobs]) => ({
   heading,
   jobs: jobs.filter(({ verb, only }) => verb && only !== "pi"),
 }));

@@ -47,9 +47,10 @@ export function parseInbox(text: string): StoredItem[] {
   return headings.flatMap((start, index) => {
     if (!/^\uFEFF?###/.test(lines[start] ?? "")) return [];
     const item = parseItem(lines.slice(start, headings[index + 1]), start);
-    const copy = (copies.get(item.id) ?? 0) + 1;
-    copies.set(item.id, copy);
-    return [copy === 1 ? item : { ...item, id: `${item.id}-${copy}` }];
+    let id = item.id;
+    for (let copy = copies.get(id) ?? 1; copies.has(id); id = `${item.id}-${copy}`) copies.set(item.id, ++copy);
+    copies.set(id, 1);
+    return [{ ...item, id }];
   });
 }
 

@@ -16,7 +16,7 @@ export function clip(text: string, limit: number): string {
 
 /** `count(2, "page")` → "2 pages" */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? noun : plural}`;
+  return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;
 }
 
 /** The first `limit` lines, then one that says how many are left. */

@@ -48,13 +48,15 @@ export async function runOperation(
   try {
     outcome = await operation(await session.context(ctx, "person", { signal: cancel.signal, progress }));
   } catch (error) {
+    if (!session.isOpen) return;
     // pi exits 0 after a command that throws, and shows nothing in print mode.
     if (!ctx.hasUI) process.exitCode = 2;
     return show(session, ctx, cancel.signal.aborted && !(error instanceof BrainError) ? "Cancelled." : messageOf(error), "error");
   } finally {
     stopListening?.();
-    if (stopListening) ctx.ui.setStatus(PROGRESS_KEY, undefined);
+    if (stopListening && session.isOpen) ctx.ui.setStatus(PROGRESS_KEY, undefined);
   }
+  if (!session.isOpen) return;
 
   const handsOff = outcome.handoff && ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model);
   if (outcome.text) show(session, ctx, outcome.text, outcome.exitCode ? "warning" : "info");

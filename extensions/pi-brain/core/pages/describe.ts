@@ -43,7 +43,8 @@ export function describeFile(path: string, bytes: Buffer, digest = digestOf(byte
       ...(report === errorAt ? [] : entry.problems),
     ];
   }
-  return path === INDEX ? { entry } : { entry, text };
+  const isSearched = path === INBOX ? text.includes("### ") : path !== INDEX;
+  return isSearched ? { entry, text } : { entry };
 }
 
 /** The entry of a file that was not read. */
@@ -124,8 +125,7 @@ function blankEntry(path: string): Entry {
 
 /** The heading that opens the body (a warning in a quote may precede it), else the `title` key, else the first line. */
 export function titleOf(fields: Fields, body: string): string {
-  const lines = body.slice(0, 4000).split("\n").map(oneLine);
-  const first = lines.find((line) => line !== "" && !/^(?:>|<!--)/.test(line)) ?? "";
+  const first = oneLine(/^[^\S\n]{0,8}(?!>|<!--)\S.*/m.exec(body.slice(0, 4000))?.[0] ?? "");
   const heading = /^# (.*?)(?: #+)?$/.exec(first)?.[1];
   const title =
     heading || oneLine(textOf(fields, "title")) || (/^(?:```|~~~|---|[-*+|] )/.test(first) ? "" : first.replace(/^#+ ?/, ""));

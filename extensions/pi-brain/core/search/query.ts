@@ -1,5 +1,5 @@
 import { BrainError } from "../errors.ts";
-import { isSpacelessCharacter, termsOf, termsOfWord, wordsOf } from "./terms.ts";
+import { isSpacelessCharacter, termsOf, wordsOf } from "./terms.ts";
 
 export const MAX_QUESTION_LENGTH = 10_000;
 
@@ -27,7 +27,7 @@ export function parseQuery(question: string): Query {
     word.length > 1 && word === word.toUpperCase() && question !== question.toUpperCase() && word !== "AND" && word !== "OR";
   const telling = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()) || isName(word));
   const terms = (telling.length > 0 ? telling : words).flatMap((word) => {
-    const parts = termsOfWord(word);
+    const parts = termsOf(word);
     const pairs = parts.filter((term) => !isSpacelessCharacter(term));
     return pairs.length > 0 ? pairs : parts;
   });

@@ -1,8 +1,9 @@
 import type { Summary } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
 import { placeOf } from "../pages/paths.ts";
+import { lineFinder } from "../text.ts";
 import { HEADING, type SearchDocument } from "./document.ts";
-import { termsOf, termsOfWord, wordsOf } from "./terms.ts";
+import { scanTerms, termsOf } from "./terms.ts";
 
 /** What one occurrence counts for. A heading is also part of the body, so it counts twice. */
 export const FIELD_WEIGHTS = { title: 3, labels: 1, headings: 1, body: 1 };
@@ -86,16 +87,24 @@ function scoreCounts({ weights }: WeighedQuery, counts: ReadonlyMap<string, numb
 
 function findOccurrences({ weights }: WeighedQuery, body: string): { occurrences: Occurrence[]; length: number } {
   const occurrences: Occurrence[] = [];
+  const initials = new Set([...weights.keys()].map((term) => term.charCodeAt(0)));
+  const lineAt = lineFinder(body);
   let position = 0;
-  for (const [line, text] of body.split("\n").entries()) {
-    const weight = FIELD_WEIGHTS.body + (HEADING.test(text) ? FIELD_WEIGHTS.headings : 0);
-    for (const word of wordsOf(text)) {
-      for (const term of termsOfWord(word)) {
-        if (weights.has(term)) occurrences.push({ term, position, line, weight });
-        position++;
-      }
+  let current = { line: -1, weight: 0 };
+  const visit = (term: string, offset: number): void => {
+    position++;
+    if (term === "" || !weights.has(term)) return;
+    const line = lineAt(offset) - 1;
+    if (line !== current.line) {
+      const lineStart = body.lastIndexOf("\n", offset) + 1;
+      current = {
+        line,
+        weight: FIELD_WEIGHTS.body + (HEADING.test(body.slice(lineStart, lineStart + 7)) ? FIELD_WEIGHTS.headings : 0),
+      };
     }
-  }
+    occurrences.push({ term, position, line, weight: current.weight });
+  };
+  scanTerms(body, visit, initials);
   return { occurrences, length: position };
 }
 

@@ -1,3 +1,4 @@
+import { pageOf } from "../sources/pages.ts";
 import { clip, oneLine } from "../text.ts";
 import { HEADING, type SearchDocument } from "./document.ts";
 import type { WeighedQuery } from "./rank.ts";
@@ -9,15 +10,16 @@ const LEAD_LENGTH = 60;
 export interface Passage {
   /** The 1-based line in the file. */
   line: number;
+  /** In a snapshot of a PDF, the page to cite. */
+  page?: number;
   snippet: string;
 }
 
 /** The text at a line of the body, cut to the part that matches. A short line is followed by those after it. */
 export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLine: number): Passage {
-  const lines = document.body
-    .split("\n", bodyLine + 12)
-    .slice(bodyLine)
-    .map(readable);
+  const upTo = document.body.split("\n", bodyLine + 12);
+  const page = pageOf(upTo.slice(0, bodyLine + 1));
+  const lines = upTo.slice(bodyLine).map(readable);
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
@@ -27,12 +29,18 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLin
     .join(" ");
   return {
     line: document.bodyLine + bodyLine + blank,
-    snippet: clip(`${start > 0 ? "…" : ""}${text}`, SNIPPET_LENGTH).toWellFormed(),
+    ...(page && { page }),
+    snippet: clip(`${page ? `(p. ${page}) ` : ""}${start > 0 ? "…" : ""}${text}`, SNIPPET_LENGTH).toWellFormed(),
   };
 }
 
 function readable(line: string): string {
-  return oneLine(line.replace(/<!--[^<>]*-->|<a name="[^"<>]*"><\/a>/g, "").replace(/\\([^\w\s])/g, "$1"));
+  return oneLine(
+    line
+      .replace(/<!--[^<>]*-->|<a name="[^"<>]*"><\/a>/g, "")
+      .replace(/\[([^[\]]*)\]\([^()\s]*\)/g, "$1")
+      .replace(/\\([^\w\s])/g, "$1"),
+  );
 }
 
 /** Where to start in a long line, so that the snippet holds the most of the question. */

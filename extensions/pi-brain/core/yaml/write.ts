@@ -51,7 +51,11 @@ function spliceKey(source: string, map: YamlMap, name: string, value: Value | un
   const lineStart = (offset: number): number => (offset === 0 ? 0 : source.lastIndexOf("\n", offset - 1) + 1);
   const first = map.keys[0]?.start ?? 0;
   const indent = /^ */.exec(source.slice(lineStart(first), first))?.[0] ?? "";
-  const entry = value === undefined ? "" : formatYaml({ [key?.name ?? name]: value }).replace(/^(?=.)/gm, indent);
+  const spelled = key?.name ?? name;
+  // A block scalar would swallow the blank lines that follow it.
+  const yaml =
+    typeof value === "string" ? `${formatScalar(spelled)}: ${formatScalar(value)}\n` : formatYaml({ [spelled]: value });
+  const entry = value === undefined ? "" : yaml.replace(/(?<=^|\n)(?=[^\n])/g, indent);
   if (!key) return appendLines(source, entry.slice(0, -1));
   if (key.scalar && (typeof value === "string" || typeof value === "boolean")) {
     return applySplices(source, [{ ...key.scalar, text: typeof value === "string" ? formatScalar(value) : String(value) }]);

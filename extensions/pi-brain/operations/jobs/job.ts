@@ -79,11 +79,19 @@ export function job<const P extends Params>(doors: Doors & { params: P; load(): 
   };
 }
 
-export interface ToolSchema {
-  type: "object";
-  properties: Record<string, object>;
-  required?: string[];
+export function fitsHome({ active }: Tool, hasHome: boolean): boolean {
+  return active === "always" || (active === "with home") === hasHome;
 }
+
+export function toolDescription({ tool, summary }: Job): string {
+  return tool?.description ?? `${summary}.`;
+}
+
+export type ToolSchema = {
+  type: "object";
+  properties: Record<string, { type: string; enum?: string[]; description?: string }>;
+  required?: string[];
+};
 
 const JSON_TYPES = {
   text: { type: "string" },

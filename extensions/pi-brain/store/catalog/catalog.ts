@@ -42,6 +42,11 @@ export class Catalog {
     return this.remember(allPageSummaries);
   }
 
+  /** The next pages by path, for listing a part at a time. */
+  pagesAfter(path: string, limit: number): Summary[] {
+    return this.select(`SELECT ${SUMMARY} FROM files WHERE path > ? AND +type = 'page' ORDER BY path LIMIT ?`, path, limit);
+  }
+
   /** Every source with its header, by path. */
   sources(): Entry[] {
     return this.entries("type = 'source'");

@@ -1,0 +1,31 @@
+import { expect, it } from "vitest";
+import { describePage } from "../../extensions/pi-brain/core/pages/describe.ts";
+import { findPrecedents } from "../../extensions/pi-brain/core/trust/precedents.ts";
+import { approved } from "../support/home.ts";
+
+const adr = (alternatives, decision = "Keep orders in Postgres.") =>
+  describePage("wiki/s/adrs/a.md", approved("Order storage", `## Decision\n\n${decision}\n\n${alternatives}`));
+
+it.each([
+  "## Alternatives considered\n\n1. **MongoDB.** No joins.\n2. **Event sourcing**: too much.\n3. **A relational store.** (Chosen.)",
+  "## Considered Options\n\n* [MongoDB](https://example.com)\n* Postgres\n* Event sourcing",
+  "## Alternatives\n\n### Option A: MongoDB\n\n- no joins\n\n### Event sourcing",
+  "## Rejected alternatives\n\n| Option | Why not |\n|---|---|\n| MongoDB | No joins |\n| Event sourcing | Too much |",
+])("names the options that were turned down (%#)", (section) =>
+  expect(adr(section).alternatives).toEqual(["MongoDB", "Event sourcing"]),
+);
+
+it.each([
+  ["Move carts to MongoDB", "", true],
+  ["Audit trail", "We will source orders from events.", true],
+  ["Carts", "Replace Redis with MongoDB.", true],
+  ["Carts", "Use Postgres rather than MongoDB.", false],
+  ["Carts", "We will not use MongoDB.", false],
+  ["Replace MongoDB with Postgres", "", false],
+  ["Publish order events", "Send an event for each order.", false],
+])("%s: %s", (title, decision, warns) => {
+  const earlier = adr("## Alternatives considered\n\n- MongoDB: no joins.\n- Event sourcing: too much.");
+  expect(
+    findPrecedents(title, `# ${title}\n\n## Context\n\nMongoDB came up.\n\n## Decision\n\n${decision}`, [earlier]),
+  ).toHaveLength(Number(warns));
+});

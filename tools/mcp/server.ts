@@ -1,0 +1,53 @@
+import { type CallToolResult, Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { messageOf } from "../../extensions/pi-brain/core/errors.ts";
+import { type Context, type Outcome, optionalHome } from "../../extensions/pi-brain/operations/context.ts";
+import { systemPrompt } from "../../extensions/pi-brain/operations/home/prompt.ts";
+import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
+import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { watchHomes } from "../../extensions/pi-brain/store/catalog/open.ts";
+import { packageVersion } from "../../extensions/pi-brain/store/resources.ts";
+import { serveResources } from "./resources.ts";
+
+/** Serves until the client closes stdin. The caller is an agent and there is nobody to ask, so nothing here can approve. */
+export async function serve(given: Context): Promise<Outcome> {
+  const context: Context = { ...given, actor: "agent", person: undefined, progress: undefined };
+  const home = optionalHome(context);
+  watchHomes();
+  const instructions = home && (await systemPrompt(context, home));
+  serveStdio(() => {
+    const server = new Server(
+      { name: "pi-brain", version: packageVersion() },
+      { capabilities: { tools: {}, resources: {} }, ...(instructions && { instructions }) },
+    );
+    serveTools(server, context);
+    serveResources(server, context);
+    return server;
+  });
+  return { text: "", data: {} };
+}
+
+function serveTools(server: Server, context: Context): void {
+  const offered = (): { job: Job; tool: Tool }[] => {
+    const hasHome = optionalHome(context) !== undefined;
+    return JOBS.flatMap((job) => (job.tool && fitsHome(job.tool, hasHome) ? [{ job, tool: job.tool }] : []));
+  };
+  server.setRequestHandler("tools/list", () => ({
+    tools: offered().map(({ job, tool }) => ({
+      name: tool.name,
+      description: toolDescription(job),
+      inputSchema: toolSchema(job),
+      annotations: { readOnlyHint: tool.readOnly === true },
+    })),
+  }));
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    const reply = (text: string, isError: boolean): CallToolResult => ({ content: [{ type: "text", text }], isError });
+    try {
+      const found = offered().find(({ tool }) => tool.name === params.name);
+      if (!found) return reply(`There is no tool ${params.name} here. List the tools again.`, true);
+      return reply((await found.job.run({ ...context, signal: mcpReq.signal }, params.arguments)).text, false);
+    } catch (error) {
+      return reply(messageOf(error), true);
+    }
+  });
+}
