@@ -1,0 +1,61 @@
+import { byCodePoint, oneLine } from "../text.ts";
+import { ANY_DATE, readDate } from "./dates.ts";
+
+/** The words that ADRs use for each of our statuses. */
+const WORDS: Readonly<Record<string, RegExp>> = {
+  accepted: /^(?:accepted|approved|adopted|decided|agreed|active|implemented)\b/,
+  superseded: /^(?:super[sc]ee?ded|replaced|obsoleted by)\b/,
+  rejected: /^(?:rejected|declined)\b/,
+  retired: /^(?:deprecated|obsolete|retired|withdrawn|abandoned)\b/,
+  archived: /^archived\b/,
+  draft: /^(?:proposed|draft)\b/,
+};
+
+/** What may follow a status that stands by itself, as opposed to a sentence such as "Rejected options are below". */
+const AFTER_STATUS = /^\p{L}+ ?(?:$|[^\p{L} ]|(?:by|on|in|as of|since)\b)/u;
+const LINK_ONLY = /^(?:super[sc]ee?des|replaces|amend(?:s|ed by)|clarifie[sd]|relate[sd]|extend(?:s|ed)|date)\b/;
+/** Proposed, accepted, past. A longer list without dates is a template's. */
+const MAX_HISTORY = 3;
+
+const statusOf = (words: string): string | undefined => Object.keys(WORDS).find((status) => WORDS[status]?.test(words));
+
+/** `proposed | accepted | superseded by ADR-0005`, as left in by whoever copied a template. */
+export function isMenu(line: string): boolean {
+  return (
+    line
+      .replace(/\]\([^()]*\)/g, "")
+      .split(/[|/]| or /)
+      .filter((choice) => statusOf(wordsOf(choice))).length > 1
+  );
+}
+
+/** Our status for the lines in which an ADR states its own, or `undefined` if they say nothing that we know. */
+export function readStatus(lines: readonly string[]): string | undefined {
+  const [first, ...later] = lines
+    .flatMap((line) => (isMenu(line) ? "undecided" : line.split(/→|->|=>/)))
+    .map((line) => ({ words: wordsOf(line), date: readDate(line.slice(0, 40)) ?? "" }))
+    .filter(({ words }) => words !== "" && !LINK_ONLY.test(words));
+  if (!first) return undefined;
+  const history = [first, ...later.filter(({ words }) => statusOf(words) && AFTER_STATUS.test(words))];
+  if (history.every(({ date }) => date)) return statusOf(history.sort((a, b) => byCodePoint(a.date, b.date)).at(-1)?.words ?? "");
+
+  // An undated history may run either way, but a decision never goes back to being proposed, or comes back once it is past.
+  const statuses = [...new Set(history.map(({ words }) => statusOf(words)))];
+  if (statuses.length > MAX_HISTORY) return undefined;
+  return (
+    statuses.findLast((status) => status && status !== "draft" && status !== "accepted") ??
+    statuses.find((status) => status === "accepted") ??
+    statuses[0]
+  );
+}
+
+/** `- **2021-03-04:** ✅ ~~Proposed~~ Accepted` → `accepted` */
+function wordsOf(line: string): string {
+  const plain = line
+    .toLowerCase()
+    .replace(/~~[^~]*~~|^\W*\[ \].*|<[^<>]*>|:[a-z_]+:/g, "")
+    .replace(/!\[[^[\]]*\]\([^()]*\/status-(\p{L}+)[^()]*\)/gu, "$1")
+    .replace(/[*_`]|\[x\]/g, "")
+    .replace(ANY_DATE, "");
+  return oneLine(plain).replace(/^\P{L}*(?:status\P{L}*)?(?:this (?:adr|decision|record) (?:is|was|has been) )?/u, "");
+}

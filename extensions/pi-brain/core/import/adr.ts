@@ -1,0 +1,132 @@
+import { type Heading, outlineOf } from "../pages/outline.ts";
+import { withoutComments } from "../pages/sections.ts";
+import { splitPage } from "../pages/split.ts";
+import { oneLine } from "../text.ts";
+import { type Fields, listOf } from "../yaml/values.ts";
+import { readReferences } from "./adr-references.ts";
+import { isMenu, readStatus } from "./adr-status.ts";
+import { readDate } from "./dates.ts";
+
+/** What an ADR says about itself, whichever tool wrote it. */
+export interface Adr {
+  /** Its status in its own words, or "". */
+  stated: string;
+  /** Ours for that, if we know it. */
+  status: string | undefined;
+  /** Its date as it is written, or "". */
+  date: string;
+  /** Other ADRs, each as the spellings to try. */
+  supersedes: string[][];
+  supersededBy: string[][];
+  /** It has the sections of a decision. */
+  isShaped: boolean;
+}
+
+/** A heading and the lines up to the next one, without code and comments. The title's has the name "". */
+interface Part {
+  name: string;
+  level: number;
+  lines: string[];
+}
+
+/** Statuses, dates and references are short. The cap keeps the patterns linear on any input. */
+const MAX_LINE = 400;
+const STATUS = /^(?:(?:adr|decision|current) )?(?:status|state)$/;
+const DATE = /^(?:(?:decision |creation )?date(?: decided| created)?|decided(?: on)?|created(?: on| at)?)$/;
+const METADATA = /^(?:meta ?(?:data|information)?|(?:document )?info(?:rmation)?|details|)$/;
+const LINKS = /^(?:links?|related.*|references|more information|notes?|see also)$/;
+const SUPERSEDES = /^(?:super[sc]ee?des|replaces)$/;
+const SUPERSEDED_BY = /^(?:super[sc]ee?ded|replaced)[ _-]?by$/;
+const SAYS_SUPERSEDES = /(?:^[^\p{L}]*|[,;.(—–-] ?|\bthis (?:adr|decision|record) )(?:super[sc]ee?des|replaces)\b(.*)/iu;
+const SAYS_SUPERSEDED =
+  /(?:^[^\p{L}]*|[,;.:(|>→—–-][ *_]*|\bthis (?:adr|decision|record) (?:is|was|has been) )(?:super[sc]ee?ded|replaced|obsoleted|deprecated)[ *_]*(?:(?:on |in |\()[\d-]+\)? )?by\b(.*)/iu;
+
+/** Reads adr-tools, MADR 2 to 4, log4brains, and the ways in which people vary them. Never throws. */
+export function readAdr(text: string, fields: Fields): Adr {
+  const parts = partsOf(text);
+  const top = parts.filter(({ name, level }) => level <= 2 && (METADATA.test(name) || STATUS.test(name)));
+  const labels = top.flatMap(({ lines }) => labelsIn(lines));
+  /** What the header holds under a name, or else the section and the first label that have it. */
+  const valuesOf = (name: RegExp): string[] => {
+    const inHeader = Object.keys(fields).flatMap((key) => (name.test(key.toLowerCase()) ? listOf(fields, key).map(capped) : []));
+    const section = parts.find((part) => part.level <= 2 && name.test(part.name))?.lines ?? [];
+    const labelled = labels.find(([label, value]) => value && name.test(label))?.slice(1) ?? [];
+    return inHeader.length > 0 ? inHeader : [...section, ...labelled];
+  };
+
+  const badge = parts[0]?.lines.filter((line) => line.includes("/badge/status-")) ?? [];
+  const stated = [valuesOf(STATUS), badge].find(({ length }) => length > 0)?.filter((line) => !isEmptyLabel(line)) ?? [];
+  const linking = [...stated, ...[...top, ...parts.filter(({ name }) => LINKS.test(name))].flatMap(({ lines }) => lines)].filter(
+    (line) => !isMenu(line),
+  );
+  const referencesBy = (label: RegExp, sentence: RegExp): string[][] =>
+    [...valuesOf(label), ...linking.map((line) => sentence.exec(line)?.[1] ?? "")].flatMap(readReferences);
+  const names = parts.map(({ name }) => name);
+  return {
+    stated: oneLine(stated[0] ?? ""),
+    status: readStatus(stated),
+    date: valuesOf(DATE)[0] ?? stated.find((line) => readDate(line.replace(/\[.*|\bby\b.*/, ""))) ?? "",
+    supersedes: referencesBy(SUPERSEDES, SAYS_SUPERSEDES),
+    supersededBy: referencesBy(SUPERSEDED_BY, SAYS_SUPERSEDED),
+    isShaped:
+      names.includes("decision outcome") ||
+      (names.some((name) => /^decisions?$/.test(name)) &&
+        (stated.length > 0 || names.some((name) => /^(?:context|consequences)\b/.test(name)))),
+  };
+}
+
+const capped = (line: string): string => line.slice(0, MAX_LINE).trim();
+const isEmptyLabel = (line: string): boolean => /\bby[*_ ]*:[*_ ]*(?:n\/?a|none|nothing|[-—–]|)\W*$/i.test(line);
+/** `**2. Status:**` → `status` */
+const nameOf = (text: string): string => /\p{L}(?:.*\p{L})?/u.exec(capped(text).toLowerCase())?.[0] ?? "";
+
+function partsOf(text: string): Part[] {
+  const { headings, code } = outlineOf(text);
+  const lines = text.split("\n");
+  // A status that someone indented is no example, so only fences and nested code are left out.
+  const examples = code.filter(({ line, nested }) => nested || /^ {0,3}[`~]/.test(lines[line - 1] ?? ""));
+  for (const { line, end } of [{ line: 1, end: splitPage(text).bodyLine }, ...examples]) lines.fill("", line - 1, end - 1);
+  const linesOf = (from: number, next: Heading | undefined): string[] =>
+    withoutComments(lines.slice(from - 1, next && next.line - 1).join("\n"))
+      .split("\n")
+      .map(capped)
+      .filter(Boolean);
+
+  const title = headings[0] && !STATUS.test(nameOf(headings[0].text)) ? headings[0] : undefined;
+  const sections = headings.filter((heading) => heading !== title);
+  // Some write every section as `#` or `###`, so the highest level in use counts as the second.
+  const highest = sections.reduce((least, { level }) => Math.min(least, level), 6);
+  return [
+    { name: "", level: 1, lines: linesOf(1, sections[0]) },
+    ...sections.map(({ text: heading, level, end }, index) => {
+      const [, label = "", value = ""] = /^([^:]*):?(.*)/s.exec(capped(heading)) ?? [];
+      return {
+        name: nameOf(label),
+        level: level === highest || index === 0 ? 2 : level,
+        lines: [...(value.trim() ? [value.trim()] : []), ...linesOf(end, sections[index + 1])],
+      };
+    }),
+  ];
+}
+
+/** `* Status: accepted`, `**Date**: …`, several of those on a line, and tables that run either way. */
+function labelsIn(lines: readonly string[]): [string, string][] {
+  const cellsOf = (line = ""): string[] => (line.startsWith("|") ? line.slice(1).split("|") : []).map((cell) => cell.trim());
+  return lines.flatMap((line, index): [string, string][] => {
+    const cells = cellsOf(line);
+    if (cells.length === 0) {
+      return line.split(/ [|·•] (?=[*_]*\p{L}[\p{L} ]{0,20}[*_]*:)|<br ?\/?>/u).map((piece) => {
+        const [, label = "", value = ""] = /^([^:：]{1,40})[:：][*_ ]*(.*)/.exec(piece) ?? [];
+        return [nameOf(label), value];
+      });
+    }
+    const isHead = /^\|[ :]*-/.test(lines[index + 1] ?? "");
+    const below = cellsOf(lines[index + 2]);
+    const runsDown = isHead && (cells.filter(Boolean).length !== 2 || cells.every((cell) => isLabel(nameOf(cell))));
+    return runsDown
+      ? cells.map((cell, column) => [nameOf(cell), below[column] ?? ""])
+      : [[nameOf(cells[0] ?? ""), cells[1] ?? ""]];
+  });
+}
+
+const isLabel = (name: string): boolean => STATUS.test(name) || DATE.test(name) || /^(?:authors?|deciders?|owner|)$/.test(name);

@@ -1,0 +1,69 @@
+import { posix } from "node:path";
+import { ParseError, tryParse } from "../errors.ts";
+import { titleOf } from "../pages/describe.ts";
+import { type Page, parsePage, setFields } from "../pages/frontmatter.ts";
+import { splitLines, withLineEndsOf } from "../text.ts";
+import { fieldOf, textOf } from "../yaml/values.ts";
+import type { FieldChanges } from "../yaml/write.ts";
+
+/** A Markdown file from outside, with a header that can be read and changed. */
+export interface Original {
+  /** From the imported folder. */
+  path: string;
+  text: string;
+  page: Page;
+  /** What had to be done to its header. */
+  remark?: string;
+}
+
+const MAX_REPAIRS = 10;
+const KEY_AND_VALUE = /^([\p{L}\w][\p{L}\w -]{0,60}:[ \t]+|[ \t]{0,8}- )(\S.*)/u;
+
+/** Other tools forgive headers that YAML does not, such as `title: Kiln: v2`. Nothing in them is dropped. */
+export function readOriginal(path: string, written: string): Original {
+  const clean = written.replace(/^\uFEFF/, "");
+  let text = clean;
+  for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
+    const page = tryParse(() => parsePage(text));
+    if (!(page instanceof ParseError)) {
+      if (page.header && /^\s*\{/.test(text.slice(page.header.start, page.header.end))) break;
+      return { path, text, page, ...(repairs > 0 && { remark: "Values in its header were quoted, to make it valid YAML." }) };
+    }
+    const quoted = quoteLine(text, page.line);
+    if (quoted === text) break;
+    text = quoted;
+  }
+  return withHeaderAsText(path, clean);
+}
+
+export function withHeaderAsText(path: string, written: string): Original {
+  const text = withLineEndsOf(written, "---\n---\n\n") + written;
+  return { path, text, page: parsePage(text), remark: "Its header is not plain YAML, so it is kept as text below a new one." };
+}
+
+/** An unclosed quote or bracket is reported on the line after it, so that is tried second. */
+function quoteLine(text: string, line: number): string {
+  const lines = splitLines(text);
+  const at = [line - 1, line - 2].find((index) => {
+    const [entry, key = ""] = KEY_AND_VALUE.exec(lines[index] ?? "") ?? [];
+    return entry && tryParse(() => parsePage(`---\nkey: ${entry.slice(key.length)}\n---\n`)) instanceof ParseError;
+  });
+  if (at === undefined) return text;
+  const quote = (_entry: string, key: string, value: string): string => key + JSON.stringify(value.trim());
+  return lines.with(at, lines[at]?.replace(KEY_AND_VALUE, quote) ?? "").join("");
+}
+
+/** Sets our keys. A value of the file's own that one of them replaces is kept under `original_<key>`. */
+export function withOurKeys(text: string, { page }: Original, ours: FieldChanges): string {
+  const replaced = Object.entries(ours).flatMap(([key, value]) => {
+    const own = fieldOf(page.fields, key);
+    return own && String(own).toLowerCase() !== String(value).toLowerCase() ? [[`original_${key}`, own]] : [];
+  });
+  return setFields(text, { ...ours, ...Object.fromEntries(replaced) });
+}
+
+/** The file's name, as a `title` key, where neither a heading nor the header gives one. */
+export function titleKey({ path, page }: Original): FieldChanges {
+  const name = posix.parse(path).name;
+  return textOf(page.fields, "title") || titleOf({ title: name }, page.body) !== name ? {} : { title: name };
+}

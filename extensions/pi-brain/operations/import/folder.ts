@@ -1,0 +1,115 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { BrainError, hasCode, ParseError, tryParse } from "../../core/errors.ts";
+import { type Original, readOriginal } from "../../core/import/original.ts";
+import { type Format, isFurniture, isNumbered, looksLikeAdr, recognise } from "../../core/import/recognise.ts";
+import { toPosix } from "../../core/pages/paths.ts";
+import { parseYamlMap } from "../../core/yaml/read.ts";
+import { pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
+import { listFolder, type Skipped, UNREADABLE } from "../../store/sources/folder.ts";
+
+/** A folder to import. Paths are from its root. */
+export interface Folder {
+  root: string;
+  format: Format;
+  pages: string[];
+  /** Every other file. */
+  others: string[];
+  skipped: Skipped[];
+}
+
+const MAX_FILES = 200_000;
+/** The catalog reads no larger page. */
+const MAX_PAGE_BYTES = 10 * 1024 * 1024;
+const SAMPLE_SIZE = 100;
+const MARKDOWN = /\.(?:md|markdown)$/i;
+const SETTINGS = /^\.(?:obsidian\/|trash\/|adr-dir$|log4brains\.yml$|markdownlint)/;
+
+/** Lists a folder and tells what it is. `excluded` is the home, which may lie inside it. */
+export function surveyFolder(cwd: string, typed: string, as: "adrs" | "notes" | undefined, excluded?: string): Folder {
+  const given = realPath(resolvePath(cwd, typed));
+  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+    throw new BrainError(`${given} is not a folder. Name a folder of ADRs or notes; for one file, use \`pi-brain in\`.`);
+  if (excluded && (given === excluded || pathWithin(join(excluded, "wiki"), given) !== undefined))
+    throw new BrainError(`${given} is part of the home already. Name a folder outside its wiki.`);
+  const root = given.endsWith(".okf") && existsSync(join(given, "notes")) ? join(given, "notes") : given;
+
+  const declared = as === "notes" ? [] : declaredAdrFolders(root);
+  const home = excluded && pathWithin(root, excluded);
+  const isWanted = (path: string): boolean =>
+    !(home && path.startsWith(`${home}/`)) && (declared.length === 0 || declared.some((folder) => path.startsWith(folder)));
+  const listing = listFolder(root);
+  const files = listing.files.filter(isWanted);
+  if (files.length > MAX_FILES)
+    throw new BrainError(`${root} is over the limit of 200,000 files. Import its folders one by one.`);
+  const pages = files.filter((path) => MARKDOWN.test(path));
+  if (pages.length === 0)
+    throw new BrainError(`${root} holds no Markdown files that git would track. For other documents, use \`pi-brain in\`.`);
+
+  const isObsidian = existsSync(join(root, ".obsidian"));
+  const step = Math.ceil(pages.length / SAMPLE_SIZE);
+  const sample = originalsOf(
+    root,
+    pages.filter((_, index) => index % step === 0),
+  );
+  const forced = as === "notes" ? (isObsidian ? "obsidian" : "markdown") : declared.length > 0 ? "adrs" : as;
+  const folder: Folder = {
+    root,
+    format: forced ?? recognise(toPosix(root), sample, isObsidian),
+    pages,
+    others: files.filter((path) => !MARKDOWN.test(path)),
+    skipped: listing.skipped.filter(({ path }) => isWanted(path) && !SETTINGS.test(path)),
+  };
+  return folder.format === "adrs" ? withOnlyAdrs(folder) : folder;
+}
+
+/** A repository says where its ADRs are in adr-tools' `.adr-dir` or in `.log4brains.yml`. */
+function declaredAdrFolders(root: string): string[] {
+  const read = (name: string): string => readBytes(join(root, name))?.toString() ?? "";
+  const settings = tryParse(() => parseYamlMap(read(".log4brains.yml")));
+  const scalars = settings instanceof ParseError ? [] : settings.keys.flatMap((key) => key.scalars.map(({ value }) => value));
+  return [read(".adr-dir").trim(), ...scalars.filter((_, index) => scalars[index - 1] === "adrFolder")]
+    .filter(Boolean)
+    .map((folder) => posix.join(toPosix(folder), "/").replace(/^\.\/$/, ""));
+}
+
+function withOnlyAdrs(folder: Folder): Folder {
+  const originals = originalsOf(folder.root, folder.pages);
+  const records = originals.filter((original) => !isFurniture(original));
+  const strays = records.filter((original) => !isNumbered(original.path) && !looksLikeAdr(original));
+  const skipped = [
+    ...originals.filter(isFurniture).map(({ path }) => ({ path, cause: "It is a template, an index or a README." })),
+    // Where most files follow no form that we know, that is the team's form.
+    ...(strays.length * 2 < records.length ? strays : []).map(({ path }) => ({
+      path,
+      cause: "It has neither the number nor the sections of an ADR.",
+    })),
+  ];
+  const left = new Set(skipped.map(({ path }) => path));
+  return { ...folder, pages: folder.pages.filter((path) => !left.has(path)), skipped: [...folder.skipped, ...skipped] };
+}
+
+function originalsOf(root: string, paths: readonly string[]): Original[] {
+  return paths.flatMap((path) => {
+    const text = readPageText(root, path);
+    return typeof text === "string" ? [readOriginal(path, text)] : [];
+  });
+}
+
+export function readPageText(root: string, path: string): string | Skipped {
+  const bytes = readWithin(root, path, MAX_PAGE_BYTES);
+  if ("cause" in bytes) return bytes;
+  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : { path, cause: "It is not UTF-8 text. Save it as UTF-8." };
+}
+
+export function readWithin(root: string, path: string, limit: number): Buffer | Skipped {
+  try {
+    if (statSync(join(root, path)).size > limit) return { path, cause: `It is over the limit of ${limit / 2 ** 20} MB.` };
+    return readFileSync(join(root, path));
+  } catch (error) {
+    if (hasCode(error, "EACCES", "EPERM")) return { path, cause: UNREADABLE };
+    if (hasCode(error, "ENOENT")) return { path, cause: "It is gone, or its name is not UTF-8. Rename it." };
+    throw error;
+  }
+}

@@ -1,0 +1,136 @@
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { readAdr } from "../../extensions/pi-brain/core/import/adr.ts";
+import { commonOrder, readDate } from "../../extensions/pi-brain/core/import/dates.ts";
+import { readOriginal, withOurKeys } from "../../extensions/pi-brain/core/import/original.ts";
+import { isFurniture } from "../../extensions/pi-brain/core/import/recognise.ts";
+import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
+
+function read(written) {
+  const { text, page } = readOriginal("0001-x.md", written);
+  return readAdr(text, page.fields);
+}
+const titled = (text) => `# 1. Fire on Fridays\n\n${text}\n\n## Context\n\nKilns.\n`;
+const section = (status) => titled(`## Status\n\n${status}`);
+
+describe("an ADR's status", () => {
+  it.each([
+    [section("Accepted"), "accepted"],
+    [section("Accepted\n\nSupercedes [2. Glaze](0002-glaze.md)\n\nAmended by [4. Ash](0004-ash.md)"), "accepted"],
+    [section("Amends [4. Ash](0004-ash.md)\n\nAccepted"), "accepted"],
+    [section("Superceded by [2. Glaze](0002-glaze.md)"), "superseded"],
+    [section("Accepted\n\nSuperseded by [2. Glaze](0002-glaze.md)"), "superseded"],
+    [section("Accepted\n\nSuperseded by: none"), "accepted"],
+    [section("Accepted\n\nRejected options are listed below."), "accepted"],
+    [section("~~Accepted~~ Deprecated"), "retired"],
+    [section("✅ **ACCEPTED** (2021-03-04)"), "accepted"],
+    [section("* 4 March 2021: Rejected\n* 5 May 2022: Accepted"), "accepted"],
+    [section("* 2022-05-05 Accepted\n* 2021-03-04 Proposed"), "accepted"],
+    [section("Proposed → Accepted"), "accepted"],
+    [section("- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected"), "accepted"],
+    [section("<!-- Proposed, Accepted\nor Rejected -->\nProposed"), "draft"],
+    [section("This decision was rejected."), "rejected"],
+    [section("    Accepted"), "accepted"],
+    [section("Not accepted"), undefined],
+    [section("On hold"), undefined],
+    [section("Proposed\nAccepted\nDeprecated\nSuperseded"), undefined],
+    [titled("* Status: {proposed | rejected | accepted | deprecated}"), undefined],
+    [titled("* Status: [accepted | superseded by [ADR-0005](0005-example.md)]"), undefined],
+    [titled("* Status: accepted <!-- optional -->\n* Deciders: A, B"), "accepted"],
+    [titled("- **Status**: `rejected`"), "rejected"],
+    [titled("**Date:** 2021-03-04 | **Status:** Approved"), "accepted"],
+    [titled("## Status: Accepted"), "accepted"],
+    [titled("Status\n------\nAccepted"), "accepted"],
+    [titled("| | |\n|---|---|\n| **Status** | Accepted |"), "accepted"],
+    [titled("| Status | Accepted |\n|---|---|\n| Date | 2021-03-04 |"), "accepted"],
+    [titled("| Date | Status |\n|---|---|\n| 2021-03-04 | Rejected |"), "rejected"],
+    [titled("![status](https://img.example.com/badge/status-accepted-green)"), "accepted"],
+    [titled("```\n* Status: accepted\n```"), undefined],
+    [titled("## Options\n\n### Gas\n\nStatus: rejected\n\n### Status\n\nAccepted"), undefined],
+    ["# Fire\n\n# Status\naccepted\n\n# Context\n", "accepted"],
+    [`---\nStatus: "Accepted"\n---\n${titled("")}`, "accepted"],
+    [`---\ntitle: ADR 1: Fire\nstatus: superseded by ADR-0002\n---\n${titled("")}`, "superseded"],
+  ])("in %j is %s", (text, status) => {
+    expect(read(text).status).toBe(status);
+    expect(read(`\uFEFF${text.replaceAll("\n", "\r\n")}`)).toEqual(read(text));
+  });
+});
+
+describe("supersession", () => {
+  it.each([
+    [section("Superseded by [ADR-2](0002-a.md), [ADR-3](<0003 b.md>) and ADR-4 (see 5)"), ["0002-a.md", "0003 b.md", "ADR-4"]],
+    [section("Accepted, superseded by 0002 on 2021-03-04"), ["0002"]],
+    [section("Superseded on 2021-03-04 by [[0002-a|A]]"), ["0002-a"]],
+    [section("Accepted. Partially superseded by [ADR-2](0002-a.md)"), []],
+    [titled("- Status: superseded by 20210304-use-gas"), ["20210304-use-gas"]],
+    [titled("## Links\n\n* Superseded by [ADR-2][two]"), ["ADR-2"]],
+    [`---\nsuperseded-by: [2, ADR-3]\n---\n${titled("")}`, ["2", "ADR-3"]],
+  ])("in %j names %j", (text, names) => {
+    expect([...new Set(read(text).supersededBy.map(([surest]) => surest))]).toEqual(names);
+  });
+});
+
+describe("dates", () => {
+  it.each([
+    "2021-03-04",
+    "2021/3/4",
+    "20210304",
+    "2021-03-04T23:30:00-08:00",
+    "4 March 2021",
+    "4th of March, 2021",
+    "04-Mar-2021",
+    "Thu, Mar. 4th, 2021",
+    "4.3.2021",
+    "2021年3月4日",
+  ])("reads %s", (date) => expect(readDate(date)).toBe("2021-03-04"));
+
+  it("guesses neither an order nor a day", () => {
+    expect(["04/03/2021", "2021-02-31", "YYYY-MM-DD"].map((date) => readDate(date))).toEqual([undefined, undefined, undefined]);
+    expect(readDate("04/03/2021", commonOrder(["25/12/2020", "2020-01-01"]))).toBe("2021-03-04");
+    expect(readDate("04/03/2021", commonOrder(["25/12/2020", "12/25/2020"]))).toBeUndefined();
+  });
+});
+
+it("tells templates and indexes from decisions about them", () => {
+  const isLeftOut = (path, text = "# Fire") => isFurniture(readOriginal(path, text));
+  const furniture = ["README.md", "a/index.md", "0000-template.md", "adr-template-bare-minimal.md", "templates/short.md"];
+  expect(furniture.filter((path) => !isLeftOut(path))).toEqual([]);
+  expect(["0003-template-engine.md", "0004-index.md", "0005-gas/README.md"].filter((path) => isLeftOut(path))).toEqual([]);
+  expect(isLeftOut("blank.md", "# {short title of solved problem and solution}")).toBe(true);
+});
+
+describe("bad input", () => {
+  const pieces = [
+    "---\n",
+    "\n",
+    "\r\n",
+    "# ",
+    "## Status",
+    "status: ",
+    "Date: ",
+    "Superseded by ",
+    "accepted",
+    "ADR-1",
+    "0001-a",
+  ];
+  const marks = [..."[](){}|*~`<>:&-\"' 1/", "<!--", "```", "[[", "2021-03-04", "&a ", "*a"];
+
+  it("never crashes the reader, and always leaves a header that can be read", async () => {
+    const texts = fc.array(fc.oneof(fc.constantFrom(...pieces, ...marks), fc.string({ unit: "binary" })), { size: "large" });
+    await fc.assert(
+      fc.property(texts, (parts) => {
+        const original = readOriginal("0001-x.md", parts.join(""));
+        expect(readAdr(original.text, original.page.fields).stated.length).toBeLessThanOrEqual(400);
+        expect(parsePage(withOurKeys(original.text, original, { kind: "decision" })).fields.kind).toBe("decision");
+      }),
+      { seed: 9, numRuns: 1000 },
+    );
+  });
+
+  // Anything worse than linear would run into the test's time limit.
+  it.each([...pieces, ...marks])("gets through 200 KB of %j", (piece) => {
+    const flood = piece.repeat(200_000 / piece.length);
+    for (const text of [flood, flood.replace(/.{300}/gs, "$&\n")])
+      expect(read(section(`Accepted\n\n${text}`)).stated).toBe("Accepted");
+  });
+});
