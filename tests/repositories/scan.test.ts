@@ -97,9 +97,9 @@ describe("the repository index", () => {
     expect(modulesOf(paths).map(({ path }) => `${path}/A.java`)).toEqual(paths);
   });
 
-  it("names a package whatever its manifest holds", () => {
+  it("names a package whatever its manifest holds", async () => {
     const files = fc.constantFrom("package.json", "Cargo.toml", "pom.xml", "go.mod", "a.csproj");
     const named = (file, text) => readManifest(`kiln/${file}`, text, "shop").found.name.length <= 100;
-    fc.assert(fc.property(files, fc.oneof(fc.string(), fc.json()), named), { seed: 4 });
+    await fc.assert(fc.property(files, fc.oneof(fc.string(), fc.json()), named), { seed: 4 });
   });
 });

@@ -1,0 +1,179 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { BrainError, messageOf } from "../../core/errors.ts";
+import { CONFIG } from "../../core/pages/paths.ts";
+import { appendLines, count, firstLines, joinLines } from "../../core/text.ts";
+import { removeCache } from "../../store/catalog/open.ts";
+import { makeIgnoredFolder, realPath } from "../../store/files.ts";
+import { git, gitBytes, gitList, headCommit, tryGit } from "../../store/git.ts";
+import { readRevision } from "../../store/repository-index.ts";
+import { type Conversion, isThere, renameAll, settle, WORKSHOP, writeJournal } from "../../store/write/conversion.ts";
+import { withLock } from "../../store/write/lock.ts";
+import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
+import { createHome } from "../home/init.ts";
+import { onboard, readCodebase, scopeFor } from "./onboard.ts";
+import { requireRepository } from "./scan.ts";
+
+interface Plan {
+  subdir: string;
+  scope: string;
+  moves: string[];
+  stays: string[];
+}
+
+/** Read from the root by git, GitHub, pi and this package. */
+const STAYS = [".git", ".github", ".pi", ".brain", WORKSHOP];
+/** These stay too, unless git tracks something in them. */
+const REBUILDABLE = ["node_modules", "dist", "build", ".tmp"];
+const HOME_NAMES = /^(?:wiki|sources|log|brain\.config\.yml|readme\.md|agents\.md)$/i;
+const STAGED_HOME = `${WORKSHOP}/home`;
+
+export async function convert(context: Context, input: { subdir?: string; dry_run?: boolean }): Promise<Outcome> {
+  const root = requireRepository(context);
+  const subdir = (input.subdir ?? "files").trim().replace(/^\.\/|\/$/g, "");
+  const state = join(await git(root, ["rev-parse", "--absolute-git-dir"]), "pi-brain");
+  const locked = <Result>(work: () => Promise<Result> | Result): Promise<Result> => {
+    mkdirSync(state, { recursive: true });
+    return withLock(state, work);
+  };
+  if (isThere(root, WORKSHOP)) {
+    if (input.dry_run)
+      throw new BrainError("An earlier conversion was cut short. Run convert without --dry-run, which first undoes it.");
+    // Only a conversion that ran here has a lock in git's own folder. A journal that came with a clone is not followed.
+    if (!isThere(state, "lock")) throw new BrainError(`${WORKSHOP} is in the way. Rename or remove it.`);
+    if ((await locked(() => settle(root))) === "finished")
+      return { text: `An earlier conversion had finished: ${root} is a home.`, data: { home: root }, reloads: true };
+  }
+
+  const plan = await planConversion(context, root, subdir);
+  const shown = await formatPlan(root, plan);
+  if (input.dry_run) return { text: joinLines("A dry run: nothing was changed.", shown), data: { ...plan, dry_run: true } };
+  if (!(await requirePerson(context, "Converting a repository").confirm(`Turn ${basename(root)} into a home?`, shown)))
+    return declined();
+
+  await locked(async () => {
+    if (!isDeepStrictEqual(plan, await planConversion(context, root, subdir)))
+      throw new BrainError(`${root} changed while you read, so nothing was moved. Try again.`);
+    try {
+      await carryOut(context, root, state, plan);
+    } catch (error) {
+      settle(root);
+      throw context.signal?.aborted ? error : new BrainError(`The conversion failed, and was undone: ${messageOf(error)}`);
+    }
+    settle(root);
+  });
+  const text = joinLines(
+    `${root} is now a home, and its code is the scope ${plan.scope} in ${subdir}/.`,
+    "The moves are staged. Commit them by themselves, so that git follows each file's history:",
+    `  git commit -m "Move the code into ${subdir}/" && git add -A && git commit -m "Add the brain"`,
+  );
+  return { text, data: { ...plan, home: root }, reloads: true };
+}
+
+async function planConversion(context: Context, root: string, subdir: string): Promise<Plan> {
+  const refuse = (cause: string): never => {
+    throw new BrainError(`${cause} Nothing was changed.`);
+  };
+  const elsewhere = "Use `pi-brain setup` to make a home beside it.";
+  const home = optionalHome(context);
+  if (home) refuse(home.root === root ? `${root} is a home already.` : `This repository already uses the home ${home.root}.`);
+  if (realPath(context.cwd) !== root) refuse(`This folder would move. Run convert in ${root}.`);
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,99}$/u.test(subdir) || HOME_NAMES.test(subdir))
+    refuse(`"${subdir}" cannot hold the code. Give one new folder's name, such as files or code.`);
+  if (isThere(root, subdir)) refuse(`${subdir} exists already. Name a new folder for the code, as in \`convert code\`.`);
+  if (!(await headCommit(root))) refuse("This repository has no commit. Commit the code first.");
+  if (isThere(root, ".gitmodules")) refuse(`Submodules cannot be moved safely. ${elsewhere}`);
+  if ((await tryGit(root, ["config", "--bool", "core.sparseCheckout"])) === "true")
+    refuse(`This checkout is sparse. ${elsewhere}`);
+  const { files } = (await readRevision(root, context.signal)).uncommitted;
+  if (files > 0)
+    refuse(`The tree is dirty: ${count(files, "file has", "files have")} uncommitted changes. Commit or stash them first.`);
+
+  const tracked = await gitList(root, ["ls-tree", "-z", "--name-only", "HEAD"]);
+  const staysPut = (name: string): boolean => STAYS.includes(name) || (REBUILDABLE.includes(name) && !tracked.includes(name));
+  const names = readdirSync(root).sort();
+  const name = basename(root);
+  return {
+    subdir,
+    scope: scopeFor(/^(?:org|brain|global|index)$/i.test(name) ? `${name}-code` : name),
+    moves: names.filter((entry) => !staysPut(entry)),
+    stays: names.filter(staysPut),
+  };
+}
+
+async function formatPlan(root: string, { subdir, scope, moves, stays }: Plan): Promise<string> {
+  const hooks = await tryGit(root, ["config", "--local", "core.hooksPath"]);
+  return joinLines(
+    `Moves into ${subdir}/, with the files that git ignores:`,
+    firstLines(moves, 60).map((name) => `- ${name}`),
+    `Leaves in place: ${stays.join(", ")}`,
+    `Adds ${CONFIG}, wiki/, sources/ and log/, with the code as the scope ${scope}. Commits nothing.`,
+    stays.includes(".github") && "The workflows in .github will need the code's new path.",
+    hooks && `git's core.hooksPath (${hooks}) may need it too.`,
+  );
+}
+
+/** All that can fail slowly is made ready first, out of the way. Then the renames take a few milliseconds. */
+async function carryOut(context: Context, root: string, state: string, plan: Plan): Promise<void> {
+  const { subdir, moves } = plan;
+  context.progress?.("Converting");
+  makeIgnoredFolder(join(root, WORKSHOP));
+  const homeNames = await stageHome(context, root, plan);
+  const [index, movedIndex, oldIndex] = ["../index", "index.new", "index.old"].map((name) => relative(root, join(state, name)));
+  await stageIndex(root, state, plan);
+  context.signal?.throwIfAborted();
+
+  const code: Conversion["renames"] = [
+    ...moves.map((name): [string, string] => [name, `${subdir}/${name}`]),
+    [`${index}`, `${oldIndex}`],
+    [`${movedIndex}`, `${index}`],
+  ];
+  const home = homeNames.map((name): [string, string] => [`${STAGED_HOME}/${name}`, name]);
+  writeJournal(root, { subdir, renames: [...code, ...home] });
+  mkdirSync(join(root, subdir));
+  renameAll(root, code);
+  await keepIgnored(root);
+  renameAll(root, home);
+}
+
+/** Builds the whole home in the workshop, and gives its entries with the config last. */
+async function stageHome(context: Context, root: string, { subdir, scope }: Plan): Promise<string[]> {
+  const code = await readCodebase(context, root);
+  // With a `.git` in place, the new home gets no repository of its own.
+  mkdirSync(join(root, STAGED_HOME, ".git"), { recursive: true });
+  const home = { root: join(root, STAGED_HOME) };
+  try {
+    await createHome(context, home.root, basename(root));
+    await onboard(context, home, scope, { ...code, keys: { ...code.keys, repo_path: subdir } });
+  } finally {
+    removeCache(home);
+  }
+  return [...readdirSync(home.root).filter((name) => !STAYS.includes(name) && name !== CONFIG), CONFIG];
+}
+
+/** Writes git's index as it will be after the moves. Files that were added despite `.gitignore` stay tracked that way. */
+async function stageIndex(root: string, state: string, { subdir }: Plan): Promise<void> {
+  for (const name of ["index.new", "index.new.lock", "index.old"]) rmSync(join(state, name), { force: true });
+  // Without -z, git quotes every name that is not ASCII, so names that are not UTF-8 get through as well.
+  const entries = (await gitBytes(root, ["-c", "core.quotePath=true", "ls-files", "--stage"])).toString();
+  const input = entries.replace(/\t("?)([^/\n]*)/g, (whole, quote: string, top: string) =>
+    STAYS.includes(top) ? whole : `\t${quote}${subdir}/${top}`,
+  );
+  await git(root, ["update-index", "--index-info"], { input, env: { GIT_INDEX_FILE: join(state, "index.new") } });
+}
+
+/** The tree was clean, so whatever git now sees was ignored by a rule that has moved away or no longer fits. */
+async function keepIgnored(root: string): Promise<void> {
+  const exposed = await gitList(root, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--exclude-standard",
+    "--directory",
+    "--no-empty-directory",
+  ]);
+  const rules = exposed.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
+  const file = join(root, STAGED_HOME, ".gitignore");
+  if (rules.length > 0) writeFileSync(file, appendLines(readFileSync(file, "utf8"), rules.join("\n")));
+}

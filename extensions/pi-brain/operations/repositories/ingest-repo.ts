@@ -1,0 +1,122 @@
+import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { BrainError, messageOf } from "../../core/errors.ts";
+import { POINTER } from "../../core/pages/paths.ts";
+import { isRemoteAddress, nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
+import { redactionNotice } from "../../core/secrets.ts";
+import { count, joinLines } from "../../core/text.ts";
+import { textOf } from "../../core/yaml/values.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
+import { git } from "../../store/git.ts";
+import { type Home, isHome } from "../../store/home.ts";
+import { findRepositories, linkRepository } from "../../store/repositories.ts";
+import { findRepositoryRoot } from "../../store/repository-index.ts";
+import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
+import { createHome } from "../home/init.ts";
+import { linkProject } from "../home/link.ts";
+import { type Codebase, onboard, readCodebase, scopeFor } from "./onboard.ts";
+
+const CLONE_LIMIT_MS = 300_000;
+
+export async function ingestRepository(context: Context, input: { target: string; scope?: string }): Promise<Outcome> {
+  const target = input.target.trim();
+  const folder = isRemoteAddress(target) ? undefined : localFolder(context, target);
+  const shown = folder ?? withoutCredentials(target);
+  const scope = scopeFor(folder ? basename(folder) : nameInAddress(target), input.scope);
+  const existing = optionalHome(context);
+  if (folder && folder === existing?.root)
+    throw new BrainError(`${folder} is the home itself. Name a folder of code, or an address.`);
+
+  const site = existing ? undefined : siteForHome(context.cwd, folder);
+  if (site || context.actor !== "person") {
+    const body = joinLines(
+      site && `${isHome(site.folder) ? "Uses the" : "Makes a"} home in ${site.folder}.`,
+      site && site.project !== site.folder && `Writes ${join(site.project, POINTER)}, by which pi finds it.`,
+      `Adds ${shown} as the scope ${scope}: a snapshot, four pages and an entry in the config. The code stays where it is.`,
+    );
+    const title = site ? "There is no home here. Make one for this repository?" : `Add the repository ${scope} to the home?`;
+    if (!(await requirePerson(context, site ? "Making a home" : "Adding a repository").confirm(title, body))) return declined();
+  }
+
+  context.progress?.(`Reading ${shown}`);
+  const code = folder ? await readCodebase(context, folder) : await readRemote(context, target, scope);
+  if (existing && !input.scope) await refuseNamesake(context, existing, scope, folder, code);
+  const home = existing ?? (await createHome(context, site?.folder ?? context.cwd, scope));
+  const inside = folder && pathWithin(home.root, folder);
+  const keys = { ...code.keys, ...(inside && { repo_path: inside }) };
+  const done = await onboard(context, home, scope, { ...code, keys }, folder ? [linkRepository(scope, folder)] : []);
+  if (site) await linkProject(home, site.project === folder ? scope : "org", site.project);
+
+  const text = joinLines(
+    done.written.includes(done.snapshot)
+      ? `Onboarded ${shown} as the scope ${scope}: ${count(code.structure.files, "file")}.`
+      : `The scope ${scope} is up to date with ${shown}.`,
+    site && `The home is ${home.root}.`,
+    `- ${done.snapshot}`,
+    `- wiki/${scope}/index.md`,
+    redactionNotice(done.secrets),
+    !(folder && existsSync(join(folder, POINTER))) &&
+      !inside &&
+      `To use this home from the code, run \`pi-brain link ${scope} <dir>\`.`,
+  );
+  return { text, data: { ...done, home: home.root }, ...(site && { reloads: true }) };
+}
+
+function localFolder({ cwd }: Context, target: string): string {
+  const folder = resolvePath(cwd, target);
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realPath(folder);
+  throw new BrainError(`${folder} is not a folder. Name a checkout, or a whole address such as https://github.com/owner/name.`);
+}
+
+/** An empty folder becomes the home. Code gets one beside it, so that it stays outside. */
+function siteForHome(cwd: string, code: string | undefined): { folder: string; project: string } {
+  const here = realPath(cwd);
+  const project = findRepositoryRoot(here) ?? (code && pathWithin(code, here) !== undefined ? code : undefined);
+  if (project) return { folder: join(dirname(project), `${basename(project)}-brain`), project };
+  return { folder: readdirSync(here).length === 0 ? here : join(here, "brain"), project: here };
+}
+
+async function readRemote(context: Context, address: string, scope: string): Promise<Codebase> {
+  const temporary = mkdtempSync(join(tmpdir(), "pi-brain-clone-"));
+  const timeLimit = AbortSignal.timeout(CLONE_LIMIT_MS);
+  const signal = AbortSignal.any([timeLimit, context.signal ?? timeLimit]);
+  try {
+    // Nobody could answer a prompt for a password, and large files would only be thrown away.
+    const env = { GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
+    await git(temporary, ["clone", "--quiet", "--depth=1", "--", address, scope], { signal, env }).catch((error: unknown) => {
+      context.signal?.throwIfAborted();
+      const cause = timeLimit.aborted ? "It took over five minutes." : messageOf(error).replace(/^.*?: /, "");
+      const message = `Could not clone ${address}: ${cause}\nCheck the address and your access, or clone it yourself and name the folder.`;
+      throw new BrainError(message.replace(/\w+:\/\/\S+/g, withoutCredentials));
+    });
+    return await readCodebase(context, join(temporary, scope));
+  } finally {
+    rmSync(temporary, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Two repositories called `api` must not share a scope by accident. */
+async function refuseNamesake(
+  context: Context,
+  home: Home,
+  scope: string,
+  folder: string | undefined,
+  { keys }: Codebase,
+): Promise<void> {
+  const known = (await findRepositories(home, home.root, context.env)).folders.get(scope);
+  const url = await withCatalog(home, (catalog) => textOf(catalog.entry(`wiki/${scope}/index.md`)?.fields ?? {}, "repo_url"));
+  const ownerAndName = (address: string): string =>
+    address
+      .toLowerCase()
+      .replace(/\.git\/?$|\/$/, "")
+      .split(/[/:]/)
+      .slice(-2)
+      .join("/");
+  const isOther = url && keys.repo_url ? ownerAndName(url) !== ownerAndName(keys.repo_url) : known && folder && known !== folder;
+  if (isOther)
+    throw new BrainError(
+      `The scope ${scope} is ${url || known} already. Name another scope after the target, or ${scope} to use it all the same.`,
+    );
+}

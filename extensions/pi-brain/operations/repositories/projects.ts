@@ -1,0 +1,41 @@
+import { basename } from "node:path";
+import { count, firstLines, joinLines } from "../../core/text.ts";
+import { textOf } from "../../core/yaml/values.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/config.ts";
+import { findRepositories } from "../../store/repositories.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+
+interface Project {
+  scope: string;
+  title: string;
+  /** Of its project page, or "" if it has none. */
+  status: string;
+  confidence: string;
+  url: string;
+  /** Where its code is on this machine. */
+  folder: string | null;
+}
+
+const MAX_LISTED = 200;
+
+export async function projects(context: Context): Promise<Outcome<{ projects: Project[] }>> {
+  const home = requireHome(context);
+  const { folders } = await findRepositories(home, context.cwd, context.env);
+  const scopes = [...new Set(readConfig(home).activeRepos.map((entry) => basename(entry)))];
+  const listed = await withCatalog(home, (catalog) =>
+    scopes.map((scope): Project => {
+      const { title = scope, status = "", confidence = "", fields = {} } = catalog.entry(`wiki/${scope}/index.md`) ?? {};
+      return { scope, title, status, confidence, url: textOf(fields, "repo_url"), folder: folders.get(scope) ?? null };
+    }),
+  );
+  const lines = listed.map(({ scope, title, status, confidence, url, folder }) => {
+    const page = status ? `[${status}, confidence ${confidence}]` : "[no project page]";
+    return `- ${scope} ${page}${title === scope ? "" : ` ${title}`}: ${folder ?? `not on this machine${url && `, ${url}`}`}`;
+  });
+  const text =
+    listed.length === 0
+      ? "No projects yet. Add one with `ingest-repo <path-or-url>`."
+      : joinLines(count(listed.length, "project"), firstLines(lines, MAX_LISTED));
+  return { text, data: { projects: listed } };
+}
