@@ -1,12 +1,14 @@
 import { FORMAT_VERSION } from "../../core/config.ts";
 import type { Amendment } from "../../core/edits.ts";
+import { ParseError, tryParse } from "../../core/errors.ts";
 import { EMPTY_INBOX } from "../../core/inbox.ts";
 import { EMPTY_LOG } from "../../core/log.ts";
 import { escapeMarkdown } from "../../core/pages/markdown.ts";
 import { CONFIG, INBOX, LOG } from "../../core/pages/paths.ts";
 import { appendLines, fill, oneLine } from "../../core/text.ts";
-import { formatScalar } from "../../core/yaml/write.ts";
-import type { Home } from "../../store/home.ts";
+import { parseYamlMap } from "../../core/yaml/read.ts";
+import { formatScalar, formatYaml } from "../../core/yaml/write.ts";
+import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
 import { packageVersion, readResource } from "../../store/resources.ts";
 
 /** Each file of a new home, and its template under `templates/home/`. npm does not pack dotfiles reliably, so those have plain names. */
@@ -43,6 +45,27 @@ export function addMissingRules(path: string, wanted: string): Amendment {
   };
 }
 
+/** The text that the package last gave for each file that people edit. `update` needs it to tell their changes from its own. */
+const GIVEN = ".brain/scaffold.yml";
+
+function parseGiven(text = ""): Map<string, string> {
+  const map = tryParse(() => parseYamlMap(text));
+  const entries = map instanceof ParseError ? [] : Object.entries(map.fields);
+  return new Map(entries.flatMap(([path, given]) => (typeof given === "string" ? [[path, given]] : [])));
+}
+
+export function readGiven(home: Home): Map<string, string> {
+  return parseGiven(readHomeFile(home, GIVEN));
+}
+
+export function rememberGiven(files: ReadonlyMap<string, string>): Amendment {
+  const note = "# The scaffold as pi-brain last gave it. `pi-brain update` compares with it to keep your edits.\n";
+  return {
+    path: GIVEN,
+    amend: (text) => (files.size === 0 ? text : note + formatYaml(Object.fromEntries([...parseGiven(text), ...files]))),
+  };
+}
+
 /** Adds what a home lacks, and changes nothing that it has. */
 export function planScaffold(home: Home, org: string): Amendment[] {
   const config = fill(readResource(home, "templates/home/brain.config.yml"), {
@@ -50,14 +73,14 @@ export function planScaffold(home: Home, org: string): Amendment[] {
     FORMAT: `${FORMAT_VERSION}`,
     VERSION: packageVersion(),
   });
-  const files = new Map([
-    ...scaffoldFiles(home, org),
-    [INBOX, EMPTY_INBOX],
-    [LOG, EMPTY_LOG],
-    ["sources/.gitkeep", ""],
-    [CONFIG, config],
-  ]);
-  return [...files].map(([path, text]) =>
-    RULE_FILES.includes(path) ? addMissingRules(path, text) : { path, amend: (current) => current ?? text },
-  );
+  const scaffold = scaffoldFiles(home, org);
+  const created = [...scaffold].filter(([path]) => !RULE_FILES.includes(path) && !hasFile(home, path));
+  const files = new Map([...scaffold, [INBOX, EMPTY_INBOX], [LOG, EMPTY_LOG], ["sources/.gitkeep", ""], [CONFIG, config]]);
+  return [
+    rememberGiven(new Map(created)),
+    ...[...files].map(
+      ([path, text]): Amendment =>
+        RULE_FILES.includes(path) ? addMissingRules(path, text) : { path, amend: (current) => current ?? text },
+    ),
+  ];
 }

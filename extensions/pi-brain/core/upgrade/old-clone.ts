@@ -1,0 +1,37 @@
+import { OVERRIDES } from "../pages/paths.ts";
+
+/** What is kept of the old tool, for a person to look through. Nothing reads it. */
+export const LEGACY = ".brain/legacy";
+
+/** Files that the old tool's repository had besides its content. Whatever else a clone holds is its owner's. */
+const CODE =
+  /^(?:extensions\/pi-brain(?:\.ts$|\/)|tools\/(?:brain-|connectors\/|git-hooks\/|templates\/|(?:clone-pi-brain\.sh|setup-local\.sh|migrate-clone\.mjs|run-tasks\.mjs)$))/;
+const PROJECT = /^(?:tests\/|(?:package(?:-lock)?\.json|tsconfig(?:\.\w+)?\.json|GETTING_STARTED\.md|CHANGELOG\.md)$)/;
+const RESOURCE = /^(?:skills|prompts|themes|personas)\//;
+const STOCK_NAME = /^(?:personas\/|\w+\/(?:pi-)?brain\b)/;
+
+/** How a file compares with the release that the clone came from. `presumed`: equal, but which commit that was is a guess. */
+export type Comparison = "same" | "presumed" | "changed" | "added";
+
+/** Where a file of an old clone goes: to another path, `"remove"` if git's history has it as released, or `"stay"`. */
+export function destinationOf(path: string, comparison: Comparison, isOldPackage: boolean): string {
+  if (RESOURCE.test(path)) {
+    if (comparison === "same") return "remove";
+    // A stock skill as an override would hide this package's own.
+    if (comparison === "presumed" && STOCK_NAME.test(path)) return `${LEGACY}/${path}`;
+    return `${OVERRIDES}/${path.replace(/^personas\/agents\//, "personas/")}`;
+  }
+  const isUntouched = comparison === "same" || comparison === "presumed";
+  if (CODE.test(path)) return isUntouched ? "remove" : `${LEGACY}/${path}`;
+  if (path.startsWith("tools/")) return isOldPackage && comparison === "same" ? "remove" : "stay";
+  if (!isOldPackage || !PROJECT.test(path) || comparison === "added") return "stay";
+  return comparison === "same" ? "remove" : `${LEGACY}/${path}`;
+}
+
+export function isResource(path: string): boolean {
+  return RESOURCE.test(path);
+}
+
+export function isOldCode(path: string): boolean {
+  return CODE.test(path);
+}

@@ -1,0 +1,95 @@
+import { execFile } from "node:child_process";
+import { promisify, stripVTControlCharacters } from "node:util";
+import { BrainError, messageOf } from "../../core/errors.ts";
+import { withoutCredentials } from "../../core/repositories/address.ts";
+import { isFetched, readPackageList, sourceAt } from "../../core/upgrade/package-source.ts";
+import { realPath } from "../../store/files.ts";
+import { headCommit } from "../../store/git.ts";
+import { PACKAGE_ROOT, packageVersion } from "../../store/resources.ts";
+import { findPi } from "../../store/work/headless-pi.ts";
+import { type Context, requirePerson } from "../context.ts";
+
+/** How to run pi's package commands. */
+interface Pi {
+  command: string[];
+  options: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+const TIME_LIMIT_MS = 600_000;
+
+const hideCredentials = (text: string): string => text.replace(/https?:\/\/\S+/g, withoutCredentials);
+
+/** Has pi fetch this package again, from the source in its settings. `undefined` if the person says no. */
+export async function updatePackage(
+  context: Context,
+  version: string | undefined,
+): Promise<{ text: string; changed: boolean } | undefined> {
+  const root = realPath(PACKAGE_ROOT);
+  const before = packageVersion();
+  const pi = await findOwnPi(context);
+  const listed = pi && (await runPi(context, pi, ["list"]));
+  const installed = readPackageList(listed ?? "").findLast(({ folder }) => realPath(folder) === root);
+  if (!pi || !installed || !isFetched(installed.source)) {
+    const cause = `pi-brain ${before} runs from ${root}, which ${pi ? "pi does not fetch" : "no pi on the PATH can fetch"}.`;
+    if (version) throw new BrainError(`${cause} Put ${version} there yourself, then update without --version.`);
+    return { text: `${cause} Update that folder yourself.`, changed: false };
+  }
+
+  const { source, isLocal } = installed;
+  const args = version ? ["install", sourceAt(source, version), ...(isLocal ? ["--local"] : [])] : ["update", source];
+  const command = hideCredentials(`pi ${args.join(" ")}`);
+  if (
+    context.actor !== "person" &&
+    !(await requirePerson(context, "Updating the package").confirm("Update pi-brain?", `Runs: ${command}`))
+  )
+    return undefined;
+  if (!version && /^(?:1|true|yes)$/i.test(context.env.PI_OFFLINE ?? ""))
+    return { text: `pi is offline (PI_OFFLINE), so pi-brain ${before} was not updated.`, changed: false };
+
+  context.progress?.(`Running ${command}`);
+  const commit = await headCommit(root);
+  await runPi(context, pi, args);
+  const after = packageVersion();
+  const changed = after !== before || commit !== (await headCommit(root));
+  const from = hideCredentials(args[1] ?? source);
+  const text = changed
+    ? `Updated pi-brain from ${before} to ${after} (${from}).`
+    : `pi-brain ${after} is the newest that ${from} gives.${/@v?\d[^/]*$/.test(from) ? " That source is pinned: --version moves it." : ""}`;
+  return { text, changed };
+}
+
+/** The running pi, with its trust in this project, else the one that is installed. */
+async function findOwnPi({ openModel, env }: Context): Promise<Pi | undefined> {
+  const model = await openModel?.();
+  try {
+    const command = model?.command() ?? findPi(env);
+    const firstOption = command.findIndex((word) => word.startsWith("--"));
+    return {
+      command: firstOption === -1 ? command : command.slice(0, firstOption),
+      options: command.filter((word) => word === "--approve"),
+      env: command.includes("--agent-dir") ? { ...env, PI_CODING_AGENT_DIR: command[command.indexOf("--agent-dir") + 1] } : env,
+    };
+  } catch (error) {
+    // The scaffold can be compared without pi.
+    if (error instanceof BrainError) return undefined;
+    throw error;
+  } finally {
+    model?.close();
+  }
+}
+
+async function runPi({ cwd, signal }: Context, { command, options, env }: Pi, args: readonly string[]): Promise<string> {
+  const [program = "", ...words] = [...command, ...args, ...options];
+  try {
+    const running = promisify(execFile)(program, words, { cwd, env, signal, timeout: TIME_LIMIT_MS });
+    running.child.stdin?.end();
+    return stripVTControlCharacters((await running).stdout);
+  } catch (error) {
+    signal?.throwIfAborted();
+    const cause = stripVTControlCharacters(messageOf(error)).replace(/^Command failed.*\n/, "");
+    throw new BrainError(
+      hideCredentials(`\`pi ${args.join(" ")}\` failed, and the home was left as it is: ${cause.trim().slice(-1000)}`),
+    );
+  }
+}
