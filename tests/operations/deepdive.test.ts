@@ -60,7 +60,7 @@ it("never returns a secret, a key file or an ignored file", async () => {
   await expect(dive(folder, { target: ".env" })).rejects.toThrow("key file");
 });
 
-it("cuts any text into whole characters that join up again, and titles it", () => {
+it("cuts any text into whole characters that join up again, and titles it", async () => {
   const texts = fc.string({ unit: fc.constantFrom("\n", "# ", "---\n", "===", " ", "a", "窑", "🔥", "```"), maxLength: 80 });
   const property = fc.property(texts, fc.integer({ min: 2, max: 30 }), (text, limit) => {
     const pieces = cutText(text, limit);
@@ -68,5 +68,5 @@ it("cuts any text into whole characters that join up again, and titles it", () =
     expect(pieces.every((piece) => piece.length <= limit && piece.isWellFormed())).toBe(true);
     expect(bodiesOf({ title: "Notes", text })[0]).toMatch(/^# /);
   });
-  fc.assert(property, { seed: 4, numRuns: 500 });
+  await fc.assert(property, { seed: 4, numRuns: 500 });
 });

@@ -113,11 +113,12 @@ describe("a file", () => {
 describe("conversion", () => {
   it("gives a PDF a heading a page, mends split words and names the pages without text", async () => {
     const pages = [["Fire the stone-", "ware slowly.", "## Page 9"], [], ["Celadon needs reduction."]];
-    const { home, take } = await setUp({ "manual.pdf": pdf(pages, { title: "Kiln manual" }) });
+    const { home, take, hits } = await setUp({ "manual.pdf": pdf(pages, { title: "Kiln manual" }) });
     expect((await take("manual.pdf")).text).toContain("No text on 1 page, blank or scanned: 2.");
     expect(parsePage(home.read(`${DOC}manual-pdf.md`)).body).toBe(
       "\n# Kiln manual\n\n## Page 1\n\nFire the stoneware\nslowly.\n\\## Page 9\n\n## Page 2\n\n(No text on this page.)\n\n## Page 3\n\nCeladon needs reduction.\n",
     );
+    expect(await hits("celadon")).toMatchObject([{ page: 3, snippet: "(p. 3) Celadon needs reduction." }]);
   });
 
   it("keeps a Word file's headings, tables and spacing", async () => {

@@ -1,8 +1,10 @@
 import { isStandIn, looksRandom, type Span } from "./values.ts";
 
 const NAME = "pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?";
-/** `DB_PASSWORD_PROD` holds a password. `PASSWORD_FILE` and `TOKEN_TTL` do not. */
-const SUFFIX = String.raw`(?:[_-]?(?:\d{1,2}|base|hash|value|prod(?:uction)?|staging|dev|test|live|old|new|admin|root|db))?`;
+/** `DB_PASSWORD_PROD` holds a password. After another ending, as in `TOKEN_CI` or `TOKEN_TTL`, only the value can tell. */
+const VARIANT = String.raw`[_-]?(?:\d{1,2}|base|hash|value|prod(?:uction)?|staging|dev|test|live|old|new|admin|root|db)`;
+const SUFFIX = String.raw`(?:${VARIANT}|(_(?!\w{0,20}(?:${NAME}))\w{1,20}))?`;
+const DESCRIBES = /_(?:ids?|file|path|dir|ur[il]|name|arn|type|at|date|header|version|alg\w*)$/i;
 const OPERATOR = String.raw`(?:\\?["']\]?|\*\*|\x60)?([ \t\xA0]{0,40}(?::=|=>|=(?![=~])|:(?![:/])|：)(?:\*\*)?[ \t\xA0]{0,40}|>| is | )`;
 const ASSIGNMENT = new RegExp(`(${NAME})${SUFFIX}${OPERATOR}`, "gi");
 
@@ -11,8 +13,9 @@ const VALUE = /"((?:[^"\\\n]|\\.){1,300})"|'([^'\n]{1,300})'|`([^`\n]{1,300})`|\
 const REST_OF_WORD = /[^\s"'`]*(?:["'`](?=\w)[^\s"'`]*){0,20}/y;
 
 const KEY_NAME = /(?:api|access|secret|private|signing|encryption|master|account|license|auth|app|client|service)[_ -]?key$/i;
-const NO_SECRET =
-  /(?:next|page|paging|pagination|continuation|block|request|creation|idempotency|forward|backward|sync)[_-]?token$|(?:public|publishable|pub)[_-]?key$|(?:nopasswd|oldpwd|:secret)$/i;
+const PAGING =
+  /(?:next|page|paging|pagination|continuation|block|request|creation|idempotency|forward|backward|sync)[_-]?token$/i;
+const NO_SECRET = /(?:(?:public|publishable|pub)[_-]?key|nopasswd|oldpwd|:secret)$/i;
 const CALL = /^[\w$.?]*[([]/;
 const LOOKUP = /^(?:process|os|env|this|self|exports|config|settings|options|args|var|secrets)\??\.|^[!&*|>/][\w(]{0,2}\W*$/;
 const LOCATION = /^(?:\.{0,2}\/[a-z.-]+\/[\w./-]{1,30}$|~\/|https?:\/\/[^@]*$|urn:)/;
@@ -34,7 +37,7 @@ interface Assignment {
 /** `DB_PASSWORD=…`, `"apiKey": "…"`, `?token=…`, `--password …`: secrets known only by the name that they are given. */
 export function* assignedSecrets(text: string): Generator<Span> {
   let covered = 0;
-  for (const { 0: whole, 1: word = "", 2: operator = "", index } of text.matchAll(ASSIGNMENT)) {
+  for (const { 0: whole, 1: word = "", 2: ending, 3: operator = "", index } of text.matchAll(ASSIGNMENT)) {
     if (index < covered) continue;
     const lead = text.slice(Math.max(0, index - 60), index);
     // Most matches are prose: "the key to", "a token that".
@@ -42,7 +45,7 @@ export function* assignedSecrets(text: string): Generator<Span> {
     const line = lead.slice(lead.lastIndexOf("\n") + 1);
     const before = line.slice(0, line.search(/[\w.\\-]*$/));
     const name = (line.slice(before.length) + word).replaceAll("\\", "");
-    if (!namesSecret(name, word, line)) continue;
+    if (!namesSecret(name, word, line) || DESCRIBES.test(ending ?? "")) continue;
 
     VALUE.lastIndex = index + whole.length;
     const groups = VALUE.exec(text)?.indices?.slice(1) ?? [];
@@ -50,6 +53,7 @@ export function* assignedSecrets(text: string): Generator<Span> {
     if (start === undefined || found === undefined) continue;
     const isQuoted = !groups.at(-1);
     const value = isQuoted ? text.slice(start, found) : bareValue(text.slice(start, found), name, operator, before);
+    if (ending && !(/^[\w+/=!@#-]{8,}$/.test(value) && looksRandom(value))) continue;
     const end = start + value.length;
     const after = text.slice(end, end + 40);
     if (!isSecret({ isPassword: /^(?:pass|pwd|secret)/i.test(word), name, operator, value, isQuoted, before, after })) continue;
@@ -60,7 +64,7 @@ export function* assignedSecrets(text: string): Generator<Span> {
 }
 
 function namesSecret(name: string, word: string, line: string): boolean {
-  if (NO_SECRET.test(line + word)) return false;
+  if (NO_SECRET.test(line + word) || (PAGING.test(name) && word !== "TOKEN")) return false;
   // "bypass" and "first pass" are words, and most keys are a map's or a table's.
   if (/^pass$/i.test(word)) return /(?:[_.]pass|[a-z]Pass|(?:^|_|DB)PASS)$/.test(name) && !name.startsWith("proxy");
   return !/^key$/i.test(word) || KEY_NAME.test(line + word) || /^[A-Z][A-Z\d_]*_KEY$/.test(name);
@@ -95,7 +99,8 @@ function isSecret(assignment: Assignment): boolean {
   if (isQuoted) return value.length >= 3 && !/^[\s+,]|[\s+]$/.test(value);
   // A plain word is a password only where nothing follows it as in code or prose: `password: swordfish`, `pwd=swordfish;`.
   if (operator === "=") return !IDENTIFIER.test(value) || !/^[,)]/.test(after) || name.startsWith("--");
-  return looksRandom(value) || (/^[\s>*"'-]*$/.test(before) && ENDS_LINE.test(after) && /^[\p{L}_-]{4,}$/u.test(value));
+  const isSetting = /^[\s>*"'-]*$/.test(before) || /^[A-Z\d]+_[A-Z\d_]+$/.test(name);
+  return looksRandom(value) || (isSetting && ENDS_LINE.test(after) && /^[\p{L}_-]{4,}$/u.test(value));
 }
 
 /** An expression or a shell command that fetches the secret. In `NAME=value`, brackets may also be part of a password. */

@@ -4,7 +4,7 @@ export const REDACTED = "[REDACTED]";
 export type Span = readonly [start: number, end: number];
 
 const STAND_INS = [
-  /^\$(?:[{(]|(?:[A-Z][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)$)|^\\?[#%]?\{\{|^#\{|^<%/,
+  /^\$(?:[{(]|(?:[A-Z][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)$)|^\\?[#%]?\{\{|^#\{|^<%|^<!--/,
   /^(?:\\?<[\w\s\\./:-]+>?|\\?\[[\w\s\\-]+\]?|\{[a-z_.!]*\}?|\{\d\}?|\{[A-Z_]+\}?|%\(?\w+\)s|%[sdv]|%\w+%)\W*$/,
   /^(?:[*x.…•_-]+|\*{3}.*\*{3}|your[\s_-].*|arn:aws.*)$/i,
   /^(?:true|false|yes|no|null|nil|none|undefined|str|string|string_value|value|required|optional|redacted|hidden)\W*$/i,
