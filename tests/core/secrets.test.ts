@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { redact } from "../../extensions/pi-brain/core/secrets.ts";
+import { check } from "../support/seeded.ts";
 
 // Every value here is made up. Tokens are put together at run time, so that scanners of this repository stay quiet.
 const jumble = (length) => "q7Zk2Wm9Xb4Tn8Rv3Lc6Hd5Pf1Gs0Ja".repeat(5).slice(0, length);
@@ -128,7 +129,7 @@ it("keeps every line at its number, and finds nothing more in its own output", a
     expect(text === input).toBe(secrets === 0);
     expect((await redact(text, [text])).text).toBe(text);
   });
-  await fc.assert(property, { seed: 4, numRuns: 500 });
+  await check(property, 500);
 });
 
 it.each(["token=", 'password="', "a://b:", "eyJ", "eyJaaaaaaaaa-", `${BEGIN}\n`, "curl ", "A1b2", "a_B1".repeat(8).concat(" ")])(

@@ -4,6 +4,7 @@ import { bodiesOf, cutText } from "../../extensions/pi-brain/core/sources/docume
 import { deepdive } from "../../extensions/pi-brain/operations/sources/deepdive.ts";
 import { pdf } from "../support/documents.ts";
 import { Folder, makeHome } from "../support/home.ts";
+import { check } from "../support/seeded.ts";
 
 const FILLER = "Nothing of note happens on this line.\n".repeat(2000);
 const dive = (folder, input) => deepdive(folder.context(), { target: ".", ...input });
@@ -68,5 +69,5 @@ it("cuts any text into whole characters that join up again, and titles it", asyn
     expect(pieces.every((piece) => piece.length <= limit && piece.isWellFormed())).toBe(true);
     expect(bodiesOf({ title: "Notes", text })[0]).toMatch(/^# /);
   });
-  await fc.assert(property, { seed: 4, numRuns: 500 });
+  await check(property, 500);
 });
