@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../core/text.ts";
 import { JOBS } from "../operations/jobs/all.ts";
-import { type Job, type Tool, toolSchema } from "../operations/jobs/job.ts";
+import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../operations/jobs/job.ts";
 import { findPersonalHome, type Home } from "../store/home.ts";
 import { renderResult, singleLines } from "./output.ts";
 import type { Session } from "./session.ts";
@@ -14,7 +14,7 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
   session.pi.registerTool({
     name: tool.name,
     label: tool.name.replace("_", " "),
-    description: tool.description ?? `${job.summary}.`,
+    description: toolDescription(job),
     parameters: toolSchema(job),
     defaultActive: tool.active === "always",
     annotations: { readOnlyHint: tool.readOnly === true },
@@ -42,10 +42,6 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
       return renderResult(text, expanded, isError, theme, keyHint("app.tools.expand", "to expand"));
     },
   });
-}
-
-export function fitsHome({ active }: Tool, hasHome: boolean): boolean {
-  return active === "always" || (active === "with home") === hasHome;
 }
 
 /** Offers the model the tools that fit whether there is a home. Other extensions' tools stay as they are. */

@@ -15,6 +15,7 @@ const OTHER_PACKAGE = `export default function (pi) {
   const answer = (text) => ({ content: [{ type: "text", text }] });
   tool("deploy", async () => answer("deployed"), { exposure: "deferred" });
   tool("subagent", async (_id, _input, _signal, _update, ctx) => answer(JSON.stringify(await ctx.executeTool("deploy", {}))));
+  pi.registerCommand("rewind", { handler: (_line, ctx) => ctx.navigateTree(ctx.sessionManager.getEntries().findLast((entry) => entry.message?.role === "assistant").id) });
   pi.registerCommand("again", { handler: (_line, ctx) => ctx.reload() });
   pi.registerCommand("late", { handler: async () => { tool("ask_user_question", async () => answer("Wood")); tool("publish", async () => answer("")); } });
 }`;
@@ -86,6 +87,16 @@ describe("the mode", () => {
     await pi.prompt("Back to work");
     expect(pi.tools).toEqual(expect.arrayContaining(["bash", "write", "brain_sync", "brain_capture"]));
     expect(pi.tools).not.toContain("grep");
+  });
+
+  it("comes back when the person returns to its branch of the session", async () => {
+    const pi = await startPi(new Folder(), { args: withOtherPackage() });
+    await brainstorm(pi);
+    await finish(pi, [keep, "Brief to context"]);
+    await pi.command("/rewind");
+    await pi.prompt("One more thought");
+    expect(sent(pi)).toContain("Driftwood is salty");
+    expect(pi.tools).not.toContain("bash");
   });
 
   it("survives a resume, and so does leaving it just before quitting", async () => {

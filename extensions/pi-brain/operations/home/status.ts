@@ -9,6 +9,7 @@ import { type Home, NO_HOME } from "../../store/home.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { formatItemLine, readOpenItems } from "../inbox/items.ts";
 import { waitingPages } from "../trust/waiting.ts";
+import { acknowledgeReport, detachedReport } from "../work/report.ts";
 import { personalStatus, repositoryStatus } from "./nearby.ts";
 
 export interface Briefing {
@@ -24,6 +25,8 @@ export interface Briefing {
   waiting: number;
   /** The log's last line. */
   lastUpdate: string;
+  /** Detached tasks that ended since the person last looked. */
+  detached: string[];
   /** What keeps the config from being read. */
   errors: string[];
 }
@@ -56,6 +59,7 @@ export async function readBriefing(home: Home): Promise<Briefing> {
       ),
       120,
     ),
+    detached: detachedReport(home),
     errors: config.problems.filter(isError).map(formatProblem),
   };
 }
@@ -91,10 +95,12 @@ export async function status(context: Context): Promise<Outcome> {
     `Home: ${briefing.home}`,
     kinds.length > 0 && `Pages: ${kinds.join(", ")}`,
     briefing.lastUpdate && `Last update: ${briefing.lastUpdate}`,
+    briefing.detached,
     personal?.text,
     repository?.text,
     briefing.inbox > 0 && "Newest open items:",
     briefing.newest.map((item) => `- ${formatItemLine(item, 100)}`),
   );
+  await acknowledgeReport(context, home);
   return { text, data: { ...briefing, ...nearby } };
 }

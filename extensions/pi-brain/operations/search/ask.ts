@@ -7,6 +7,7 @@ import { readConfig } from "../../store/config.ts";
 import type { Home } from "../../store/home.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome, personalHome } from "../home/personal.ts";
+import { type CodeHit, searchSummaries } from "../work/summaries.ts";
 
 const MAX_HITS = 1000;
 
@@ -33,7 +34,7 @@ type MarkedHit = Hit & { personal?: true };
 export async function ask(
   context: Context,
   { question, scope, kind, status, personal, limit: wanted = 10 }: AskInput,
-): Promise<Outcome<{ hits: MarkedHit[] }>> {
+): Promise<Outcome<{ hits: MarkedHit[]; code?: CodeHit[] }>> {
   const home = nearestHome(context);
   const limit = Math.min(wanted, MAX_HITS);
   const kinds = valuesOf(kind?.toLowerCase()).map((name) => findKind(name)?.name ?? name);
@@ -48,12 +49,15 @@ export async function ask(
   const share = Math.max(Math.round(limit / 3), limit - teamHits.length);
   const ownHits = (own ? await searchIn(own) : []).slice(0, share).map((hit): MarkedHit => ({ ...hit, personal: true }));
   const shownHits = teamHits.slice(0, limit - ownHits.length);
+  // Source files have no kind or status, so those filters leave them out.
+  const code = kind || status ? undefined : await searchSummaries(context, home, question, filter.scope);
   const text = joinLines(
     team && formatHits(shownHits, team, context.cwd === team.root ? "" : ` in ${team.root}`),
     own && formatHits(ownHits, own, ` in the personal brain, ${own.root}`),
+    code?.lines,
   );
   const noAnswer = `The ${team ? "" : "personal "}brain has no answer to this${scope || kind || status ? " within the filters" : ""}. Try other words.`;
-  return { text: text || noAnswer, data: { hits: [...shownHits, ...ownHits] } };
+  return { text: text || noAnswer, data: { hits: [...shownHits, ...ownHits], ...(code?.hits.length && { code: code.hits }) } };
 }
 
 function formatHits(hits: readonly MarkedHit[], home: Home, where: string): string[] {

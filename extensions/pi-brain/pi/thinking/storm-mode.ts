@@ -1,9 +1,10 @@
 import type { BeforeAgentStartEvent, ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { fill } from "../../core/text.ts";
 import { JOBS } from "../../operations/jobs/all.ts";
+import { fitsHome } from "../../operations/jobs/job.ts";
 import { readPrompt } from "../../operations/thinking/prompt.ts";
 import type { Session } from "../session.ts";
-import { activateTools, fitsHome } from "../tools.ts";
+import { activateTools } from "../tools.ts";
 import { lastMark, type Mark, type PlacedMark, STORM_ENTRY } from "./storm-state.ts";
 
 const STATUS_KEY = "brain-storm";
