@@ -1,0 +1,78 @@
+import { noteSource } from "../notes/note.ts";
+import type { Entry, Summary } from "../pages/entry.ts";
+import { classOf, findKind } from "../pages/kinds.ts";
+import { governedKind } from "../pages/paths.ts";
+import { type Approvals, sealFault } from "../trust/standing.ts";
+import { type Fields, fieldOf, isFields, listOf, textOf, wordOf } from "../yaml/values.ts";
+import { nameOf, type Provenance, type Standing, type ViewNode } from "./model.ts";
+
+/** Keys and credentials, git's own files, and what belongs to this checkout. None is listed, searched or served. */
+export function isPrivate(path: string): boolean {
+  return /(?:^|\/)(?:\.git|\.brain|\.ssh|\.npmrc|\.netrc|\.env(?:rc|[._-][^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx)|id_(?:rsa|ed25519|ecdsa))(?:\/|$)/i.test(
+    path,
+  );
+}
+
+const isSuggestion = (path: string): boolean => path.includes("/ai-suggestions/");
+
+function provenanceOf({ type, path, kind }: Summary, fields: Fields): Provenance {
+  if (type === "source") return "external";
+  if (kind === "note" || ["human", "agent", "generated"].includes(wordOf(fields, "source"))) return noteSource(fields);
+  if (isSuggestion(path)) return "agent";
+  return findKind(kind)?.layer === "view" ? "generated" : "unrecorded";
+}
+
+function standingOf(file: Summary, approvals: Approvals): Standing {
+  if (sealFault(file, approvals) || (file.type === "page" && file.kind === "")) return "fault";
+  const standing = classOf(file.status);
+  if (standing === "past") return "past";
+  if (file.seal !== "none") return "approved";
+  return standing === "unapproved" && (isSuggestion(file.path) || governedKind(file.path, file.kind)) ? "waiting" : "free";
+}
+
+export function tagsOf(fields: Fields): string[] {
+  const tags = listOf(fields, "tags").flatMap((value) => value.split(","));
+  return [...new Set(tags.map((tag) => tag.trim().replace(/^#/, "").toLowerCase()))].filter(Boolean);
+}
+
+export function homeNode(prefix: string, file: Summary, fields: Fields, approvals: Approvals): ViewNode {
+  const tags = tagsOf(fields);
+  return {
+    id: prefix + file.path,
+    title: file.title,
+    kind: file.kind || file.type,
+    status: file.type === "page" ? file.status : "",
+    provenance: provenanceOf(file, fields),
+    standing: standingOf(file, approvals),
+    ...(tags.length > 0 && { tags }),
+  };
+}
+
+/** A file of which only the name is known. */
+export function plainNode(id: string, kind: "code" | "file"): ViewNode {
+  return { id, title: nameOf(id), kind, status: "", provenance: "unrecorded", standing: "free" };
+}
+
+export function sealInWords(entry: Entry, approvals: Approvals): string {
+  const seal = fieldOf(entry.fields, "approved");
+  if (entry.seal === "none") return "";
+  if (entry.seal === "valid" && isFields(seal)) return `Sealed by ${textOf(seal, "by")}, ${textOf(seal, "at").slice(0, 10)}`;
+  const fault = entry.seal === "broken" ? "Seal broken" : "Unsealed";
+  return approvals === "warn" ? fault : `${fault}: not approved`;
+}
+
+const SHOWN_ELSEWHERE = ["kind", "status", "confidence", "title", "approved", "tags"];
+
+/** The header's plain values, without those that have a place of their own. */
+export function factsOf({ fields, links }: Entry): [string, string][] {
+  const linked = new Set(links.map(({ target }) => target));
+  return Object.keys(fields)
+    .filter((key) => !SHOWN_ELSEWHERE.includes(key.toLowerCase()))
+    .map((key): [string, string] => [
+      key,
+      listOf(fields, key)
+        .filter((value) => !linked.has(value))
+        .join(", "),
+    ])
+    .filter(([, value]) => value !== "");
+}

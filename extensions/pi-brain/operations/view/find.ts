@@ -1,0 +1,55 @@
+import { backlinksOf, orphansOf } from "../../core/links/graph.ts";
+import { type Links, type Reference, referenceTo, type ViewNode } from "../../core/view/model.ts";
+import { filterNodes } from "../../core/view/tree.ts";
+import { graphOf } from "../../store/catalog/links.ts";
+import { search } from "../../store/catalog/search.ts";
+import type { Workspace } from "./workspace.ts";
+
+const TEXT_HITS = 10;
+const NAME_HITS = 6;
+
+/** Ranked passages, as `ask` gives them. Names follow, which finds code and a word that is only half typed. */
+export async function find(workspace: Workspace, text: string): Promise<Reference[]> {
+  if (text.trim() === "") return [];
+  const named = (nodes: readonly ViewNode[]): Reference[] =>
+    filterNodes(nodes, { text })
+      .sort((a, b) => a.title.length - b.title.length)
+      .slice(0, NAME_HITS)
+      .map((node) => referenceTo(node, ""));
+  const homes = await workspace.readAll((catalog, { byPath, nodes }) => ({
+    names: named(nodes),
+    passages: search(catalog, text, TEXT_HITS).flatMap(({ path, snippet }) => {
+      const node = byPath.get(path);
+      return node ? [referenceTo(node, snippet.replace(/(?:^|\s)#{1,6} |\*\*/g, " ").trim())] : [];
+    }),
+  }));
+  const code = (await workspace.checkouts.list()).flatMap(({ nodes }) => named(nodes));
+  const passages = homes.flatMap((found) => found.passages);
+  const names = [...homes.flatMap((found) => found.names), ...code];
+  const rest = names.filter(({ id }) => !passages.some((passage) => passage.id === id));
+  // The best passages lead, but a long list of weak ones must not bury a file that has the very name.
+  return [...passages.slice(0, 3), ...rest, ...passages.slice(3)];
+}
+
+/** Every link between files, with the links that lead nowhere and the pages that nothing leads to. */
+export async function readLinks(workspace: Workspace): Promise<Links> {
+  const homes = await workspace.readAll((catalog, { prefix, byPath }): Links => {
+    const graph = graphOf(catalog);
+    const refer = (path: string, detail?: string): Reference[] => {
+      const node = byPath.get(path);
+      return node ? [referenceTo(node, detail)] : [];
+    };
+    return {
+      edges: graph.edges
+        .filter(({ target }) => byPath.has(target))
+        .map(({ source, target }) => [prefix + source, prefix + target]),
+      dead: graph.deadLinks.flatMap(({ source, target, line }) => refer(source, `line ${line} → ${target}`)),
+      orphans: orphansOf(catalog.pages(), backlinksOf(graph)).flatMap((path) => refer(path)),
+    };
+  });
+  return {
+    edges: homes.flatMap(({ edges }) => edges),
+    dead: homes.flatMap(({ dead }) => dead),
+    orphans: homes.flatMap(({ orphans }) => orphans),
+  };
+}

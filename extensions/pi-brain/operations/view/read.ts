@@ -1,0 +1,96 @@
+import { isUtf8 } from "node:buffer";
+import { statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { digestOf } from "../../core/digest.ts";
+import { BrainError } from "../../core/errors.ts";
+import { INDEX, isPage } from "../../core/pages/paths.ts";
+import { isImage } from "../../core/view/html.ts";
+import { type Locator, linkedBody } from "../../core/view/linked.ts";
+import type { Detail, ViewNode } from "../../core/view/model.ts";
+import { factsOf, homeNode, isPrivate, plainNode, sealInWords } from "../../core/view/nodes.ts";
+import { resolverOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/config.ts";
+import { pathWithin, readBytes, realPath } from "../../store/files.ts";
+import { repo } from "../repositories/repo.ts";
+import type { Checkout } from "./checkouts.ts";
+import { type Location, MissingError, type Space, type Workspace } from "./workspace.ts";
+
+const MAX_FILE_BYTES = 20_000_000;
+/** A browser takes seconds to lay out more than this. */
+const MAX_SHOWN_CHARACTERS = 600_000;
+
+export const isEditable = (path: string): boolean => isPage(path) && path !== INDEX;
+
+/** The one gate to the disk: a listed file, which no symbolic link leads out of its root or to a secret. */
+export function fileAt(id: string, location: Location): string {
+  const root = "space" in location ? location.space.home.root : location.checkout.folder;
+  const isShown = (path: string | undefined): boolean =>
+    path !== undefined &&
+    !isPrivate(path) &&
+    ("space" in location ? /^(?:wiki|sources)\/|\.md$/i.test(path) : location.checkout.paths.has(path));
+  const file = isShown(location.path) ? realPath(join(root, location.path)) : undefined;
+  const stats = file && isShown(pathWithin(root, file)) ? statSync(file, { throwIfNoEntry: false }) : undefined;
+  if (!file || !stats?.isFile()) throw new MissingError(id);
+  if (stats.size > MAX_FILE_BYTES) throw new BrainError(`${id} is over 20 MB, too large to show. Open it in an editor.`);
+  return file;
+}
+
+export async function readImage(workspace: Workspace, id: string): Promise<Buffer> {
+  const bytes = isImage(id) ? readBytes(fileAt(id, await workspace.locate(id))) : undefined;
+  if (!bytes) throw new MissingError(id);
+  return bytes;
+}
+
+export async function readDetail(workspace: Workspace, id: string): Promise<Detail> {
+  const location = await workspace.locate(id);
+  if ("checkout" in location && location.path === "") return repositoryDetail(workspace, location.checkout);
+  const bytes = readBytes(fileAt(id, location));
+  if (!bytes) throw new MissingError(id);
+  if ("space" in location) return homeDetail(location.space, location.path, bytes);
+  const { checkout, path } = location;
+  return detailOf(plainNode(id, "code"), bytes, ({ target }) => {
+    const beside = posix.join(posix.dirname(path), target);
+    return checkout.paths.has(beside) ? `${checkout.id}/${beside}` : undefined;
+  });
+}
+
+function homeDetail({ home, prefix }: Space, path: string, bytes: Buffer): Promise<Detail> {
+  const { approvals } = readConfig(home);
+  return withCatalog(home, (catalog) => {
+    const entry = catalog.entry(path);
+    const node = entry ? homeNode(prefix, entry, entry.fields, approvals) : plainNode(prefix + path, "file");
+    const detail = detailOf(node, bytes, (link) => {
+      const target = resolverOf(catalog)(path, link);
+      return target && !target.startsWith("..") ? prefix + target : undefined;
+    });
+    if (!entry) return detail;
+    const canEdit = entry.type === "page" && isEditable(path) && isUtf8(bytes);
+    return {
+      ...detail,
+      confidence: entry.confidence,
+      seal: sealInWords(entry, approvals),
+      facts: factsOf(entry),
+      problems: [...detail.problems, ...entry.problems.map(({ line, message }) => `Line ${line}: ${message}`)],
+      ...(canEdit && { revision: digestOf(bytes), canDelete: entry.seal === "none" }),
+    };
+  });
+}
+
+const BLANK = { body: "", confidence: "", seal: "", facts: [], problems: [], canDelete: false };
+
+function detailOf(node: ViewNode, bytes: Buffer, locate: Locator): Detail {
+  if (isImage(node.id)) return { ...node, ...BLANK, format: "image" };
+  if (bytes.includes(0)) return { ...node, ...BLANK, format: "binary" };
+  const whole = bytes.toString();
+  const text = whole.slice(0, MAX_SHOWN_CHARACTERS);
+  const problems = text === whole ? [] : ["Only the start of this long file is shown."];
+  if (!/\.md$/i.test(node.id)) return { ...node, ...BLANK, problems, format: "code", body: text };
+  return { ...node, ...BLANK, problems, format: "markdown", body: linkedBody(text, locate) };
+}
+
+/** What the repository's index says. Looking never scans. */
+async function repositoryDetail({ context }: Workspace, { id, folder }: Checkout): Promise<Detail> {
+  const { text, data } = await repo({ ...context, cwd: folder }, { action: "overview" });
+  return { ...plainNode(id, "code"), ...BLANK, kind: "repository", status: data.state, format: "code", body: text };
+}

@@ -1,0 +1,74 @@
+import { formatDiff } from "../../core/diff.ts";
+import { BrainError } from "../../core/errors.ts";
+import { type Done, type Preview, type Queue, referenceTo } from "../../core/view/model.ts";
+import { readObjects } from "../../store/git.ts";
+import { readOpenItems } from "../inbox/items.ts";
+import { tend } from "../inbox/tend.ts";
+import { proposeAcceptance, readCandidate } from "../trust/accept.ts";
+import { decide, planPages } from "../trust/plan.ts";
+import { REQUEST_KIND } from "../trust/requests.ts";
+import { reject } from "../trust/status-change.ts";
+import { waitingPages } from "../trust/waiting.ts";
+import { contextFor, questionOf } from "./consent.ts";
+import { fileAt } from "./read.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** What a request that changes something carries. `confirmed` is the digest of the question that the person said yes to. */
+export interface Act {
+  id: string;
+  confirmed?: string;
+}
+
+export async function readQueue(workspace: Workspace): Promise<Queue> {
+  const homes = await workspace.readAll((catalog, { approvals, byPath, home, prefix }) => ({
+    waiting: waitingPages(catalog, approvals).flatMap(({ path }) => byPath.get(path) ?? []),
+    inbox: readOpenItems(home).map(({ id, date, kind, scope, summary }) => {
+      const about = kind === REQUEST_KIND ? byPath.get(summary.split(": ", 1)[0] ?? "")?.id : undefined;
+      return { id: prefix + id, date, kind, scope, summary, ...(about && { about }) };
+    }),
+  }));
+  return {
+    waiting: homes.flatMap(({ waiting }) => waiting.map((node) => referenceTo(node))),
+    inbox: homes.flatMap(({ inbox }) => inbox),
+  };
+}
+
+/** What accepting a page would ask, so that the person reads it first and answers in one step. */
+export async function previewAcceptance(workspace: Workspace, id: string): Promise<Preview> {
+  const { space, path } = workspace.spaceOf(id);
+  fileAt(id, { space, path });
+  const context = contextFor(workspace, space);
+  const candidate = readCandidate(context, space.home, path);
+  const [committed] = await readObjects(space.home.root, [`HEAD:./${path}`]).catch(() => []);
+  const before = committed?.toString();
+  const diff =
+    before !== undefined && before !== candidate.text ? { diff: formatDiff({ path, before, after: candidate.text }) } : {};
+  try {
+    const { proposal, shown } = await planPages(context, space.home, await proposeAcceptance(context, space.home, [candidate]));
+    return { question: questionOf(proposal.title, shown), ...diff };
+  } catch (error) {
+    if (error instanceof BrainError) return { refusal: error.message, ...diff };
+    throw error;
+  }
+}
+
+export async function acceptPage(workspace: Workspace, { id, confirmed }: Act): Promise<Done> {
+  const { space, path } = workspace.spaceOf(id);
+  const context = contextFor(workspace, space, confirmed);
+  const made = await decide(context, space.home, () =>
+    proposeAcceptance(context, space.home, [readCandidate(context, space.home, path)]),
+  );
+  const [page] = made?.accepted ?? [];
+  return { message: `Approved and sealed as ${page?.status}.`, id: space.prefix + page?.path };
+}
+
+export async function rejectPage(workspace: Workspace, { id, confirmed, reason = "" }: Act & { reason?: string }): Promise<Done> {
+  const { space, path } = workspace.spaceOf(id);
+  await reject(contextFor(workspace, space, confirmed), { path, reason });
+  return { message: "Rejected, and kept as a precedent.", id };
+}
+
+export async function resolveInboxItem(workspace: Workspace, { id, outcome = "" }: Act & { outcome?: string }): Promise<Done> {
+  const { space, path } = workspace.spaceOf(id);
+  return { message: (await tend(contextFor(workspace, space), { id: path, outcome })).text };
+}

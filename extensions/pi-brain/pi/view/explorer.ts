@@ -1,0 +1,107 @@
+import type { ExtensionUIContext, Theme } from "@earendil-works/pi-coding-agent";
+import { type Component, type KeyId, matchesKey, type TUI, truncateToWidth } from "@earendil-works/pi-tui";
+import { messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import { GHOST, TAG } from "../../core/view/model.ts";
+import { find, readLinks } from "../../operations/view/find.ts";
+import { readRail } from "../../operations/view/rail.ts";
+import { readDetail } from "../../operations/view/read.ts";
+import type { Workspace } from "../../operations/view/workspace.ts";
+import { PageScreen, type Screen, SearchScreen, SectionsScreen, TreeScreen } from "./screens.ts";
+
+/** The title, the hint, and a rule beside each. */
+const FRAME_ROWS = 4;
+
+/** Fills the terminal with a read-only explorer until the person leaves it. */
+export async function showExplorer(ui: ExtensionUIContext, workspace: Workspace): Promise<void> {
+  const { title, nodes } = await workspace.listing();
+  await ui.custom<void>(
+    (tui, theme, _keys, done) => new Explorer(tui, theme, workspace, new TreeScreen(theme, title, nodes), done),
+    {
+      overlay: true,
+      overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" },
+    },
+  );
+}
+
+/** A stack of screens, one in view at a time, which is what fits a small terminal. */
+class Explorer implements Component {
+  readonly #tui: TUI;
+  readonly #theme: Theme;
+  readonly #workspace: Workspace;
+  readonly #done: () => void;
+  readonly #earlier: Screen[] = [];
+  #screen: Screen;
+  #error = "";
+  /** Keys take turns, so that one typed ahead over a slow line acts on the screen that it was meant for. */
+  #turn = Promise.resolve();
+
+  constructor(tui: TUI, theme: Theme, workspace: Workspace, first: Screen, done: () => void) {
+    this.#tui = tui;
+    this.#theme = theme;
+    this.#workspace = workspace;
+    this.#screen = first;
+    this.#done = done;
+  }
+
+  invalidate(): void {}
+
+  handleInput(data: string): void {
+    if (matchesKey(data, "ctrl+c")) this.#done();
+    this.#turn = this.#turn.then(async () => {
+      this.#error = "";
+      await this.#handle(data).catch((error: unknown) => {
+        this.#error = oneLine(messageOf(error));
+      });
+      this.#tui.requestRender();
+    });
+  }
+
+  async #handle(data: string): Promise<void> {
+    const screen = this.#screen;
+    const is = (...keys: KeyId[]): boolean => keys.some((key) => matchesKey(data, key));
+    if (screen.handle(data)) return screen instanceof SearchScreen ? screen.refresh() : undefined;
+    if (is("q") || (is("escape") && this.#earlier.length === 0)) this.#done();
+    else if (is("escape", "left", "backspace")) this.#screen = this.#earlier.pop() ?? screen;
+    else if (is("/")) this.#push(new SearchScreen(this.#theme, (text) => find(this.#workspace, text)));
+    else if (is("h")) this.#push(await this.#health());
+    else if (screen.id && is("n")) this.#push(await this.#neighbours(screen.id));
+    else if (screen.id && is("enter", "right") && !(screen instanceof PageScreen)) this.#push(await this.#open(screen.id));
+  }
+
+  #push(screen: Screen): void {
+    this.#earlier.push(this.#screen);
+    this.#screen = screen;
+  }
+
+  async #open(id: string): Promise<Screen> {
+    if (id.startsWith(GHOST) || id.startsWith(TAG)) return this.#neighbours(id);
+    return new PageScreen(this.#theme, await readDetail(this.#workspace, id));
+  }
+
+  async #neighbours(id: string): Promise<Screen> {
+    return new SectionsScreen(this.#theme, `Around ${id}`, await readRail(this.#workspace, id));
+  }
+
+  async #health(): Promise<Screen> {
+    const { dead, orphans } = await readLinks(this.#workspace);
+    return new SectionsScreen(this.#theme, "Link health", [
+      { title: "Dead links", entries: dead, total: dead.length },
+      { title: "Pages that nothing links to", entries: orphans, total: orphans.length },
+    ]);
+  }
+
+  render(width: number): string[] {
+    const theme = this.#theme;
+    const height = Math.max(1, this.#tui.terminal.rows - FRAME_ROWS);
+    const body = this.#screen.render(width, height);
+    const rule = theme.fg("border", "─".repeat(width));
+    return [
+      ` ${theme.bold(theme.fg("accent", this.#screen.title))}`,
+      rule,
+      ...Array.from({ length: height }, (_unused, index) => body[index] ?? ""),
+      rule,
+      ` ${this.#error ? theme.fg("error", this.#error) : theme.fg("dim", this.#screen.hint)}`,
+    ].map((line) => truncateToWidth(line, width, "…", true));
+  }
+}

@@ -1,0 +1,47 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+export const MODIFIER = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl+";
+
+export const KEYS: readonly (readonly [string, string])[] = [
+  [`${MODIFIER}K`, "Search pages and code"],
+  [`${MODIFIER}1  ${MODIFIER}2  ${MODIFIER}3`, "Focus the tree, the page or the graph"],
+  ["/", "Filter the tree"],
+  ["↑ ↓ ← →  Enter", "Move in the tree, and open"],
+  ["g", "Fit the graph"],
+  ["← ↑ ↓ →  +  -", "Pan and zoom the graph, when it has the focus"],
+  ["r", "Review what waits"],
+  [`${MODIFIER}E`, "Edit, or stop editing"],
+  [`${MODIFIER}S`, "Save"],
+  ["Esc", "Close, clear the filter, or clear the selection"],
+  ["?", "This list"],
+];
+
+function isTyping({ target }: KeyboardEvent): boolean {
+  return target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select");
+}
+
+/** Page-wide keys, such as `g` or `mod+k`. Plain ones rest while the person types, and all while a dialog is open. */
+export function useKeys(handlers: Readonly<Record<string, (() => unknown) | undefined>>): void {
+  const latest = useRef(handlers);
+  latest.current = handlers;
+  useLayoutEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const hasModifier = MODIFIER === "⌘" ? event.metaKey : event.ctrlKey || event.metaKey;
+      if (event.defaultPrevented || event.isComposing || event.altKey || (!hasModifier && (isTyping(event) || event.ctrlKey)))
+        return;
+      // On other alphabets and on AZERTY, the key's place says what its character does not.
+      const place = event.code.replace(/^(?:Key|Digit)/, "").toLowerCase();
+      const handler =
+        latest.current[hasModifier ? `mod+${/^[a-z\d]$/i.test(event.key) ? event.key.toLowerCase() : place}` : event.key];
+      if (!handler || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      handler();
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+}
+
+export function focusOn(elementId: string): void {
+  document.getElementById(elementId)?.focus();
+}

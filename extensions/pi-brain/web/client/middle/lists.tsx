@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { count } from "../../../core/text.ts";
+import {
+  addressOf,
+  HEALTH,
+  type Links,
+  type Listing,
+  nameOf,
+  type Queue,
+  REVIEW,
+  referenceTo,
+  type ViewNode,
+} from "../../../core/view/model.ts";
+import { References, Section } from "../parts/references.tsx";
+import { Crumbs } from "./page.tsx";
+
+const FIRST_ENTRIES = 6;
+
+interface OverviewProps {
+  listing: Listing;
+  queue: Queue | undefined;
+  links: Links | undefined;
+}
+
+/** What shows while nothing is selected: what needs the person, and what holds today. */
+export function Overview({ listing: { title, nodes }, queue, links }: OverviewProps): JSX.Element {
+  const approved = useMemo(() => nodes.filter(({ standing }) => standing === "approved"), [nodes]);
+  const sources = useMemo(() => nodes.filter(({ kind }) => kind === "source").length, [nodes]);
+  const pages = useMemo(() => nodes.filter(({ status }) => status !== "").length, [nodes]);
+  const figures = [
+    { label: "Pages", amount: pages, id: "wiki" },
+    { label: "Sources", amount: sources, id: "sources" },
+    { label: "To approve", amount: queue?.waiting.length, id: REVIEW },
+    { label: "In the inbox", amount: queue?.inbox.length, id: REVIEW },
+    { label: "Dead links", amount: links?.dead.length, id: HEALTH },
+  ];
+  const ofKinds = (...kinds: string[]): ViewNode[] => approved.filter(({ kind }) => kinds.includes(kind));
+  const groups = [
+    { heading: "Waiting for you", entries: queue?.waiting ?? [], under: `${REVIEW}/` },
+    { heading: "Constraints", entries: ofKinds("constraint").map((node) => referenceTo(node)) },
+    { heading: "Commitments", entries: ofKinds("decision", "initiative", "bet", "epic").map((node) => referenceTo(node)) },
+    { heading: "Records", entries: ofKinds("record").map((node) => referenceTo(node)) },
+  ].filter(({ entries }) => entries.length > 0);
+  return (
+    <article class="page">
+      <p class="eyebrow">Overview</p>
+      <h1>{title}</h1>
+      <div class="figures">
+        {figures.map(({ label, amount, id }) => (
+          <a key={label} href={addressOf(id)}>
+            <strong>{amount?.toLocaleString("en-US") ?? "–"}</strong> {label}
+          </a>
+        ))}
+      </div>
+      {groups.map(({ heading, entries, under = "" }) => (
+        <Section key={heading} title={heading} total={entries.length}>
+          <References entries={entries} under={under} first={FIRST_ENTRIES} />
+        </Section>
+      ))}
+      {groups.length === 0 && (
+        <p class="empty">Nothing is decided yet. Draft a page with /brain:new or /brain:shape, and it shows here.</p>
+      )}
+    </article>
+  );
+}
+
+/** The files of a folder, or the pages with a tag. */
+export function Collection({ id, title, members }: { id: string; title?: string; members: readonly ViewNode[] }): JSX.Element {
+  const entries = useMemo(() => members.map((node) => referenceTo(node)), [members]);
+  return (
+    <>
+      <div class="toolbar">{!title && <Crumbs id={id} />}</div>
+      <article class="page">
+        <p class="eyebrow">{count(members.length, "file")}</p>
+        <h1>{title ?? nameOf(id)}</h1>
+        <References entries={entries} />
+      </article>
+    </>
+  );
+}
+
+export function Ghost({ target }: { target: string }): JSX.Element {
+  return (
+    <article class="page">
+      <p class="eyebrow">A link with no target</p>
+      <h1 class="ghost">{target}</h1>
+      <p class="empty">Nothing is here yet. The rail lists the pages that link to it: correct them, or write the page.</p>
+    </article>
+  );
+}
+
+export function Health({ links: { dead, orphans } }: { links: Links }): JSX.Element {
+  return (
+    <article class="page">
+      <h1>Link health</h1>
+      <Section title="Dead links" total={dead.length}>
+        <References entries={dead} />
+      </Section>
+      <Section title="Pages that nothing links to" total={orphans.length}>
+        <References entries={orphans} />
+      </Section>
+    </article>
+  );
+}

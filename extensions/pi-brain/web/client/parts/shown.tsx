@@ -1,0 +1,36 @@
+import type { JSX } from "preact";
+import { printable } from "../../../core/text.ts";
+
+/** A line of advice. A constraint's name and severity lead, and its path and gist recede. */
+function noteOf(line: string): JSX.Element {
+  const [, name, rest] = /^- (\w+: .*?) (\(wiki\/.*)/.exec(line) ?? [];
+  return (
+    <p key={line}>
+      <strong>{name}</strong> {rest ?? line}
+    </p>
+  );
+}
+
+/** A page or a diff as plain text, in which nothing can hide. Lines of one sort share an element. */
+export function Shown({ text }: { text: string }): JSX.Element {
+  const runs: { sort: string; lines: string[] }[] = [];
+  let part: "notes" | "whole" | "diff" = "notes";
+  for (const line of printable(text).split("\n")) {
+    const isFile = /^(?:---|===) wiki\//.test(line);
+    if (isFile) part = line.startsWith("-") ? "diff" : "whole";
+    const inDiff = { "+": "added", "-": "removed", "@": "hunk" }[line[0] ?? ""];
+    const sort = isFile ? "file" : part === "diff" ? (inDiff ?? part) : part;
+    const shown = isFile ? line.slice(4) : line;
+    if (runs.at(-1)?.sort === sort) runs.at(-1)?.lines.push(shown);
+    else runs.push({ sort, lines: [shown] });
+  }
+  return (
+    <div class="shown">
+      {runs.map(({ sort, lines }, index) => (
+        <div key={index} class={sort}>
+          {sort === "notes" ? lines.filter(Boolean).map(noteOf) : lines.join("\n")}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { Signal } from "./signal.ts";
+
+const YEAR_SECONDS = 365 * 24 * 3600;
+
+/** Kept in a cookie, because the browser's storage is by port and every server has a new one. */
+function preference(name: string, initial: string): Signal<string> {
+  const key = `pi_brain_${name}=`;
+  const stored = document.cookie.split("; ").find((cookie) => cookie.startsWith(key));
+  const signal = new Signal(stored?.slice(key.length) ?? initial);
+  signal.follow(() => {
+    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is asynchronous, and the first paint needs the value.
+    document.cookie = `${key}${signal.value}; Max-Age=${YEAR_SECONDS}; SameSite=Strict; Path=/`;
+  });
+  return signal;
+}
+
+export const treeWidth = preference("tree", "290");
+export const sideWidth = preference("side", "400");
+
+const chosenTheme = preference("theme", "");
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const systemTheme = (): string => (systemIsDark.matches ? "dark" : "light");
+
+export const theme = new Signal("");
+
+function applyTheme(): void {
+  const name = chosenTheme.value || systemTheme();
+  document.documentElement.dataset.theme = name;
+  theme.value = name;
+}
+
+/** Going back to the system's theme follows the system again. */
+export function toggleTheme(): void {
+  const other = theme.value === "dark" ? "light" : "dark";
+  chosenTheme.value = other === systemTheme() ? "" : other;
+}
+
+chosenTheme.follow(applyTheme);
+systemIsDark.addEventListener("change", applyTheme);
+applyTheme();

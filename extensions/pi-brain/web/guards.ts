@@ -1,0 +1,70 @@
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+import type { IncomingMessage } from "node:http";
+
+export class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const newSecret = (): string => randomBytes(32).toString("hex");
+
+/** Digests have one length, so neither a secret's length nor its start shows in the time. */
+function isSame(given: string, secret: string): boolean {
+  return timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", secret, "buffer"));
+}
+
+export const isReading = ({ method }: IncomingMessage): boolean => method === "GET" || method === "HEAD";
+
+/** Who may talk to one server. */
+export class Guards {
+  readonly token = newSecret();
+  readonly #session = newSecret();
+  readonly #hosts: string[];
+  /** Cookies ignore ports, so each server has a name of its own. */
+  readonly #cookieName: string;
+
+  constructor(port: number) {
+    this.#hosts = [`127.0.0.1:${port}`, `localhost:${port}`];
+    this.#cookieName = `pi_brain_${port}`;
+  }
+
+  /** Host keeps out a name that was pointed at this machine, and Origin any other site or local port. */
+  checkSender(request: IncomingMessage): void {
+    const { host = "", origin } = request.headers;
+    if (!this.#hosts.includes(host)) throw new Refusal(403, `This server answers only at ${this.#hosts[0]}.`);
+    if (origin === undefined ? !isReading(request) : origin !== `http://${host}`)
+      throw new Refusal(403, "The request did not come from the workspace's own page.");
+  }
+
+  /** The `Set-Cookie` header that the right token earns. */
+  exchange(token: string): string | undefined {
+    return isSame(token, this.token) ? `${this.#cookieName}=${this.#session}; HttpOnly; SameSite=Strict; Path=/` : undefined;
+  }
+
+  hasSession({ headers }: IncomingMessage): boolean {
+    return (headers.cookie ?? "").split(/; */).some((cookie) => isSame(cookie, `${this.#cookieName}=${this.#session}`));
+  }
+}
+
+/** Sent with every response. Scripts and styles run only with the nonce of the page that names them. */
+export function securityHeaders(nonce: string): Record<string, string> {
+  const policy = [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src 'nonce-${nonce}'`,
+    ...["connect-src", "img-src", "worker-src"].map((directive) => `${directive} 'self'`),
+    ...["base-uri", "form-action", "frame-ancestors"].map((directive) => `${directive} 'none'`),
+  ];
+  return {
+    "Content-Security-Policy": policy.join("; "),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+  };
+}

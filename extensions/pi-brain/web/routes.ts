@@ -1,0 +1,61 @@
+import { BrainError } from "../core/errors.ts";
+import { late } from "../core/late.ts";
+import { renderHtml } from "../core/view/html.ts";
+import type { Done } from "../core/view/model.ts";
+import { checkInput } from "../operations/jobs/input.ts";
+import type { Input, Params } from "../operations/jobs/job.ts";
+import { find, readLinks } from "../operations/view/find.ts";
+import { readRail } from "../operations/view/rail.ts";
+import { readDetail } from "../operations/view/read.ts";
+import type { Workspace } from "../operations/view/workspace.ts";
+
+/** What the door that started the server lends to it. */
+export interface Host {
+  workspace: Workspace;
+  openEditor(file: string): Promise<void>;
+}
+
+const edit = (): Promise<typeof import("../operations/view/edit.ts")> => late(() => import("../operations/view/edit.ts"));
+const review = (): Promise<typeof import("../operations/view/review.ts")> => late(() => import("../operations/view/review.ts"));
+
+/** `GET /api/<name>?id=…`. None changes anything. */
+export const QUERIES = {
+  listing: (workspace) => workspace.listing(),
+  async page(workspace, id) {
+    const detail = await readDetail(workspace, id);
+    return detail.format === "markdown" ? { ...detail, body: renderHtml(id, detail.body) } : detail;
+  },
+  rail: readRail,
+  links: readLinks,
+  search: find,
+  queue: async (workspace) => (await review()).readQueue(workspace),
+  preview: async (workspace, id) => (await review()).previewAcceptance(workspace, id),
+  draft: async (workspace, id) => (await edit()).readDraft(workspace, id),
+} satisfies Record<string, (workspace: Workspace, id: string) => Promise<object>>;
+
+const required = { required: true } as const;
+const ACT = { id: required, confirmed: {} } as const;
+
+function action<const P extends Params>(params: P, run: (host: Host, input: Input<P>) => Promise<Done>) {
+  return (host: Host, body: unknown): Promise<Done> => {
+    if (typeof body !== "object") throw new BrainError("The request must be a JSON object.");
+    return run(host, checkInput({ params }, body));
+  };
+}
+
+/** `POST /api/<name>`, with a JSON body. */
+export const ACTIONS = {
+  save: action({ ...ACT, text: required, revision: {} }, async ({ workspace }, input) =>
+    (await edit()).savePage(workspace, input),
+  ),
+  rename: action({ ...ACT, to: required }, async ({ workspace }, input) => (await edit()).renamePage(workspace, input)),
+  delete: action({ ...ACT, revision: required }, async ({ workspace }, input) => (await edit()).deletePage(workspace, input)),
+  restore: action({ ...ACT, undo: required }, async ({ workspace }, input) => (await edit()).restorePage(workspace, input)),
+  accept: action(ACT, async ({ workspace }, input) => (await review()).acceptPage(workspace, input)),
+  reject: action({ ...ACT, reason: {} }, async ({ workspace }, input) => (await review()).rejectPage(workspace, input)),
+  resolve: action({ ...ACT, outcome: {} }, async ({ workspace }, input) => (await review()).resolveInboxItem(workspace, input)),
+  editor: action(ACT, async ({ workspace, openEditor }, { id }) => {
+    await openEditor(await (await edit()).fileToEdit(workspace, id));
+    return { message: "Opened in your editor." };
+  }),
+};

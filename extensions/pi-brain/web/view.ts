@@ -1,0 +1,24 @@
+import { joinLines } from "../core/text.ts";
+import type { Context, Outcome } from "../operations/context.ts";
+import { Workspace } from "../operations/view/workspace.ts";
+import { editorOf, openBrowser } from "./launch.ts";
+import { startServer } from "./server.ts";
+
+/** `pi-brain view`. The server keeps the process up after the outcome is printed. */
+export async function view(context: Context, input: { no_open?: boolean }): Promise<Outcome> {
+  const workspace = new Workspace(context);
+  const openEditor = editorOf(context.env, process.stdin.isTTY ? (edit) => edit() : undefined);
+  const { url } = await startServer({ workspace, openEditor });
+  const readOnly = workspace.isReadOnly;
+  const isOpen = !input.no_open && (await openBrowser(url, context.env));
+  // An agent's shell prints into a model's context, so the address goes there only if the person has no other way in.
+  const isPrinted = !(isOpen && readOnly);
+  return {
+    text: joinLines(
+      isPrinted ? url : "The workspace is open in the browser.",
+      readOnly && "It is read-only, because this shell belongs to a coding agent.",
+      "It stops on Ctrl+C, or 30 minutes after its last tab is closed.",
+    ),
+    data: { ...(isPrinted && { url }), readOnly },
+  };
+}
