@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium, startView } from "../support/browser.ts";
 import { approved, constraint, makeHome, makeProject, page } from "../support/home.ts";
 
@@ -9,11 +9,8 @@ const NOTE = "wiki/org/notes/kiln.md";
 const ADR = "wiki/org/adrs/gas.md";
 
 // Software WebGL is slow, so only the graph's own test has it. Every other test shows that the rest works without.
-let plainBrowser;
-beforeAll(async () => {
-  plainBrowser = await launchChromium(["--disable-3d-apis"]);
-});
-afterAll(() => plainBrowser?.close());
+const plainBrowser = await launchChromium(["--disable-3d-apis"]);
+afterAll(() => plainBrowser.close());
 
 /** A tab on the workspace. The test fails on any uncaught error or breach of the content policy. */
 async function open(folder, id = "", browser = plainBrowser) {

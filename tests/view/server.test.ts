@@ -156,7 +156,7 @@ describe("guards", () => {
       undo: "0",
       ...(await read("draft", DRAFT)),
     };
-    for (const name of ["accept", "reject", "resolve", "save", "rename", "delete", "restore", "editor"])
+    for (const name of ["accept", "grant", "reject", "resolve", "save", "rename", "delete", "restore", "editor"])
       expect(await post(name, fields)).toMatchObject({ status: 403, json: { error: expect.stringContaining("read-only") } });
     expect(readOnly).toBe(true);
     expect(home.snapshot()).toEqual(before);
@@ -203,6 +203,18 @@ describe("operations", () => {
     expect(home.read(DRAFT)).toBe(draft("Fire with coal."));
     expect((await post("accept", { id: DRAFT, confirmed: again.json.question.digest })).status).toBe(200);
     expect((await read("page", DRAFT)).seal).toMatch(/^Sealed by Test Author/);
+  });
+
+  test("a request that was left in the inbox is shown as a diff, and granted by a yes", async () => {
+    const home = await makeHome({ [DRAFT]: approved("Gas") });
+    home.cli("deliver", DRAFT, { AI_AGENT: "pi" });
+    const { read, post } = await serve(home);
+    const [{ id, about }] = (await read("queue")).inbox;
+    const { question } = (await post("grant", { id })).json;
+    expect([about, question.body]).toEqual([DRAFT, expect.stringContaining("+status: delivered")]);
+    await post("grant", { id, confirmed: question.digest });
+    expect(await read("page", DRAFT)).toMatchObject({ status: "delivered", standing: "approved" });
+    expect((await read("queue")).inbox).toEqual([]);
   });
 
   test("a save cannot slip past approval, break a header, store a secret or touch a source", async () => {

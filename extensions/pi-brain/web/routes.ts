@@ -53,6 +53,7 @@ export const ACTIONS = {
   restore: action({ ...ACT, undo: required }, async ({ workspace }, input) => (await edit()).restorePage(workspace, input)),
   accept: action(ACT, async ({ workspace }, input) => (await review()).acceptPage(workspace, input)),
   reject: action({ ...ACT, reason: {} }, async ({ workspace }, input) => (await review()).rejectPage(workspace, input)),
+  grant: action(ACT, async ({ workspace }, input) => (await review()).grantRequest(workspace, input)),
   resolve: action({ ...ACT, outcome: {} }, async ({ workspace }, input) => (await review()).resolveInboxItem(workspace, input)),
   editor: action(ACT, async ({ workspace, openEditor }, { id }) => {
     await openEditor(await (await edit()).fileToEdit(workspace, id));

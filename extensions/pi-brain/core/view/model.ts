@@ -77,7 +77,7 @@ export interface Question {
 export interface Preview {
   question?: Question;
   /** Why the page cannot be approved yet. */
-  refusal?: string;
+  refusal?: { cause: string; shown: string };
   /** How it differs from the last commit. */
   diff?: string;
 }

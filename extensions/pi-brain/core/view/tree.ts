@@ -53,6 +53,12 @@ export function filterNodes(nodes: readonly ViewNode[], { text = "", status, pro
   );
 }
 
+/** The folder that shows an id. The inbox's own folder and the personal brain's one scope would tell a reader nothing. */
+function folderOf(id: string): string {
+  const parent = parentOf(id);
+  return parent === "wiki/_state" ? "wiki" : ["personal/wiki", "personal/wiki/personal"].includes(parent) ? "personal" : parent;
+}
+
 export function buildTree(nodes: readonly ViewNode[]): Branch {
   const root: Branch = { id: "", label: "", size: 0, folders: [], files: [] };
   const branches = new Map([["", root]]);
@@ -61,18 +67,13 @@ export function buildTree(nodes: readonly ViewNode[]): Branch {
     if (!branch) {
       branch = { id, label: ROOTS.get(id) ?? nameOf(id), size: 0, folders: [], files: [] };
       branches.set(id, branch);
-      branchAt(parentOf(id)).folders.push(branch);
+      branchAt(folderOf(id)).folders.push(branch);
     }
     return branch;
   };
-  for (const node of nodes) branchAt(node.kind === "inbox" ? "wiki" : parentOf(node.id)).files.push(node);
+  for (const node of nodes) branchAt(folderOf(node.id)).files.push(node);
   const order = [...ROOTS.keys()];
   root.folders = root.folders.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id)).map(tidy);
-  // The personal brain is a home of one scope, and those two levels tell its owner nothing.
-  const personal = root.folders.find(({ id }) => id === "personal");
-  const [scope, other] = personal?.folders ?? [];
-  if (personal && scope?.id === "personal/wiki/personal" && !other)
-    Object.assign(personal, { ...scope, id: "personal", label: "Personal" });
   return root;
 }
 

@@ -6,8 +6,8 @@ import { readOpenItems } from "../inbox/items.ts";
 import { tend } from "../inbox/tend.ts";
 import { proposeAcceptance, readCandidate } from "../trust/accept.ts";
 import { decide, planPages } from "../trust/plan.ts";
-import { REQUEST_KIND } from "../trust/requests.ts";
-import { reject } from "../trust/status-change.ts";
+import { parseRequest } from "../trust/requests.ts";
+import { propose, reject, supersede } from "../trust/status-change.ts";
 import { waitingPages } from "../trust/waiting.ts";
 import { contextFor, questionOf } from "./consent.ts";
 import { fileAt } from "./read.ts";
@@ -22,8 +22,9 @@ export interface Act {
 export async function readQueue(workspace: Workspace): Promise<Queue> {
   const homes = await workspace.readAll((catalog, { approvals, byPath, home, prefix }) => ({
     waiting: waitingPages(catalog, approvals).flatMap(({ path }) => byPath.get(path) ?? []),
-    inbox: readOpenItems(home).map(({ id, date, kind, scope, summary }) => {
-      const about = kind === REQUEST_KIND ? byPath.get(summary.split(": ", 1)[0] ?? "")?.id : undefined;
+    inbox: readOpenItems(home).map((item) => {
+      const { id, date, kind, scope, summary } = item;
+      const about = byPath.get(parseRequest(item)?.path ?? "")?.id;
       return { id: prefix + id, date, kind, scope, summary, ...(about && { about }) };
     }),
   }));
@@ -47,7 +48,8 @@ export async function previewAcceptance(workspace: Workspace, id: string): Promi
     const { proposal, shown } = await planPages(context, space.home, await proposeAcceptance(context, space.home, [candidate]));
     return { question: questionOf(proposal.title, shown), ...diff };
   } catch (error) {
-    if (error instanceof BrainError) return { refusal: error.message, ...diff };
+    if (error instanceof BrainError)
+      return { refusal: { cause: error.message, shown: `=== ${path}\n${candidate.text}` }, ...diff };
     throw error;
   }
 }
@@ -66,6 +68,17 @@ export async function rejectPage(workspace: Workspace, { id, confirmed, reason =
   const { space, path } = workspace.spaceOf(id);
   await reject(contextFor(workspace, space, confirmed), { path, reason });
   return { message: "Rejected, and kept as a precedent.", id };
+}
+
+/** Does what an agent asked for while nobody was there, such as to retire a constraint. */
+export async function grantRequest(workspace: Workspace, { id, confirmed }: Act): Promise<Done> {
+  const { space, path: itemId } = workspace.spaceOf(id);
+  const context = contextFor(workspace, space, confirmed);
+  const item = readOpenItems(space.home).find((open) => open.id === itemId);
+  const request = item && parseRequest(item);
+  if (!request) throw new BrainError(`${id} is no open request. Someone may have decided it already.`);
+  const { path, successor } = request;
+  return { message: (await (successor ? supersede(context, { old: path, new: successor }) : propose(context, request))).text };
 }
 
 export async function resolveInboxItem(workspace: Workspace, { id, outcome = "" }: Act & { outcome?: string }): Promise<Done> {

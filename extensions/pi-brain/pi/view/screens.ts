@@ -190,6 +190,14 @@ export class SearchScreen implements Screen {
   }
 }
 
+/** A terminal would print each link's address. Here a link is only marked, and the neighbours lead on. */
+function withoutAddresses(body: string): string {
+  return body.replace(
+    /\[((?:\\.|[^\\[\]\n]){1,500})\]\(<?#\/(ghost\/)?[^\s)]{1,2000}\)/g,
+    (_link, label: string, isGhost?: string) => (isGhost ? `~~${label}~~` : `*${label}*`),
+  );
+}
+
 export class PageScreen implements Screen {
   readonly title: string;
   readonly id: string;
@@ -230,8 +238,10 @@ export class PageScreen implements Screen {
       "",
     ];
     const text = format === "code" || format === "markdown" ? printable(body).replaceAll("\t", "    ") : "This file is not text.";
-    const style = { ...getMarkdownTheme(), showLinkUrls: false, resolveLink: () => undefined };
-    const lines = format === "markdown" ? new Markdown(text, 0, 0, style).render(width) : wrapTextWithAnsi(text, width);
+    const lines =
+      format === "markdown"
+        ? new Markdown(withoutAddresses(text), 0, 0, getMarkdownTheme()).render(width)
+        : wrapTextWithAnsi(text, width);
     return [...head.flatMap((line) => wrapTextWithAnsi(line, width)), ...lines];
   }
 }

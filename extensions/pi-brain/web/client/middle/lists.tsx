@@ -48,7 +48,7 @@ export function Overview({ listing: { title, nodes }, queue, links }: OverviewPr
       <h1>{title}</h1>
       <div class="figures">
         {figures.map(({ label, amount, id }) => (
-          <a key={label} href={addressOf(id)}>
+          <a key={label} class="figure" href={addressOf(id)}>
             <strong>{amount?.toLocaleString("en-US") ?? "–"}</strong> {label}
           </a>
         ))}

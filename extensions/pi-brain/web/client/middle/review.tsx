@@ -37,13 +37,18 @@ export function ReviewQueue({ queue: { waiting, inbox }, readOnly }: Props): JSX
               <div>
                 <p class="eyebrow">{[kind, scope, date].filter(Boolean).join(" · ")}</p>
                 <p class="summary">{summary || id}</p>
-                {about && <a href={addressOf(`${REVIEW}/${about}`)}>Review the page →</a>}
+                {about && <a href={addressOf(about)}>Read the page →</a>}
               </div>
-              {!readOnly && (
-                <button type="button" onClick={() => resolve(id)}>
+              <div class="buttons">
+                {about && (
+                  <button type="button" disabled={readOnly} onClick={() => actAndTell("grant", { id })}>
+                    Decide
+                  </button>
+                )}
+                <button type="button" disabled={readOnly} onClick={() => resolve(id)}>
                   Resolve
                 </button>
-              )}
+              </div>
             </li>
           )}
         </Paged>
@@ -104,12 +109,13 @@ export function ReviewPage({ id, queue: { waiting }, readOnly }: Props & { id: s
         {position !== -1 && <p class="eyebrow">{`${position + 1} of ${waiting.length}`}</p>}
         <h1>{preview?.question?.title ?? waiting[position]?.title ?? id}</h1>
         {hasChanged && <p class="banner">The text changed while you read it.</p>}
-        {(error ?? preview?.refusal) && <p class="banner fault">{error ?? preview?.refusal}</p>}
+        {(error ?? preview?.refusal?.cause) && <p class="banner fault">{error ?? preview?.refusal?.cause}</p>}
         {preview?.diff && (
           <Section title="Changes since the last commit">
             <Shown text={preview.diff} />
           </Section>
         )}
+        {preview?.refusal && <Shown text={preview.refusal.shown} />}
         {preview?.question && (
           <Section title="What you approve">
             <Shown text={preview.question.body} />
