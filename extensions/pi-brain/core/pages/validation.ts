@@ -1,3 +1,4 @@
+import { blockProblems } from "../intent/blocks.ts";
 import { errorAt, type Problem, warningAt } from "../problems.ts";
 import { lineFinder } from "../text.ts";
 import { constraintProblems } from "../trust/constraints.ts";
@@ -9,7 +10,7 @@ import { outlineOf } from "./outline.ts";
 const EXAMPLES = { kind: "note", status: "draft", confidence: "low" };
 
 /** What is wrong with one page, judged alone. Links and seals need the whole home: see `core/health.ts`. */
-export function pageProblems(path: string, page: Page, _text: string, title: string): Problem[] {
+export function pageProblems(path: string, page: Page, text: string, title: string): Problem[] {
   if (!page.header) {
     return [errorAt(path, 1, "No header. Start the file with `---`, then `kind`, `status` and `confidence`, then `---`.")];
   }
@@ -45,7 +46,7 @@ export function pageProblems(path: string, page: Page, _text: string, title: str
   }
   if (!title) problems.push(warningAt(path, page.bodyLine, "No title. Start the body with `# Title`."));
   if (kind?.name === "constraint") problems.push(...constraintProblems(path, page));
-  return problems;
+  return [...problems, ...blockProblems(path, page, text)];
 }
 
 /** Markers that a merge left behind, outside code examples. */

@@ -1,0 +1,72 @@
+import { ParseError, tryParse } from "../errors.ts";
+import type { Page } from "../pages/frontmatter.ts";
+import { classOf } from "../pages/kinds.ts";
+import { type CodeBlock, outlineOf } from "../pages/outline.ts";
+import { errorAt, type Problem, warningAt } from "../problems.ts";
+import { clip } from "../text.ts";
+import { offsetFinder } from "../yaml/places.ts";
+import { parseYamlMap } from "../yaml/read.ts";
+import { fieldOf, wordOf } from "../yaml/values.ts";
+import { lineIndex } from "./lines.ts";
+import { BLOCK_TYPES, type Block, type BlockType, type Origin, type Remark } from "./parts.ts";
+import { BlockReader } from "./schema.ts";
+
+const MAX_REMARKS = 20;
+
+type Reading = Pick<Block, "parts" | "faults" | "doubts">;
+
+/** A page's intent blocks. One inside another fence, a quote or a list is an example, and not among them. */
+export function readBlocks(path: string, text: string): Block[] {
+  if (!/(?:```|~~~)[ \t]*intent:/i.test(text)) return [];
+  return outlineOf(text)
+    .code.filter(({ info, nested }) => !nested && /^intent:/i.test(info))
+    .map((fence) => readBlock(path, fence));
+}
+
+function readBlock(path: string, { info, content, line }: CodeBlock): Block {
+  const [, typed = "", name = ""] = /^intent:([^:]*):?(.*)/i.exec(info) ?? [];
+  const type = BLOCK_TYPES.find((known) => known === typed.toLowerCase());
+  const origin = { path, line };
+  const refuse = (message: string): Block => ({ type, name, origin, ...failure({ line, message }) });
+  if (!type) return refuse(`Unknown intent block type \`${clip(typed, 40)}\`. Use one of: ${BLOCK_TYPES.join(", ")}.`);
+  if (!/^[\p{L}_][\p{L}\p{N}\p{M}_-]{0,199}$/u.test(name))
+    return refuse(`The block needs a name of letters, digits, _ and -, as in \`intent:${type}:order_item\`.`);
+
+  const strict = readContent(type, name, origin, content);
+  const lenient = strict.faults.length === 0 ? strict : readContent(type, name, origin, withProseQuoted(content));
+  return { type, name, origin, ...(lenient.faults.length === 0 ? lenient : strict) };
+}
+
+const failure = (fault: Remark): Reading => ({ parts: [], faults: [fault], doubts: [] });
+
+function readContent(type: BlockType, name: string, origin: Origin, content: string): Reading {
+  const yaml = tryParse(() => parseYamlMap(content, origin.line + 1));
+  if (yaml instanceof ParseError) return failure({ line: yaml.line, message: yaml.message });
+  const offsetOf = offsetFinder(content, yaml.fields);
+  const lineAt = lineIndex(content);
+  const reader = new BlockReader(origin, (holder, key) => {
+    const isWhole = holder === yaml.fields && !Object.hasOwn(holder, key ?? "");
+    return origin.line + (isWhole ? 0 : lineAt(offsetOf(holder, key)));
+  });
+  const parts = reader.read(type, name, yaml.fields);
+  return { parts, faults: reader.faults.slice(0, MAX_REMARKS), doubts: reader.doubts.slice(0, MAX_REMARKS) };
+}
+
+/** Older homes take the rest of a line as its value, as in `type: "a" | "b"` or `description: Note: in cents`. YAML does not. */
+function withProseQuoted(content: string): string {
+  return content.replace(/^( *(?:- )?(?:type|returns|request|response|description): +)([^\s|>].*)$/gm, (whole, lead: string, value: string) =>
+    /^(?:"[^"]*"|'[^']*')$/.test(value.trim()) ? whole : lead + JSON.stringify(value.trim()),
+  );
+}
+
+/** A block that cannot be built is an error once a person has sealed it, unless its page is past. */
+export function blockProblems(path: string, { fields }: Page, text: string): Problem[] {
+  const report = fieldOf(fields, "approved") && classOf(wordOf(fields, "status")) !== "past" ? errorAt : warningAt;
+  return readBlocks(path, text).flatMap(({ name, faults, doubts }) => {
+    const lead = `Intent block${name && ` ${clip(name, 60)}`}`;
+    return [
+      ...faults.map(({ line, message }) => report(path, line, `${lead}: ${message}`)),
+      ...doubts.map(({ line, message }) => warningAt(path, line, `${lead}: ${message}`)),
+    ];
+  });
+}

@@ -1,0 +1,17 @@
+/** Code to hold to intent, as the store reads it. Paths are from its root, with `/`. */
+export interface Checkout {
+  paths: readonly string[];
+  read(path: string): string | undefined;
+  /** Where an import that is not relative may lead within the checkout, without an extension. */
+  aliases(specifier: string, from: string): string[];
+}
+
+/** A checkout as it would be with these files written. */
+export function withFiles(checkout: Checkout, files: ReadonlyMap<string, string>): Checkout {
+  return { ...checkout, paths: [...new Set([...checkout.paths, ...files.keys()])], read: (path) => files.get(path) ?? checkout.read(path) };
+}
+
+export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);
+
+export const isTest = (path: string): boolean =>
+  /\.(?:[cm]?[jt]s|[jt]sx)$/.test(path) && /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:__tests__|tests?|e2e)\//.test(path);

@@ -1,0 +1,31 @@
+const RESERVED = new Set(
+  `arguments await break case catch class const continue debugger default delete do else enum eval export extends false finally for
+  function if implements import in instanceof interface let new null package private protected public return static super switch
+  this throw true try typeof var void while with yield`.split(/\s+/),
+);
+const TYPE_WORDS = new Set(
+  "any bigint boolean date infer integer json keyof never number object readonly string symbol undefined unique unknown".split(" "),
+);
+
+export const isIdentifier = (text: string): boolean => /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text);
+
+/** Whether a function or a parameter can have this name. */
+export const isBindable = (text: string): boolean => isIdentifier(text) && !RESERVED.has(text);
+
+/** `order-item` → `OrderItem` */
+export function pascalCase(text: string): string {
+  const name = (text.match(/(?:(?!_)\p{ID_Continue})+/gu) ?? []).map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join("");
+  return isIdentifier(name) ? name : `_${name}`;
+}
+
+/** A name that TypeScript takes for a type: the text itself, where it can be. */
+export const typeName = (text: string): string => (isBindable(text) && !TYPE_WORDS.has(text) ? text : pascalCase(text));
+
+/** A name that TypeScript takes for a function or a parameter: `add-item` → `addItem`, `class` → `class_`. */
+export function bindingName(text: string): string {
+  const name = isIdentifier(text) ? text : pascalCase(text).replace(/^./u, (first) => first.toLowerCase());
+  return isBindable(name) ? name : `${name}_`;
+}
+
+/** A property's key, quoted where it must be. */
+export const propertyKey = (text: string): string => (isIdentifier(text) ? text : JSON.stringify(text));

@@ -1,0 +1,99 @@
+import { oneLine } from "../text.ts";
+
+export const BLOCK_TYPES = ["data_model", "api_surface", "behavior", "invariant"] as const;
+export type BlockType = (typeof BLOCK_TYPES)[number];
+
+/** A line of a page. */
+export interface Origin {
+  path: string;
+  line: number;
+}
+
+/** A field of a model, or a parameter. */
+export interface Field {
+  name: string;
+  /** A TypeScript type, in which `integer`, `date` and `json` are also known. */
+  type: string;
+  optional: boolean;
+  description: string;
+}
+
+interface Named {
+  name: string;
+  description: string;
+  origin: Origin;
+}
+
+export interface Model extends Named {
+  is: "model";
+  /** The name in its fence, by which other blocks may also refer to it. */
+  alias: string;
+  fields: Field[];
+}
+
+export interface Signature extends Named {
+  is: "function";
+  params: Field[];
+  returns: string;
+}
+
+/** Its name is `GET /carts/{id}`. What is `undefined` was not stated, and so cannot drift. */
+export interface Endpoint extends Named {
+  is: "endpoint";
+  method: string;
+  path: string;
+  params: Field[];
+  query: Field[] | undefined;
+  request: string | undefined;
+  response: string | undefined;
+  status: string | undefined;
+}
+
+export interface TestCase {
+  title: string;
+  notes: string[];
+}
+
+/** A behavior, which is one case, or an invariant, which is one a rule. */
+export interface Suite extends Named {
+  is: "behavior" | "invariant";
+  cases: TestCase[];
+}
+
+/** One thing that a block asks of the code. */
+export type Part = Model | Signature | Endpoint | Suite;
+
+export interface Block {
+  /** `undefined` for a type that does not exist. */
+  type: BlockType | undefined;
+  name: string;
+  origin: Origin;
+  parts: Part[];
+  /** What keeps it from being built. */
+  faults: Remark[];
+  /** What is ignored in it, and may be a slip. */
+  doubts: Remark[];
+}
+
+export interface Remark {
+  line: number;
+  message: string;
+}
+
+/** All that a scope's approved pages ask for. */
+export interface Intent {
+  scope: string;
+  models: Model[];
+  functions: Signature[];
+  endpoints: Endpoint[];
+  suites: Suite[];
+}
+
+/** `wiki/shop/adrs/cart.md:14` */
+export const formatPlace = ({ path, line }: Origin): string => `${oneLine(path)}:${line}`;
+
+/** Finds a model by its name, or else by the name in its fence. */
+export function modelFinder(models: readonly Model[]): (name: string) => Model | undefined {
+  const known = new Map([...models.map((model) => [model.alias, model] as const), ...models.map((model) => [model.name, model] as const)]);
+  return (name) => known.get(name);
+}

@@ -1,0 +1,157 @@
+import type { Node } from "oxc-parser";
+import type { JsonObject } from "../yaml/rewrite.ts";
+import type { Source } from "./typescript/syntax.ts";
+
+/** What a type means, whether a block, TypeScript or JSON Schema spelled it. Names and members resolve on demand. */
+export type Shape =
+  /** A keyword, or a type that the language supplies, such as `Promise<T>`. */
+  | { is: "plain"; name: string; args: Shape[]; format?: string }
+  | { is: "literal"; value: string | number | boolean }
+  | { is: "named"; name: string; args: Shape[]; target(): Shape }
+  | { is: "list"; item: Shape }
+  | { is: "tuple"; items: Shape[] }
+  | { is: "union"; of: Shape[] }
+  | ObjectShape
+  | FunctionShape
+  /** `text` is how it was spelled, where the same spelling is known to mean the same. */
+  | { is: "unresolved"; why: string; text?: string };
+
+export interface ObjectShape {
+  is: "object";
+  members: Map<string, Member>;
+  /** The type under any other key. */
+  index?: Shape | undefined;
+  /** Why there may be members that are not listed. */
+  gap?: string | undefined;
+}
+
+export interface FunctionShape {
+  is: "function";
+  params: (Member & { rest: boolean })[];
+  returns: Shape;
+}
+
+export interface Member {
+  name: string;
+  optional: boolean;
+  type(): Shape;
+  /** Where it is written: in TypeScript, or in the `properties` of a schema. */
+  site?: { source: Source; node: Node } | { schema: JsonObject };
+  /** A utility type or a type argument reshaped it, so a change where it is written may not change it here. */
+  derived?: boolean;
+}
+
+export const plain = (name: string, args: Shape[] = []): Shape => ({ is: "plain", name, args });
+export const literal = (value: string | number | boolean): Shape => ({ is: "literal", value });
+export const union = (of: Shape[]): Shape => (of.length === 1 && of[0] ? of[0] : { is: "union", of });
+export const unresolved = (why: string): Shape => ({ is: "unresolved", why });
+export const isPlain = (shape: Shape, name: string): boolean => shape.is === "plain" && shape.name === name;
+export const objectOf = (members: readonly Member[]): ObjectShape => ({
+  is: "object",
+  members: new Map(members.map((member) => [member.name, member])),
+});
+
+/** Works a shape out once, on first use. One that needs itself for that is unresolved. */
+export function lazily(work: () => Shape): () => Shape {
+  let shape: Shape | undefined;
+  return () => {
+    if (!shape) {
+      shape = unresolved("it is defined by itself");
+      shape = work();
+    }
+    return shape;
+  };
+}
+
+export function named(name: string, args: Shape[], target: () => Shape): Shape {
+  return { is: "named", name, args, target: lazily(target) };
+}
+
+const MAX_ALIASES = 64;
+
+/** A shape, then each that it is another name for. */
+export function aliasChain(shape: Shape): Shape[] {
+  const chain = [shape];
+  for (let last = shape; last.is === "named"; chain.push(last))
+    last = chain.length > MAX_ALIASES ? unresolved(`${last.name} is defined by itself`) : last.target();
+  return chain;
+}
+
+export const unwrap = (shape: Shape): Shape => aliasChain(shape).at(-1) ?? shape;
+
+/** The members of a union, through aliases, less those that another covers. Any other shape is its own one member. */
+export function alternativesOf(shape: Shape): Shape[] {
+  const seen = new Set<Shape>();
+  const flatten = (part: Shape, depth: number): Shape[] => {
+    const inner = depth > MAX_ALIASES ? unresolved("a union is defined by itself") : unwrap(part);
+    if (inner.is !== "union") return isPlain(inner, "boolean") ? [literal(true), literal(false)] : [inner.is === "literal" ? inner : part];
+    if (seen.has(inner) || seen.size > 10_000) return seen.has(inner) ? [] : [unresolved("a union is too large")];
+    seen.add(inner);
+    return inner.of.flatMap((member) => flatten(member, depth + 1));
+  };
+  const all = flatten(shape, 0);
+  const keywords = new Set(all.map(unwrap).flatMap((part) => (part.is === "plain" ? [part.name] : [])));
+  if (keywords.has("unknown")) return [plain("unknown")];
+  return all.filter((part) => !isPlain(part, "never") && !(part.is === "literal" && keywords.has(typeof part.value)));
+}
+
+/** A shape without some keywords among its alternatives, such as `undefined`. */
+export function without(shape: Shape, ...keywords: string[]): Shape {
+  const all = alternativesOf(shape);
+  const kept = all.filter((part) => !keywords.some((keyword) => isPlain(unwrap(part), keyword)));
+  return kept.length === all.length ? shape : union(kept);
+}
+
+/** Several object types as one. Where two have a member, the later wins, unless `combine` says otherwise. */
+export function merge(parts: readonly Shape[], combine = (_earlier: Member, later: Member): Member => later): ObjectShape {
+  const merged = objectOf([]);
+  for (const part of parts.map(unwrap)) {
+    if (part.is !== "object") {
+      merged.gap ??= part.is === "unresolved" ? part.why : "it builds on a type whose fields are not known";
+      continue;
+    }
+    for (const [name, member] of part.members) {
+      const earlier = merged.members.get(name);
+      merged.members.set(name, earlier ? combine(earlier, member) : member);
+    }
+    merged.gap ??= part.gap;
+    merged.index ??= part.index;
+  }
+  return merged;
+}
+
+const MAX_SPELLING = 200;
+
+/** A shape as TypeScript would spell it, cut short for messages. */
+export function spell(shape: Shape, depth = 0): string {
+  const inner = (part: Shape): string => (depth > 4 ? "…" : spell(part, depth + 1));
+  const member = ({ name, optional, type }: Member): string => `${name}${optional ? "?" : ""}: ${inner(type())}`;
+  const join = <Item>(items: Iterable<Item>, spellItem: (item: Item) => string, separator: string): string => {
+    let text = "";
+    for (const item of items) {
+      if (text.length > MAX_SPELLING) return `${text}${separator}…`;
+      text += (text && separator) + spellItem(item);
+    }
+    return text;
+  };
+  switch (shape.is) {
+    case "plain":
+    case "named":
+      if (shape.args.length > 0) return `${shape.name}<${join(shape.args, inner, ", ")}>`;
+      return shape.is === "plain" && shape.format ? `${shape.name} (${shape.format})` : shape.name;
+    case "literal":
+      return JSON.stringify(shape.value);
+    case "list":
+      return shape.item.is === "union" || shape.item.is === "function" ? `(${inner(shape.item)})[]` : `${inner(shape.item)}[]`;
+    case "tuple":
+      return `[${join(shape.items, inner, ", ")}]`;
+    case "union":
+      return join(shape.of, inner, " | ") || "never";
+    case "object":
+      return shape.index && shape.members.size === 0 ? `Record<string, ${inner(shape.index)}>` : `{ ${join(shape.members.values(), member, "; ")} }`;
+    case "function":
+      return `(${join(shape.params, (param) => (param.rest ? "..." : "") + member(param), ", ")}) => ${inner(shape.returns)}`;
+    case "unresolved":
+      return shape.text ?? "?";
+  }
+}
