@@ -54,8 +54,10 @@ function readContent(type: BlockType, name: string, origin: Origin, content: str
 
 /** Older homes take the rest of a line as its value, as in `type: "a" | "b"` or `description: Note: in cents`. YAML does not. */
 function withProseQuoted(content: string): string {
-  return content.replace(/^( *(?:- )?(?:type|returns|request|response|description): +)([^\s|>].*)$/gm, (whole, lead: string, value: string) =>
-    /^(?:"[^"]*"|'[^']*')$/.test(value.trim()) ? whole : lead + JSON.stringify(value.trim()),
+  return content.replace(
+    /^( *(?:- )?(?:type|returns|request|response|description): +)([^\s|>].*)$/gm,
+    (whole, lead: string, value: string) =>
+      /^(?:"[^"]*"|'[^']*')$/.test(value.trim()) ? whole : lead + JSON.stringify(value.trim()),
   );
 }
 

@@ -8,7 +8,11 @@ export interface Checkout {
 
 /** A checkout as it would be with these files written. */
 export function withFiles(checkout: Checkout, files: ReadonlyMap<string, string>): Checkout {
-  return { ...checkout, paths: [...new Set([...checkout.paths, ...files.keys()])], read: (path) => files.get(path) ?? checkout.read(path) };
+  return {
+    ...checkout,
+    paths: [...new Set([...checkout.paths, ...files.keys()])],
+    read: (path) => files.get(path) ?? checkout.read(path),
+  };
 }
 
 export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);

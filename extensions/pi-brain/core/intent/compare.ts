@@ -26,9 +26,11 @@ function weigh<Item>(decisive: boolean, items: readonly Item[], judge: (item: It
   }
   return doubt ?? !decisive;
 }
-const every = <Item>(items: readonly Item[], judge: (item: Item, index: number) => Verdict): Verdict => weigh(false, items, judge);
+const every = <Item>(items: readonly Item[], judge: (item: Item, index: number) => Verdict): Verdict =>
+  weigh(false, items, judge);
 const some = <Item>(items: readonly Item[], judge: (item: Item) => Verdict): Verdict => weigh(true, items, judge);
-const verdictOn = (differences: readonly Difference[]): Verdict => every(differences, (found) => found.kind === "unchecked" && found.why);
+const verdictOn = (differences: readonly Difference[]): Verdict =>
+  every(differences, (found) => found.kind === "unchecked" && found.why);
 
 /** Compares what intent wants with what the code has, by meaning and not by spelling. */
 export class Comparer {
@@ -69,7 +71,10 @@ export class Comparer {
     const typeOf = ({ type }: Member): Shape => (want.optional || have.optional ? without(type(), "undefined") : type());
     const verdict = this.types(typeOf(want), typeOf(have));
     const differences: Difference[] = [];
-    if (verdict !== true) differences.push(verdict === false ? { kind: "type_mismatch", want, have } : { kind: "unchecked", want, have, why: verdict });
+    if (verdict !== true)
+      differences.push(
+        verdict === false ? { kind: "type_mismatch", want, have } : { kind: "unchecked", want, have, why: verdict },
+      );
     if (want.optional !== have.optional) differences.push({ kind: "optional_mismatch", want, have });
     return differences;
   }
@@ -87,23 +92,28 @@ export class Comparer {
     if (wanted[0] && had[0] && wanted.length + had.length === 2)
       return this.#shareName(wanted[0], had[0]) || this.#single(wanted[0], had[0]);
     return every(
-      [() => every(wanted, (a) => some(had, (b) => this.types(a, b))), () => every(had, (b) => some(wanted, (a) => this.types(a, b)))],
+      [
+        () => every(wanted, (a) => some(had, (b) => this.types(a, b))),
+        () => every(had, (b) => some(wanted, (a) => this.types(a, b))),
+      ],
       (judge) => judge(),
     );
   }
 
   #single(wanted: Shape, had: Shape): Verdict {
     // Two models are two things, even while their fields are alike.
-    const namesModel = (shape: Shape): boolean => aliasChain(shape).some((link) => link.is === "named" && this.#isModel(link.name));
+    const namesModel = (shape: Shape): boolean =>
+      aliasChain(shape).some((link) => link.is === "named" && this.#isModel(link.name));
     if (namesModel(wanted) && namesModel(had)) return false;
 
     const [want, have] = [unwrap(wanted), unwrap(had)];
-    if (have.is === "unresolved") return (want.is === "unresolved" && want.text !== undefined && want.text === have.text) || have.why;
+    if (have.is === "unresolved")
+      return (want.is === "unresolved" && want.text !== undefined && want.text === have.text) || have.why;
     switch (want.is) {
       case "unresolved":
         return want.why;
       case "plain":
-        return have.is === "plain" && want.name === have.name && (!want.format || want.format === have.format) && this.#pairwise(want.args, have.args);
+        return have.is === "plain" && want.name === have.name && this.#pairwise(want.args, have.args);
       case "list":
         return have.is === "list" && this.types(want.item, have.item);
       case "tuple":
@@ -115,7 +125,10 @@ export class Comparer {
       }
       case "function": {
         if (have.is !== "function" || want.params.length !== have.params.length) return false;
-        const params = every(want.params, (param, at) => have.params[at]?.rest === param.rest && verdictOn(this.member(param, have.params[at])));
+        const params = every(
+          want.params,
+          (param, at) => have.params[at]?.rest === param.rest && verdictOn(this.member(param, have.params[at])),
+        );
         return every([params, this.types(want.returns, have.returns)], (verdict) => verdict);
       }
       default:

@@ -29,12 +29,14 @@ function parseType(text: string): Parsed | undefined {
   const source = { path: "type.ts", text: `type T = ${text}` };
   const { program, errors } = parse(source);
   const [statement, another] = program.body;
-  const node = statement?.type === "TSTypeAliasDeclaration" && !another && errors.length === 0 ? statement.typeAnnotation : undefined;
+  const node =
+    statement?.type === "TSTypeAliasDeclaration" && !another && errors.length === 0 ? statement.typeAnnotation : undefined;
   const below = (part: Node): Node[] => [part, ...childrenOf(part).flatMap(below)];
   const nodes = node ? below(node) : [];
   // oxc also reads Closure's `string?`, which TypeScript refuses.
   const isSound = !nodes.some(({ type }) => type.startsWith("TSJSDoc"));
-  const result = node && isSound ? { source, node, references: nodes.filter((part) => part.type === "TSTypeReference") } : undefined;
+  const result =
+    node && isSound ? { source, node, references: nodes.filter((part) => part.type === "TSTypeReference") } : undefined;
   parsed.set(text, result);
   return result;
 }
@@ -57,7 +59,9 @@ function nestingOf(text: string): number {
 
 /** A list of a checked type. */
 export function listType(type: string): string {
-  return /Union|Intersection|Function|Constructor|Conditional|Operator/.test(parseType(type)?.node.type ?? "") ? `(${type})[]` : `${type}[]`;
+  return /Union|Intersection|Function|Constructor|Conditional|Operator/.test(parseType(type)?.node.type ?? "")
+    ? `(${type})[]`
+    : `${type}[]`;
 }
 
 /** The names that a type refers to, each with its number of type arguments. */
@@ -81,7 +85,9 @@ export function toTypeScript(type: string, findModel: (name: string) => Model | 
 /** What a block's type means, given what the names in it stand for. */
 export function shapeOfType(type: string, resolve: Scope["type"]): Shape {
   const found = parseType(type);
-  return found ? evaluate(found.node, { source: found.source, type: resolve, value: () => undefined }) : unresolved(`\`${type}\` is not a type`);
+  return found
+    ? evaluate(found.node, { source: found.source, type: resolve, value: () => undefined })
+    : unresolved(`\`${type}\` is not a type`);
 }
 
 export function toMember({ name, optional, type }: Field, shapeOf: (type: string) => Shape): Member {

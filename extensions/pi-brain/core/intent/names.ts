@@ -4,7 +4,9 @@ const RESERVED = new Set(
   this throw true try typeof var void while with yield`.split(/\s+/),
 );
 const TYPE_WORDS = new Set(
-  "any bigint boolean date infer integer json keyof never number object readonly string symbol undefined unique unknown".split(" "),
+  "any bigint boolean date infer integer json keyof never number object readonly string symbol undefined unique unknown".split(
+    " ",
+  ),
 );
 
 export const isIdentifier = (text: string): boolean => /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text);
@@ -14,7 +16,9 @@ export const isBindable = (text: string): boolean => isIdentifier(text) && !RESE
 
 /** `order-item` → `OrderItem` */
 export function pascalCase(text: string): string {
-  const name = (text.match(/(?:(?!_)\p{ID_Continue})+/gu) ?? []).map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join("");
+  const name = (text.match(/(?:(?!_)\p{ID_Continue})+/gu) ?? [])
+    .map((word) => word.replace(/^./u, (first) => first.toUpperCase()))
+    .join("");
   return isIdentifier(name) ? name : `_${name}`;
 }
 

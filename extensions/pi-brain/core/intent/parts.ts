@@ -94,6 +94,14 @@ export const formatPlace = ({ path, line }: Origin): string => `${oneLine(path)}
 
 /** Finds a model by its name, or else by the name in its fence. */
 export function modelFinder(models: readonly Model[]): (name: string) => Model | undefined {
-  const known = new Map([...models.map((model) => [model.alias, model] as const), ...models.map((model) => [model.name, model] as const)]);
+  const known = new Map([
+    ...models.map((model) => [model.alias, model] as const),
+    ...models.map((model) => [model.name, model] as const),
+  ]);
   return (name) => known.get(name);
 }
+
+/** `/carts/{id}` and `/carts/{cartId}` are one route. */
+export const routeOf = (path: string): string => path.replace(/\{[^{}]*\}/g, "{}");
+
+export const pathParameters = (path: string): string[] => Array.from(path.matchAll(/\{([^{}]+)\}/g), ([, name = ""]) => name);

@@ -2,7 +2,17 @@ import { clip, oneLine } from "../text.ts";
 import { type Fields, fieldOf, isFields, keyOf, textOf, type Value, wordOf } from "../yaml/values.ts";
 import { checkedType, listType, MAX_TYPE_LENGTH } from "./declared-type.ts";
 import { bindingName, typeName } from "./names.ts";
-import type { BlockType, Endpoint, Field, Origin, Part, Remark, Signature, TestCase } from "./parts.ts";
+import {
+  type BlockType,
+  type Endpoint,
+  type Field,
+  type Origin,
+  type Part,
+  pathParameters,
+  type Remark,
+  type Signature,
+  type TestCase,
+} from "./parts.ts";
 
 export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 
@@ -25,27 +35,39 @@ export class BlockReader {
     switch (type) {
       case "data_model":
         this.#allow(data, "name description fields");
-        if (!fieldOf(data, "fields")) this.#fault(data, "fields", "A data_model needs `fields`, a list with a `name` and a `type` for each.");
-        return [{ ...common, is: "model", name: typeName(this.#text(data, "name") || name), alias: name, fields: this.#fields(data, "fields") }];
+        if (!fieldOf(data, "fields"))
+          this.#fault(data, "fields", "A data_model needs `fields`, a list with a `name` and a `type` for each.");
+        return [
+          {
+            ...common,
+            is: "model",
+            name: typeName(this.#text(data, "name") || name),
+            alias: name,
+            fields: this.#fields(data, "fields"),
+          },
+        ];
       case "api_surface": {
         this.#allow(data, "name description functions endpoints");
         const parts = [
           ...this.#maps(data, "functions", "a `name`").map((entry) => this.#signature(entry)),
           ...this.#maps(data, "endpoints", "a `method` and a `path`").map((entry) => this.#endpoint(entry)),
         ];
-        if (parts.length + this.faults.length === 0) this.#fault(data, "", "An api_surface needs `functions` or `endpoints`, as a list.");
+        if (parts.length + this.faults.length === 0)
+          this.#fault(data, "", "An api_surface needs `functions` or `endpoints`, as a list.");
         return parts;
       }
       case "behavior": {
         this.#allow(data, "name description steps");
         const notes = this.#list(data, "steps").map((step, index, steps) => this.#sentence(step, steps, index));
-        if (!common.description && notes.length === 0) this.#fault(data, "", "A behavior needs a `description`, `steps`, or both.");
+        if (!common.description && notes.length === 0)
+          this.#fault(data, "", "A behavior needs a `description`, `steps`, or both.");
         return [{ ...common, is: type, cases: [{ title: oneLine(common.description) || name, notes }] }];
       }
       case "invariant": {
         this.#allow(data, "name description rules");
         const cases = this.#list(data, "rules").map((rule, index, rules) => this.#rule(rule, rules, index));
-        if (cases.length + this.faults.length === 0) this.#fault(data, "rules", "An invariant needs `rules`, a list of sentences.");
+        if (cases.length + this.faults.length === 0)
+          this.#fault(data, "rules", "An invariant needs `rules`, a list of sentences.");
         return [{ ...common, is: type, cases: [...new Map(cases.map((each) => [each.title, each])).values()] }];
       }
     }
@@ -64,9 +86,10 @@ export class BlockReader {
   #endpoint(entry: Fields): Endpoint {
     this.#allow(entry, "name description method path params query request response status");
     const method = this.#required(entry, "method").toLowerCase();
-    if (method && !METHODS.includes(method)) this.#fault(entry, "method", `${quoted(method)} is not an HTTP method. Use one of: ${METHODS.join(", ")}.`);
+    if (method && !METHODS.includes(method))
+      this.#fault(entry, "method", `${quoted(method)} is not an HTTP method. Use one of: ${METHODS.join(", ")}.`);
     const path = this.#required(entry, "path").replace(/(?<=\/):(\w+)/g, "{$1}");
-    const names = [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name = ""]) => name);
+    const names = pathParameters(path);
     if (path && (!/^\/[^\s?#{}]*$/.test(path.replace(/\{[^{}/]+\}/g, "")) || new Set(names).size < names.length))
       this.#fault(entry, "path", "A path starts with `/`, names each parameter once and has no query, as in `/carts/{id}`.");
     const stated = new Map(this.#fields(entry, "params").map((param) => [param.name, param]));
@@ -74,7 +97,8 @@ export class BlockReader {
     for (const name of [...stated.keys()].filter((each) => !inPath.has(each)))
       this.#fault(entry, "params", `The path has no ${quoted(`{${name}}`)}. Add it there, or move the parameter to \`query\`.`);
     const status = this.#text(entry, "status") || undefined;
-    if (status && !/^[1-5]\d\d$/.test(status)) this.#fault(entry, "status", `${quoted(status)} is not an HTTP status, such as 201.`);
+    if (status && !/^[1-5]\d\d$/.test(status))
+      this.#fault(entry, "status", `${quoted(status)} is not an HTTP status, such as 201.`);
     return {
       ...this.#described(entry),
       is: "endpoint",
@@ -101,7 +125,12 @@ export class BlockReader {
       if (seen.has(name)) this.#fault(entry, "name", `${quoted(name)} is listed twice. Remove or rename one.`);
       seen.add(name);
       const type = this.#enum(entry) ?? (this.#required(entry, "type") && this.#type(entry, "type")) ?? "";
-      return { name, type: this.#flag(entry, "list") ? listType(type) : type, optional: this.#flag(entry, "optional"), description: this.#text(entry, "description") };
+      return {
+        name,
+        type: this.#flag(entry, "list") ? listType(type) : type,
+        optional: this.#flag(entry, "optional"),
+        description: this.#text(entry, "description"),
+      };
     });
   }
 
@@ -125,12 +154,17 @@ export class BlockReader {
     const text = this.#text(holder, key);
     const type = text ? checkedType(text) : undefined;
     if (text && type === undefined)
-      this.#fault(holder, key, `${quoted(text)} is not a type. Write one such as \`string\`, \`Item[]\` or \`Cart | null\`, within ${MAX_TYPE_LENGTH} characters and 12 levels, or list values under \`enum\`.`);
+      this.#fault(
+        holder,
+        key,
+        `${quoted(text)} is not a type. Write one such as \`string\`, \`Item[]\` or \`Cart | null\`, within ${MAX_TYPE_LENGTH} characters and 12 levels, or list values under \`enum\`.`,
+      );
     return type;
   }
 
   #rule(rule: Value, rules: Value[], index: number): TestCase {
-    if (!isFields(rule) || !(textOf(rule, "name") || textOf(rule, "description"))) return { title: this.#sentence(rule, rules, index), notes: [] };
+    if (!isFields(rule) || !(textOf(rule, "name") || textOf(rule, "description")))
+      return { title: this.#sentence(rule, rules, index), notes: [] };
     this.#allow(rule, "name description");
     const [title = "", ...notes] = [textOf(rule, "name"), textOf(rule, "description")].filter(Boolean);
     return { title: oneLine(title), notes };
@@ -138,14 +172,21 @@ export class BlockReader {
 
   /** YAML reads `- given: a cart` as a map, though its author meant a sentence. */
   #sentence(value: Value, holder: Value[], index: number): string {
-    const pieces = isFields(value) ? Object.entries(value).map(([key, rest]) => (typeof rest === "object" ? "" : `${key}: ${rest}`)) : [typeof value === "object" ? "" : String(value)];
-    if (pieces.length === 0 || pieces.some((piece) => piece.trim() === "")) this.faults.push({ line: this.#lineOf(holder, index), message: "This entry must be one sentence." });
+    const pieces = isFields(value)
+      ? Object.entries(value).map(([key, rest]) => (typeof rest === "object" ? "" : `${key}: ${rest}`))
+      : [typeof value === "object" ? "" : String(value)];
+    if (pieces.length === 0 || pieces.some((piece) => piece.trim() === ""))
+      this.faults.push({ line: this.#lineOf(holder, index), message: "This entry must be one sentence." });
     return oneLine(pieces.join("; "));
   }
 
   #maps(holder: Fields, key: string, needs: string): Fields[] {
     return this.#list(holder, key).filter((item, index, items): item is Fields => {
-      if (!isFields(item)) this.faults.push({ line: this.#lineOf(items, index), message: `Each entry of \`${key}\` needs ${needs}, as \`key: value\` lines.` });
+      if (!isFields(item))
+        this.faults.push({
+          line: this.#lineOf(items, index),
+          message: `Each entry of \`${key}\` needs ${needs}, as \`key: value\` lines.`,
+        });
       return isFields(item);
     });
   }
@@ -177,7 +218,10 @@ export class BlockReader {
   #allow(holder: Fields, keys: string): void {
     const known = keys.split(" ");
     for (const key of Object.keys(holder).filter((name) => !known.includes(name.toLowerCase())))
-      this.doubts.push({ line: this.#lineOf(holder, key), message: `Unknown key ${quoted(key)}, which is ignored. Here the keys are: ${known.join(", ")}.` });
+      this.doubts.push({
+        line: this.#lineOf(holder, key),
+        message: `Unknown key ${quoted(key)}, which is ignored. Here the keys are: ${known.join(", ")}.`,
+      });
   }
 
   #fault(holder: Fields, key: string, message: string): void {

@@ -5,7 +5,7 @@ import type { Source } from "./typescript/syntax.ts";
 /** What a type means, whether a block, TypeScript or JSON Schema spelled it. Names and members resolve on demand. */
 export type Shape =
   /** A keyword, or a type that the language supplies, such as `Promise<T>`. */
-  | { is: "plain"; name: string; args: Shape[]; format?: string }
+  | { is: "plain"; name: string; args: Shape[] }
   | { is: "literal"; value: string | number | boolean }
   | { is: "named"; name: string; args: Shape[]; target(): Shape }
   | { is: "list"; item: Shape }
@@ -68,6 +68,7 @@ export function named(name: string, args: Shape[], target: () => Shape): Shape {
 }
 
 const MAX_ALIASES = 64;
+const MAX_UNIONS = 1000;
 
 /** A shape, then each that it is another name for. */
 export function aliasChain(shape: Shape): Shape[] {
@@ -83,9 +84,11 @@ export const unwrap = (shape: Shape): Shape => aliasChain(shape).at(-1) ?? shape
 export function alternativesOf(shape: Shape): Shape[] {
   const seen = new Set<Shape>();
   const flatten = (part: Shape, depth: number): Shape[] => {
-    const inner = depth > MAX_ALIASES ? unresolved("a union is defined by itself") : unwrap(part);
-    if (inner.is !== "union") return isPlain(inner, "boolean") ? [literal(true), literal(false)] : [inner.is === "literal" ? inner : part];
-    if (seen.has(inner) || seen.size > 10_000) return seen.has(inner) ? [] : [unresolved("a union is too large")];
+    if (depth > MAX_ALIASES || seen.size > MAX_UNIONS) return [unresolved("a union unfolds without end")];
+    const inner = unwrap(part);
+    if (isPlain(inner, "boolean")) return [literal(true), literal(false)];
+    if (inner.is !== "union") return [inner.is === "literal" ? inner : part];
+    if (seen.has(inner)) return [];
     seen.add(inner);
     return inner.of.flatMap((member) => flatten(member, depth + 1));
   };
@@ -137,8 +140,7 @@ export function spell(shape: Shape, depth = 0): string {
   switch (shape.is) {
     case "plain":
     case "named":
-      if (shape.args.length > 0) return `${shape.name}<${join(shape.args, inner, ", ")}>`;
-      return shape.is === "plain" && shape.format ? `${shape.name} (${shape.format})` : shape.name;
+      return shape.args.length > 0 ? `${shape.name}<${join(shape.args, inner, ", ")}>` : shape.name;
     case "literal":
       return JSON.stringify(shape.value);
     case "list":
@@ -148,7 +150,9 @@ export function spell(shape: Shape, depth = 0): string {
     case "union":
       return join(shape.of, inner, " | ") || "never";
     case "object":
-      return shape.index && shape.members.size === 0 ? `Record<string, ${inner(shape.index)}>` : `{ ${join(shape.members.values(), member, "; ")} }`;
+      return shape.index && shape.members.size === 0
+        ? `Record<string, ${inner(shape.index)}>`
+        : `{ ${join(shape.members.values(), member, "; ")} }`;
     case "function":
       return `(${join(shape.params, (param) => (param.rest ? "..." : "") + member(param), ", ")}) => ${inner(shape.returns)}`;
     case "unresolved":

@@ -40,7 +40,9 @@ export function pageProblems(path: string, page: Page, text: string, title: stri
       "kind",
       KINDS.map(({ name }) => name),
     );
-  checkChoice(warningAt, "status", [...LIFECYCLE, ...KINDS.flatMap(({ statuses }) => statuses)], kind?.statuses ?? LIFECYCLE);
+  // A note from another tool keeps the status that it had there.
+  if (kind?.name !== "note" || !fieldOf(page.fields, "imported_from"))
+    checkChoice(warningAt, "status", [...LIFECYCLE, ...KINDS.flatMap(({ statuses }) => statuses)], kind?.statuses ?? LIFECYCLE);
   for (const [key, known] of Object.entries(kind?.choices ?? {})) {
     if (key !== "severity") checkChoice(warningAt, key, known);
   }

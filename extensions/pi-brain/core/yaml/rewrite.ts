@@ -41,7 +41,11 @@ class Rewriter {
       const values = plan.kept.get(child.key);
       if (!isKept(child)) return [this.#removal(place, index, index > lastKept)];
       if (!values) return [];
-      const replacement = (): Splice => ({ start: child.start, end: child.place.end, text: this.#entry(place, child, child.key, values[1]) });
+      const replacement = (): Splice => ({
+        start: child.start,
+        end: child.place.end,
+        text: this.#entry(place, child, child.key, values[1]),
+      });
       return this.inside(child.place, ...values) ?? [replacement()];
     });
     const added = plan.added.map(([key, value]) => this.#lead(place, last) + this.#entry(place, last, key, value));
@@ -54,11 +58,14 @@ class Rewriter {
     const { start, place } = child ?? { start: 0, place: { end: 0 } };
     if (flow && isTrailing) return { start: previous?.place.end ?? start, end: place.end, text: "" };
     // The first key of a list item shares its line with the dash, which must stay.
-    if (flow || (is === "map" && this.#linePrefix(start).trim() !== "")) return { start, end: next?.start ?? place.end, text: "" };
+    if (flow || (is === "map" && this.#linePrefix(start).trim() !== ""))
+      return { start, end: next?.start ?? place.end, text: "" };
     const lineStart = start - this.#linePrefix(start).length;
     const lineEnd = this.#lineEnd(place.end);
     const breakLength = withLineEndsOf(this.#source, "\n").length;
-    return isTrailing ? { start: lineStart - breakLength, end: lineEnd, text: "" } : { start: lineStart, end: lineEnd + breakLength, text: "" };
+    return isTrailing
+      ? { start: lineStart - breakLength, end: lineEnd, text: "" }
+      : { start: lineStart, end: lineEnd + breakLength, text: "" };
   }
 
   /** What goes between the last entry and a new one. */
@@ -104,7 +111,8 @@ function pair(before: Json | undefined, after: Json): Pairing | undefined {
   if (Array.isArray(before) && Array.isArray(after)) {
     let from = 0;
     for (const [index, item] of after.entries()) {
-      const old = before.length === after.length ? index : before.findIndex((known, at) => at >= from && isDeepStrictEqual(known, item));
+      const old =
+        before.length === after.length ? index : before.findIndex((known, at) => at >= from && isDeepStrictEqual(known, item));
       if (old === -1) pairing.added.push(["", item]);
       else pairing.kept.set(String(old), [before[old], item]);
       // New items go at the end, so nothing after one can stay in its place.

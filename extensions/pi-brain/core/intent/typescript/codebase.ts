@@ -46,7 +46,9 @@ export class Codebase {
   /** Each thing of this name that these modules declare or export. One thing may have several declarations, as overloads do. */
   find(name: string, modules: readonly Space[], isWanted: (declaration: Declaration) => boolean): Declaration[][] {
     const bindings = modules.flatMap(spacesIn).flatMap((space) => [space.declarations.get(name), this.#exported(space, name)]);
-    return [...new Set(bindings)].map((binding) => (Array.isArray(binding) ? binding.filter(isWanted) : [])).filter((group) => group.length > 0);
+    return [...new Set(bindings)]
+      .map((binding) => (Array.isArray(binding) ? binding.filter(isWanted) : []))
+      .filter((group) => group.length > 0);
   }
 
   /** The type that declarations of one name make together. */
@@ -57,7 +59,8 @@ export class Codebase {
     const shape =
       known ??
       named(first.name, args, () => {
-        if (this.#entered.filter((entered) => entered === first).length > MAX_REENTRIES) return unresolved(`${first.name} is defined by itself`);
+        if (this.#entered.filter((entered) => entered === first).length > MAX_REENTRIES)
+          return unresolved(`${first.name} is defined by itself`);
         this.#entered.push(first);
         const parts = group.map((declaration) => this.#define(declaration, args));
         this.#entered.pop();
@@ -80,7 +83,8 @@ export class Codebase {
       type: (name, args, from) => {
         const parameter = from === undefined ? parameters.get(name.join(".")) : undefined;
         const binding = parameter ? undefined : lookUp(name, from);
-        if (Array.isArray(binding)) return binding.some(declaresType) ? this.shapeOf(binding.filter(declaresType), args) : undefined;
+        if (Array.isArray(binding))
+          return binding.some(declaresType) ? this.shapeOf(binding.filter(declaresType), args) : undefined;
         if (binding && "from" in binding) {
           const own = binding.name === "default" ? name.join(".") : binding.name;
           return foreign(own, args, `${own} comes from "${binding.from}", which is outside the repository or was not found`);
@@ -111,9 +115,15 @@ export class Codebase {
       case "TSTypeAliasDeclaration":
         return evaluate(node.typeAnnotation, scope);
       case "TSInterfaceDeclaration":
-        return merge([...node.extends.map((heritage) => base(reference(heritage.expression, heritage.typeArguments, scope))), membersOf(node.body.body, scope)]);
+        return merge([
+          ...node.extends.map((heritage) => base(reference(heritage.expression, heritage.typeArguments, scope))),
+          membersOf(node.body.body, scope),
+        ]);
       case "ClassDeclaration":
-        return merge([...(node.superClass ? [base(reference(node.superClass, node.superTypeArguments, scope))] : []), membersOf(node.body.body, scope)]);
+        return merge([
+          ...(node.superClass ? [base(reference(node.superClass, node.superTypeArguments, scope))] : []),
+          membersOf(node.body.body, scope),
+        ]);
       default:
         return node.type === "TSEnumDeclaration" ? union([...enumMembers(node).values()]) : unresolved(`${name} is not a type`);
     }
@@ -124,11 +134,17 @@ export class Codebase {
     const imported = space.imports.get(name);
     const merged = space.parent && [...space.parent.declarations.values()].flat().find(({ inner }) => inner === space);
     const sibling = merged?.space.declarations.get(merged.name)?.find(({ inner }) => inner?.declarations.has(name));
-    return (sibling?.inner ?? space).declarations.get(name) ?? (imported ? this.#follow(space, imported, seen) : this.#visible(space.parent, name, seen));
+    return (
+      (sibling?.inner ?? space).declarations.get(name) ??
+      (imported ? this.#follow(space, imported, seen) : this.#visible(space.parent, name, seen))
+    );
   }
 
   #member(outer: Binding, name: string): Binding | undefined {
-    if (!Array.isArray(outer)) return "from" in outer ? { ...outer, name: outer.name === "*" ? name : `${outer.name}.${name}` } : this.#exported(outer, name);
+    if (!Array.isArray(outer))
+      return "from" in outer
+        ? { ...outer, name: outer.name === "*" ? name : `${outer.name}.${name}` }
+        : this.#exported(outer, name);
     return outer.map(({ inner }) => inner && (inner.declarations.get(name) ?? this.#exported(inner, name))).find(Boolean);
   }
 
@@ -153,15 +169,21 @@ export class Codebase {
   }
 
   #imported({ source }: Space, specifier: string): Space | undefined {
-    const stems = specifier.startsWith(".") ? [posix.join(posix.dirname(source.path), specifier)] : this.checkout.aliases(specifier, source.path);
-    const paths = stems.flatMap((stem) => ENDINGS.map((ending) => posix.normalize(stem.replace(/\.jsx?$/, "").replace(/\.([cm])js$/, ".$1ts") + ending)));
+    const stems = specifier.startsWith(".")
+      ? [posix.join(posix.dirname(source.path), specifier)]
+      : this.checkout.aliases(specifier, source.path);
+    const paths = stems.flatMap((stem) =>
+      ENDINGS.map((ending) => posix.normalize(stem.replace(/\.jsx?$/, "").replace(/\.([cm])js$/, ".$1ts") + ending)),
+    );
     const path = paths.filter(isTypeScript).find((candidate) => this.module(candidate));
     return path === undefined ? undefined : this.module(path);
   }
 }
 
 function enumOf(binding: Binding | undefined): Map<string, Shape> | undefined {
-  const node = Array.isArray(binding) ? binding.map((declaration) => declaration.node).find((each) => each.type === "TSEnumDeclaration") : undefined;
+  const node = Array.isArray(binding)
+    ? binding.map((declaration) => declaration.node).find((each) => each.type === "TSEnumDeclaration")
+    : undefined;
   return node && enumMembers(node);
 }
 
@@ -170,7 +192,10 @@ function enumMembers(node: TSEnumDeclaration): Map<string, Shape> {
   return new Map(
     node.body.members.map(({ id, computed, initializer }) => {
       previous = initializer ? literalValue(initializer) : typeof previous === "number" ? previous + 1 : undefined;
-      return [keyName({ key: id, computed }) ?? "", previous === undefined ? unresolved(`the enum ${node.id.name} has a computed value`) : literal(previous)];
+      return [
+        keyName({ key: id, computed }) ?? "",
+        previous === undefined ? unresolved(`the enum ${node.id.name} has a computed value`) : literal(previous),
+      ];
     }),
   );
 }

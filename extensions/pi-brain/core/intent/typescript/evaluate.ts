@@ -1,6 +1,17 @@
 import type { Node, ParamPattern, TSType, TSTypeAnnotation, TSTypeParameterInstantiation } from "oxc-parser";
 import { clip, oneLine } from "../../text.ts";
-import { type FunctionShape, lazily, literal, type Member, type ObjectShape, objectOf, plain, type Shape, union, unresolved } from "../shape.ts";
+import {
+  type FunctionShape,
+  lazily,
+  literal,
+  type Member,
+  type ObjectShape,
+  objectOf,
+  plain,
+  type Shape,
+  union,
+  unresolved,
+} from "../shape.ts";
 import { builtIn, indexInto, intersect, keysOf } from "./operators.ts";
 import { dottedName, keyName, literalValue, type Source, textOf } from "./syntax.ts";
 
@@ -26,7 +37,11 @@ export function evaluate(node: TSType, scope: Scope): Shape {
       case "TSTypeReference":
         return reference(node.typeName, node.typeArguments, scope);
       case "TSImportType":
-        return scope.type(node.qualifier ? dottedName(node.qualifier) : ["default"], node.typeArguments?.params.map(inner) ?? [], node.source.value);
+        return scope.type(
+          node.qualifier ? dottedName(node.qualifier) : ["default"],
+          node.typeArguments?.params.map(inner) ?? [],
+          node.source.value,
+        );
       case "TSLiteralType": {
         const value = literalValue(node.literal);
         return value === undefined ? undefined : literal(value);
@@ -34,8 +49,12 @@ export function evaluate(node: TSType, scope: Scope): Shape {
       case "TSArrayType":
         return { is: "list", item: inner(node.elementType) };
       case "TSTupleType": {
-        const items = node.elementTypes.map((item) => (item.type === "TSNamedTupleMember" && !item.optional ? item.elementType : item));
-        return items.every((item) => item.type !== "TSRestType" && item.type !== "TSOptionalType") ? { is: "tuple", items: items.map(inner) } : undefined;
+        const items = node.elementTypes.map((item) =>
+          item.type === "TSNamedTupleMember" && !item.optional ? item.elementType : item,
+        );
+        return items.every((item) => item.type !== "TSRestType" && item.type !== "TSOptionalType")
+          ? { is: "tuple", items: items.map(inner) }
+          : undefined;
       }
       case "TSUnionType":
         return union(node.types.map(inner));
@@ -63,7 +82,11 @@ export function evaluate(node: TSType, scope: Scope): Shape {
 }
 
 /** What a name stands for, with its type arguments. */
-export function reference(name: Node, typeArguments: TSTypeParameterInstantiation | null | undefined, scope: Scope): Shape | undefined {
+export function reference(
+  name: Node,
+  typeArguments: TSTypeParameterInstantiation | null | undefined,
+  scope: Scope,
+): Shape | undefined {
   const parts = dottedName(name);
   const args = typeArguments?.params.map((arg) => evaluate(arg, scope)) ?? [];
   return parts.length === 0 ? undefined : (scope.type(parts, args) ?? builtIn(parts.join("."), args));
@@ -86,9 +109,12 @@ export function membersOf(nodes: readonly Node[], scope: Scope): ObjectShape {
     (node.accessibility ?? "public") === "public" && !node.static && node.key?.type !== "PrivateIdentifier";
   for (const node of nodes) {
     if (node.type === "TSIndexSignature") shape.index = evaluate(node.typeAnnotation.typeAnnotation, scope);
-    else if (node.type === "TSPropertySignature") add(node, keyName(node), node.optional, () => annotated(node.typeAnnotation, scope, "it"));
+    else if (node.type === "TSPropertySignature")
+      add(node, keyName(node), node.optional, () => annotated(node.typeAnnotation, scope, "it"));
     else if (node.type === "TSMethodSignature" && node.kind !== "set")
-      add(node, keyName(node), node.optional, () => (node.kind === "get" ? annotated(node.returnType, scope, "it") : signatureOf(node, scope)));
+      add(node, keyName(node), node.optional, () =>
+        node.kind === "get" ? annotated(node.returnType, scope, "it") : signatureOf(node, scope),
+      );
     else if ((node.type === "PropertyDefinition" || node.type === "TSAbstractPropertyDefinition") && isData(node))
       add(node, keyName(node), node.optional, () => annotated(node.typeAnnotation, scope, "it", node.value));
     else if (node.type === "MethodDefinition" && node.kind === "constructor")
@@ -132,7 +158,9 @@ export function signatureOf({ params, returnType }: Callable, scope: Scope): Fun
 export function constantOf(node: Node | null | undefined, isConst = false): Shape | undefined {
   if (node?.type === "TSSatisfiesExpression") return constantOf(node.expression, isConst);
   if (node?.type === "TSAsExpression")
-    return node.typeAnnotation.type === "TSTypeReference" && dottedName(node.typeAnnotation.typeName)[0] === "const" ? constantOf(node.expression, true) : undefined;
+    return node.typeAnnotation.type === "TSTypeReference" && dottedName(node.typeAnnotation.typeName)[0] === "const"
+      ? constantOf(node.expression, true)
+      : undefined;
   const value = literalValue(node);
   if (value !== undefined) return literal(value);
   if (!isConst) return undefined;
@@ -141,7 +169,9 @@ export function constantOf(node: Node | null | undefined, isConst = false): Shap
   if (node?.type !== "ObjectExpression") return undefined;
   const members = node.properties.flatMap((property) => {
     const name = property.type === "Property" ? keyName(property) : undefined;
-    return property.type === "Property" && name !== undefined ? [{ name, optional: false, type: () => inner(property.value) }] : [];
+    return property.type === "Property" && name !== undefined
+      ? [{ name, optional: false, type: () => inner(property.value) }]
+      : [];
   });
   return members.length === node.properties.length ? objectOf(members) : undefined;
 }

@@ -25,7 +25,14 @@ export interface Reference {
 
 export interface Declaration {
   name: string;
-  node: Oxc.TSInterfaceDeclaration | Oxc.TSTypeAliasDeclaration | Oxc.TSEnumDeclaration | Oxc.Class | Oxc.Function | Oxc.VariableDeclarator | Oxc.TSModuleDeclaration;
+  node:
+    | Oxc.TSInterfaceDeclaration
+    | Oxc.TSTypeAliasDeclaration
+    | Oxc.TSEnumDeclaration
+    | Oxc.Class
+    | Oxc.Function
+    | Oxc.VariableDeclarator
+    | Oxc.TSModuleDeclaration;
   /** The statement that holds it, from its `export` on. */
   statement: Oxc.Node;
   space: Space;
@@ -33,7 +40,8 @@ export interface Declaration {
   inner?: Space;
 }
 
-export const declaresType = ({ node }: Declaration): boolean => /^(?:TS(?:Interface|TypeAlias|Enum)|Class)Declaration$/.test(node.type);
+export const declaresType = ({ node }: Declaration): boolean =>
+  /^(?:TS(?:Interface|TypeAlias|Enum)|Class)Declaration$/.test(node.type);
 export const declaresValue = ({ node }: Declaration): boolean => /Function|VariableDeclarator/.test(node.type);
 
 export function readModule(source: Source): Space {
@@ -50,7 +58,12 @@ function spaceOf(source: Source, statements: readonly Oxc.Node[], parent: Space 
     switch (statement.type) {
       case "ImportDeclaration":
         for (const specifier of statement.specifiers) {
-          const name = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : specifier.type === "ImportDefaultSpecifier" ? "default" : "*";
+          const name =
+            specifier.type === "ImportSpecifier"
+              ? nameOf(specifier.imported)
+              : specifier.type === "ImportDefaultSpecifier"
+                ? "default"
+                : "*";
           space.imports.set(specifier.local.name, { name, from: statement.source.value });
         }
         break;
@@ -60,10 +73,15 @@ function spaceOf(source: Source, statements: readonly Oxc.Node[], parent: Space 
         break;
       case "ExportNamedDeclaration":
         for (const name of declare(space, statement.declaration, statement)) space.exports.set(name, { name });
-        for (const { local, exported } of statement.specifiers) space.exports.set(nameOf(exported), { name: nameOf(local), from: statement.source?.value });
+        for (const { local, exported } of statement.specifiers)
+          space.exports.set(nameOf(exported), { name: nameOf(local), from: statement.source?.value });
         break;
       case "ExportDefaultDeclaration":
-        for (const name of [...declare(space, statement.declaration, statement), ...dottedName(statement.declaration).slice(0, 1)]) space.exports.set("default", { name });
+        for (const name of [
+          ...declare(space, statement.declaration, statement),
+          ...dottedName(statement.declaration).slice(0, 1),
+        ])
+          space.exports.set("default", { name });
         break;
       default:
         declare(space, statement, statement);

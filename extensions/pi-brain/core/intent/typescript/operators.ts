@@ -1,10 +1,26 @@
 import { Comparer } from "../compare.ts";
-import { alternativesOf, isPlain, lazily, literal, type Member, merge, objectOf, plain, type Shape, union, unresolved, unwrap, without } from "../shape.ts";
+import {
+  alternativesOf,
+  isPlain,
+  lazily,
+  literal,
+  type Member,
+  merge,
+  objectOf,
+  plain,
+  type Shape,
+  union,
+  unresolved,
+  unwrap,
+  without,
+} from "../shape.ts";
 
 /** Types that every TypeScript project has, and that are compared by name. A fixed list keeps builds the same on every machine. */
 const GLOBALS = new Set(
   `AbortSignal ArrayBuffer AsyncGenerator AsyncIterable AsyncIterator Blob Date Error File FormData Function Generator Headers
-  Iterable Iterator Map Promise PromiseLike ReadableStream RegExp Request Response Set Uint8Array URL URLSearchParams WeakMap WeakSet`.split(/\s+/),
+  Iterable Iterator Map Promise PromiseLike ReadableStream RegExp Request Response Set Uint8Array URL URLSearchParams WeakMap WeakSet`.split(
+    /\s+/,
+  ),
 );
 /** Also supplied by the language, but only the compiler can apply them. */
 const COMPUTED = new Set("Awaited Capitalize InstanceType Lowercase Parameters ReturnType Uppercase".split(" "));
@@ -20,7 +36,11 @@ const UTILITIES = new Map<string, Utility>([
   ["Readonly", (shape) => shape],
   ["NonNullable", (shape) => without(shape, "null", "undefined")],
   ["Partial", (shape) => reshape(shape, (member) => ({ ...member, optional: true }))],
-  ["Required", (shape) => reshape(shape, (member) => ({ ...member, optional: false, type: lazily(() => without(member.type(), "undefined")) }))],
+  [
+    "Required",
+    (shape) =>
+      reshape(shape, (member) => ({ ...member, optional: false, type: lazily(() => without(member.type(), "undefined")) })),
+  ],
   ["Pick", (shape, keys) => select(shape, keys, true)],
   ["Omit", (shape, keys) => select(shape, keys, false)],
   ["Extract", (shape, others) => sift(shape, others, true)],
@@ -59,10 +79,13 @@ function select(shape: Shape, keys: Shape, keeps: boolean): Shape | undefined {
 
 function sift(shape: Shape, others: Shape, keeps: boolean): Shape | undefined {
   const [parts, sieve] = [alternativesOf(shape).map(unwrap), alternativesOf(others).map(unwrap)];
-  const isSimple = (part: Shape): boolean => part.is === "literal" || (part.is === "plain" && /^(?:string|number|null|undefined)$/.test(part.name));
+  const isSimple = (part: Shape): boolean =>
+    part.is === "literal" || (part.is === "plain" && /^(?:string|number|null|undefined)$/.test(part.name));
   if (![...parts, ...sieve].every(isSimple)) return undefined;
   const covers = (wide: Shape, part: Shape): boolean =>
-    part.is === "literal" ? isPlain(wide, typeof part.value) || (wide.is === "literal" && wide.value === part.value) : part.is === "plain" && isPlain(wide, part.name);
+    part.is === "literal"
+      ? isPlain(wide, typeof part.value) || (wide.is === "literal" && wide.value === part.value)
+      : part.is === "plain" && isPlain(wide, part.name);
   return union(parts.filter((part) => sieve.some((wide) => covers(wide, part)) === keeps));
 }
 

@@ -10,29 +10,36 @@ let oxc: typeof Oxc | undefined;
 
 /** The parser is native code, and most pages that are indexed have no block, so it loads on first use. */
 export function parse({ path, text }: Source): Oxc.ParseResult {
-  const { parseSync } = (oxc ??= createRequire(import.meta.url)("oxc-parser") as typeof Oxc);
-  return parseSync(path, text, { preserveParens: false, ...(/\.[cm]?js$/.test(path) && { lang: "jsx" }) });
+  oxc ??= createRequire(import.meta.url)("oxc-parser") as typeof Oxc;
+  return oxc.parseSync(path, text, { preserveParens: false, ...(/\.[cm]?js$/.test(path) && { lang: "jsx" }) });
 }
 
 export const textOf = ({ text }: Source, { start, end }: Oxc.Span): string => text.slice(start, end);
 
 /** The nodes directly below one, in no fixed order. */
 export function childrenOf(node: Oxc.Node): Oxc.Node[] {
-  return Object.values(node).flat().filter((value) => typeof value?.type === "string");
+  return Object.values(node)
+    .flat()
+    .filter((value) => typeof value?.type === "string");
 }
 
 /** `a.b.c` → `["a", "b", "c"]`, and nothing for any other expression. */
 export function dottedName(node: Oxc.Node): string[] {
   if (node.type === "Identifier") return [node.name];
   const [left, right] =
-    node.type === "TSQualifiedName" ? [node.left, node.right] : node.type === "MemberExpression" && !node.computed ? [node.object, node.property] : [];
+    node.type === "TSQualifiedName"
+      ? [node.left, node.right]
+      : node.type === "MemberExpression" && !node.computed
+        ? [node.object, node.property]
+        : [];
   const head = left ? dottedName(left) : [];
   return right && head.length > 0 ? [...head, ...dottedName(right)] : [];
 }
 
 /** The value of a literal, also of `-1` and of a template without holes. */
 export function literalValue(node: Oxc.Node | null | undefined): string | number | boolean | undefined {
-  if (node?.type === "TemplateLiteral") return node.expressions.length === 0 ? (node.quasis[0]?.value.cooked ?? undefined) : undefined;
+  if (node?.type === "TemplateLiteral")
+    return node.expressions.length === 0 ? (node.quasis[0]?.value.cooked ?? undefined) : undefined;
   if (node?.type === "UnaryExpression" && node.operator === "-") {
     const value = literalValue(node.argument);
     return typeof value === "number" ? -value : undefined;

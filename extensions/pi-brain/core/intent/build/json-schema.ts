@@ -1,0 +1,131 @@
+import type { JsonObject } from "../../yaml/rewrite.ts";
+import { referencesIn, shapeOfType } from "../declared-type.ts";
+import { type Field, type Intent, type Model, modelFinder } from "../parts.ts";
+import { alternativesOf, isPlain, type ObjectShape, plain, type Shape, spell } from "../shape.ts";
+import { BUILT_MARK, fromPage } from "./typescript.ts";
+
+const PLAIN: ReadonlyMap<string, JsonObject> = new Map<string, JsonObject>([
+  ...["string", "number", "integer", "boolean", "null", "object"].map((type): [string, JsonObject] => [type, { type }]),
+  ...["json", "unknown", "any"].map((name): [string, JsonObject] => [name, {}]),
+  ...["date", "Date"].map((name): [string, JsonObject] => [name, { type: "string", format: "date-time" }]),
+]);
+
+/** Opens the `$comment` of a schema that stands for a type which JSON cannot hold. */
+export const NO_SCHEMA = "No schema for";
+
+/** A model's key among the definitions. OpenAPI allows only ASCII there. */
+export const schemaKey = (name: string): string =>
+  name.replace(/[^\w]/gu, (character) => `-${character.codePointAt(0)?.toString(16)}`);
+
+export const formatJson = (document: JsonObject): string => `${JSON.stringify(document, null, 2)}\n`;
+
+/** Writes models and types as JSON Schema 2020-12, which is also the dialect of OpenAPI 3.1. */
+export class SchemaWriter {
+  readonly findModel: (name: string) => Model | undefined;
+  readonly #pointer: string;
+
+  /** `holder` is the way to the definitions in the document, such as `["$defs"]`. */
+  constructor({ models }: Intent, holder: readonly string[]) {
+    this.findModel = modelFinder(models);
+    this.#pointer = ["#", ...holder, ""].join("/");
+  }
+
+  type(type: string): JsonObject {
+    const isOwn = (name: string): boolean => PLAIN.has(name) || this.findModel(name) !== undefined;
+    return this.#shape(
+      shapeOfType(type || "string", ([name = "", more], args) =>
+        !more && args.length === 0 && isOwn(name) ? plain(name) : undefined,
+      ),
+    );
+  }
+
+  field({ type, description }: Field): JsonObject {
+    return { ...this.type(type), ...(description && { description }) };
+  }
+
+  model({ name, description, origin, fields }: Model): JsonObject {
+    return {
+      $comment: fromPage(origin),
+      title: name,
+      ...(description && { description }),
+      ...objectSchema(fields.map((field) => ({ ...field, schema: this.field(field) }))),
+    };
+  }
+
+  definitions(models: readonly Model[]): JsonObject {
+    return Object.fromEntries(models.map((model) => [schemaKey(model.name), this.model(model)]));
+  }
+
+  /** The models that these types refer to, and those that they refer to in turn. */
+  reachedFrom(types: readonly string[]): Model[] {
+    const modelsIn = (type: string): Model[] => referencesIn(type).flatMap(({ name }) => this.findModel(name) ?? []);
+    const reached = new Set(types.flatMap(modelsIn));
+    for (const { fields } of reached) for (const model of fields.flatMap(({ type }) => modelsIn(type))) reached.add(model);
+    return [...reached];
+  }
+
+  #shape(shape: Shape): JsonObject {
+    const model = shape.is === "plain" && this.findModel(shape.name);
+    if (model && !PLAIN.has(shape.name)) return { $ref: this.#pointer + schemaKey(model.name) };
+    switch (shape.is) {
+      case "literal":
+        return { type: typeof shape.value, enum: [shape.value] };
+      case "list":
+        return { type: "array", items: this.#shape(shape.item) };
+      case "tuple": {
+        const prefixItems = shape.items.map((item) => this.#shape(item));
+        return {
+          type: "array",
+          ...(prefixItems.length > 0 && { prefixItems }),
+          minItems: prefixItems.length,
+          maxItems: prefixItems.length,
+        };
+      }
+      case "union":
+        return this.#union(alternativesOf(shape).filter((part) => !isPlain(part, "undefined")));
+      case "object":
+        return this.#object(shape);
+      default:
+        return (shape.is === "plain" && PLAIN.get(shape.name)) || { $comment: `${NO_SCHEMA} ${spell(shape)}` };
+    }
+  }
+
+  #union(parts: readonly Shape[]): JsonObject {
+    const literals = Map.groupBy(
+      parts.flatMap((part) => (part.is === "literal" ? [part.value] : [])),
+      (value) => typeof value,
+    );
+    const options = [
+      ...[...literals].map(([type, values]) => ({
+        type,
+        ...((type !== "boolean" || new Set(values).size === 1) && { enum: [...new Set(values)] }),
+      })),
+      ...parts.filter((part) => part.is !== "literal").map((part) => this.#shape(part)),
+    ];
+    return options.length > 1 ? { anyOf: options } : (options[0] ?? { not: {} });
+  }
+
+  #object({ members, index, gap }: ObjectShape): JsonObject {
+    if (gap) return { $comment: `${NO_SCHEMA} a type that builds on another` };
+    const properties = [...members.values()].map((member) => ({ ...member, schema: this.#shape(member.type()) }));
+    return { ...objectSchema(properties), ...(index && { additionalProperties: this.#shape(index) }) };
+  }
+}
+
+function objectSchema(properties: readonly { name: string; optional: boolean; schema: JsonObject }[]): JsonObject {
+  const required = properties.filter(({ optional }) => !optional).map(({ name }) => name);
+  return {
+    type: "object",
+    properties: Object.fromEntries(properties.map(({ name, schema }) => [name, schema])),
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+  };
+}
+
+export function buildSchema(intent: Intent): string {
+  return formatJson({
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    $comment: BUILT_MARK,
+    $defs: new SchemaWriter(intent, ["$defs"]).definitions(intent.models),
+  });
+}

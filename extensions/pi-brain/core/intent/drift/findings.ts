@@ -1,0 +1,105 @@
+import { clip, oneLine, type Splice } from "../../text.ts";
+import type { PathMatcher } from "../../trust/globs.ts";
+import type { Checkout } from "../checkout.ts";
+import type { Difference, DriftKind } from "../compare.ts";
+import type { Intent, Origin, Part } from "../parts.ts";
+import { type Member, spell } from "../shape.ts";
+import type { Document } from "./document.ts";
+
+/** What a comparison is given. */
+export interface Subject {
+  intent: Intent;
+  checkout: Checkout;
+  /** A page's `implemented_in`, if it has one. */
+  areaOf(page: string): Area | undefined;
+}
+
+export interface Area {
+  globs: readonly string[];
+  covers: PathMatcher;
+}
+
+/** A change to one file that removes a drift. Fixes of one comparison can be made together. */
+export type Fix = { path: string } & (
+  | {
+      splices: Splice[];
+      /** The types that the new text names, which the file may have to import. */
+      uses?: string[];
+      /** What the file starts with, if it is new. */
+      opening?: string;
+    }
+  | { document: Document; mutate(): void }
+);
+
+export interface Finding {
+  name: string;
+  /** `null` for the whole declaration. */
+  field: string | null;
+  /** In the repository. For what is nowhere in it, the block's place in the home. */
+  path: string;
+  line: number;
+  message: string;
+  /** The block that asks for it. */
+  intent: Origin;
+}
+
+export interface Drift extends Finding {
+  kind: DriftKind;
+  /** Or why a person must make the change. */
+  fix: Fix | string;
+}
+
+/** What one comparison found. */
+export class Findings {
+  readonly drift: Drift[] = [];
+  readonly unchecked: Finding[] = [];
+  /** How many models, functions, endpoints or cases were compared. */
+  compared = 0;
+
+  /** Notes findings on one part, at `place` unless they have one of their own. */
+  about({ name, origin }: Pick<Part, "name" | "origin">, place: Origin = origin): Notes {
+    const finding = (field: string | null, message: string, at: Origin): Finding => ({
+      name,
+      field,
+      ...at,
+      message: clip(oneLine(message), 600),
+      intent: origin,
+    });
+    const notes: Notes = {
+      drift: (kind, field, message, fix, at = place) => this.drift.push({ kind, ...finding(field, message, at), fix }),
+      unchecked: (field, why, at = place) => this.unchecked.push(finding(field, why, at)),
+      difference(difference, fixOf, at, field = (difference.want ?? difference.have)?.name ?? null) {
+        if (difference.kind === "unchecked") notes.unchecked(field, difference.why, at);
+        else notes.drift(difference.kind, field, describe(difference), fixOf(difference), at);
+      },
+    };
+    return notes;
+  }
+}
+
+export type Mismatch = Exclude<Difference, { kind: "unchecked" }>;
+
+export interface Notes {
+  drift(kind: DriftKind, field: string | null, message: string, fix: Fix | string, at?: Origin): void;
+  unchecked(field: string | null, why: string, at?: Origin): void;
+  difference(difference: Difference, fixOf: (mismatch: Mismatch) => Fix | string, at?: Origin, field?: string | null): void;
+}
+
+function describe({ kind, want, have }: Mismatch): string {
+  const need = ({ optional }: Member): string => (optional ? "optional" : "required");
+  if (kind === "missing_in_code") return `the intent has it as ${spell(want.type())}, and the code lacks it`;
+  if (kind === "extra_in_code") return `the code has it as ${spell(have.type())}, and the intent lacks it`;
+  return kind === "type_mismatch"
+    ? `the intent says ${spell(want.type())}, and the code says ${spell(have.type())}`
+    : `it is ${need(want)} in the intent, and ${need(have)} in the code`;
+}
+
+/** `Cart.total`, or `Cart` */
+export function labelOf({ name, field }: Pick<Finding, "name" | "field">): string {
+  return clip(oneLine(field === null ? name : `${name}${/\s/.test(name + field) ? ": " : "."}${field}`), 160);
+}
+
+/** The items in the first tier that has any, or else all. */
+export function preferring<Item>(items: readonly Item[], ...tiers: ((item: Item) => boolean)[]): Item[] {
+  return tiers.reduce((best, isPreferred) => (best.some(isPreferred) ? best.filter(isPreferred) : best), [...items]);
+}

@@ -1,0 +1,60 @@
+import type { Node } from "oxc-parser";
+import { docComment } from "../build/typescript.ts";
+import type { Model } from "../parts.ts";
+import { alternativesOf, type Member, spell, unwrap } from "../shape.ts";
+import { keyName, type Source } from "../typescript/syntax.ts";
+import type { Finder, Group } from "./finder.ts";
+import type { Findings, Fix, Mismatch } from "./findings.ts";
+import { addMember, bodyOf, removeMember, retype, toggleOptional } from "./splices.ts";
+
+/** Where a field or a parameter is written in TypeScript. */
+export function siteOf(member: Member | undefined): Extract<Member["site"], { source: Source }> | undefined {
+  return member?.site && "source" in member.site ? member.site : undefined;
+}
+
+export function judgeModel(finder: Finder, model: Model, group: Group, findings: Findings): void {
+  const notes = findings.about(model, finder.placeOf(group));
+  const shape = unwrap(finder.codebase.shapeOf(group));
+  if (shape.is === "unresolved") return void notes.unchecked(null, shape.why);
+  if (shape.is === "union" && alternativesOf(shape).every((part) => ["object", "unresolved"].includes(unwrap(part).is)))
+    return void notes.unchecked(null, "it is a union of several shapes, and a data_model has one");
+  if (shape.is !== "object")
+    return void notes.drift(
+      "type_mismatch",
+      null,
+      `the intent has fields, and the code says ${spell(shape)}`,
+      "the whole declaration must be rewritten",
+    );
+
+  for (const difference of finder.comparer.fields(finder.fieldsOf(model), shape)) {
+    const site = siteOf(difference.have);
+    notes.difference(
+      difference,
+      (mismatch) => fixField(finder, model, group, mismatch),
+      site && finder.placeIn(site.source, site.node),
+    );
+  }
+}
+
+function fixField(finder: Finder, { fields }: Model, [declaration]: Group, { kind, want, have }: Mismatch): Fix | string {
+  const field = fields.find(({ name }) => name === want?.name);
+  if (kind === "missing_in_code" && field) {
+    const { source } = declaration.space;
+    const whole = bodyOf(declaration);
+    const stays = (node: Node): boolean =>
+      "key" in node && "computed" in node && fields.some(({ name }) => name === keyName(node));
+    const body = whole && { ...whole, members: whole.members.filter(stays) };
+    const member = finder.writer.field(field);
+    // A class's new field needs a value, and only a person knows which.
+    if (declaration.node.type === "ClassDeclaration" && !field.optional) return "a class must also set its new field";
+    return finder.fix(source, body && addMember(source, body, member, (indent) => docComment([field.description], indent)), [
+      field.type,
+    ]);
+  }
+  const site = siteOf(have);
+  if (!site || have?.derived) return "a utility type or a type argument gives the field its form";
+  const { source, node } = site;
+  if (!field) return finder.fix(source, node.type === "TSParameterProperty" ? undefined : removeMember(source, node));
+  if (kind === "optional_mismatch") return finder.fix(source, toggleOptional(source, node));
+  return finder.fix(source, retype(node, finder.writer.type(field.type)), [field.type]);
+}

@@ -1,0 +1,161 @@
+import { posix } from "node:path";
+import { isJsonObject, type JsonObject } from "../../yaml/rewrite.ts";
+import { SchemaWriter, schemaKey } from "../build/json-schema.ts";
+import { BUILT_MARK } from "../build/typescript.ts";
+import { Comparer } from "../compare.ts";
+import { pascalCase } from "../names.ts";
+import type { Intent, Model } from "../parts.ts";
+import { type Member, type Shape, spell, unwrap } from "../shape.ts";
+import { Document, listAt, objectAt, openMap, put, readDocuments } from "./document.ts";
+import { Findings, type Fix, type Mismatch, preferring, type Subject } from "./findings.ts";
+import { typesDrift } from "./types.ts";
+
+/** The keywords that say what type a schema has. A fix keeps the others, such as a description or an example. */
+const TYPE_KEYWORDS =
+  "$ref $comment type format enum const nullable anyOf oneOf allOf items prefixItems properties required additionalProperties".split(
+    " ",
+  );
+
+/** Compares and mends the schemas of one document. The intent is read as the schema that it builds, so both sides speak one language. */
+export class SchemaJudge {
+  readonly document: Document;
+  readonly writer: SchemaWriter;
+  readonly comparer: Comparer;
+  readonly #holder: readonly string[];
+  readonly #intended: Document;
+
+  /** `holder` is the way to the document's definitions. */
+  constructor(intent: Intent, document: Document, holder: readonly string[]) {
+    const keys = new Set(intent.models.map(({ name }) => schemaKey(name)));
+    this.document = document;
+    this.writer = new SchemaWriter(intent, holder);
+    this.comparer = new Comparer((name) => keys.has(name));
+    this.#holder = holder;
+    this.#intended = new Document("", "{}");
+    Object.assign(holder.reduce(openMap, this.#intended.root), this.writer.definitions(intent.models));
+  }
+
+  shapeOf(type: string): Shape {
+    return this.#intended.shapeOf(this.writer.type(type));
+  }
+
+  /** A model's schema: one of the definitions, or the whole file if that has the model's name. */
+  find({ name }: Model): JsonObject | undefined {
+    const { root, path } = this.document;
+    const own = [root.title, posix.basename(path).replace(/\..*/, "")].some(
+      (label) => typeof label === "string" && pascalCase(label) === pascalCase(name),
+    );
+    return (
+      objectAt(this.#holder.reduce<JsonObject | undefined>(objectAt, root), schemaKey(name)) ??
+      (own && root.properties ? root : undefined)
+    );
+  }
+
+  /** Whether the document points at a model's definition. */
+  refersTo({ name }: Model): boolean {
+    return this.document.hasReference(String(this.writer.type(name).$ref));
+  }
+
+  /** A fix that also defines the models which `types` refer to, where the document lacks them. */
+  fix(types: readonly string[], change: () => void): Fix {
+    const { document, writer } = this;
+    const mutate = (): void => {
+      change();
+      for (const model of writer.reachedFrom(types).filter((each) => !this.find(each)))
+        put(this.#holder.reduce(openMap, document.root), schemaKey(model.name), writer.model(model));
+    };
+    return { path: document.path, document, mutate };
+  }
+
+  /** Gives the schema under a key another type. */
+  retype(holder: JsonObject, key: string, type: string): void {
+    const kept = Object.entries(objectAt(holder, key) ?? {}).filter(([keyword]) => !TYPE_KEYWORDS.includes(keyword));
+    put(holder, key, { ...Object.fromEntries(kept), ...this.writer.type(type) });
+  }
+
+  judge(model: Model, schema: JsonObject, findings: Findings): void {
+    const notes = findings.about(model, this.document.placeOf(schema));
+    const [want, have] = [unwrap(this.shapeOf(model.name)), unwrap(this.document.shapeOf(schema))];
+    if (have.is === "unresolved") return void notes.unchecked(null, have.why);
+    if (want.is !== "object" || have.is !== "object")
+      return void notes.drift(
+        "type_mismatch",
+        null,
+        `the intent has fields, and the schema says ${spell(have)}`,
+        "the whole schema must be rewritten",
+      );
+    for (const difference of this.comparer.fields(want, have)) {
+      const properties = objectAt(ownerOf(difference.have), "properties");
+      notes.difference(
+        difference,
+        (mismatch) => this.#fixField(model, schema, mismatch),
+        properties && this.document.placeOf(properties, difference.have?.name),
+      );
+    }
+  }
+
+  #fixField({ fields }: Model, schema: JsonObject, { kind, want, have }: Mismatch): Fix | string {
+    if (have?.derived && kind !== "type_mismatch") return "another part of its `allOf` requires it";
+    const { name } = want ?? have;
+    const field = fields.find((each) => each.name === name);
+    const owner =
+      ownerOf(have) ??
+      listAt(schema, "allOf")
+        .filter(isJsonObject)
+        .findLast((part) => part.properties) ??
+      schema;
+    return this.fix(field ? [field.type] : [], () => {
+      const properties = openMap(owner, "properties");
+      if (!field) delete properties[name];
+      else if (kind === "missing_in_code") put(properties, name, this.writer.field(field));
+      else if (kind === "type_mismatch") return this.retype(properties, name, field.type);
+      const required = [
+        ...listAt(owner, "required").filter((other) => other !== name),
+        ...(field && !field.optional ? [name] : []),
+      ];
+      if (required.length > 0) owner.required = required;
+      else delete owner.required;
+    });
+  }
+}
+
+const ownerOf = (member: Member | undefined): JsonObject | undefined =>
+  member?.site && "schema" in member.site ? member.site.schema : undefined;
+
+/** Holds the repository's JSON Schema files to the models. A repository with none for them is held by its TypeScript. */
+export function schemaDrift(subject: Subject): Findings {
+  const { intent, checkout, areaOf } = subject;
+  const { documents, faults } = readDocuments(
+    checkout,
+    (path, text) =>
+      /schemas?[./]/i.test(path) || /\$schema["']?\s*:\s*["']?https?:\/\/json-schema\.org/.test(text.slice(0, 2000)),
+  );
+  const judges = documents.map(
+    (document) => new SchemaJudge(intent, document, [document.root.definitions ? "definitions" : "$defs"]),
+  );
+  const main =
+    judges.find(({ document }) => document.root.$comment === BUILT_MARK) ??
+    judges.find((judge) => intent.models.some((model) => judge.find(model)));
+  const [fault] = faults;
+  if (!main && !fault) return typesDrift({ ...subject, intent: { ...intent, functions: [] } });
+
+  const findings = new Findings();
+  for (const model of intent.models) {
+    findings.compared++;
+    const holders = preferring(
+      judges.filter((judge) => judge.find(model)),
+      ({ document }) => areaOf(model.origin.path)?.covers(document.path) ?? true,
+    );
+    for (const judge of holders) judge.judge(model, judge.find(model) ?? {}, findings);
+    if (holders.length > 0) continue;
+    if (fault) findings.about(model, { path: fault.path, line: fault.line }).unchecked(null, fault.why);
+    else if (main)
+      findings.about(model).drift(
+        "missing_in_code",
+        null,
+        "no JSON Schema file defines it",
+        main.fix([model.name], () => {}),
+      );
+  }
+  return findings;
+}

@@ -1,0 +1,145 @@
+import { BrainError } from "../errors.ts";
+import { byCodePoint, firstLines, joinLines } from "../text.ts";
+import { Comparer } from "./compare.ts";
+import { shapeOfType } from "./declared-type.ts";
+import {
+  type Block,
+  type Endpoint,
+  type Field,
+  formatPlace,
+  type Intent,
+  modelFinder,
+  type Origin,
+  type Part,
+  routeOf,
+} from "./parts.ts";
+import { plain, type Shape } from "./shape.ts";
+import { isBuiltIn } from "./typescript/operators.ts";
+
+/** An approved page's blocks. */
+export interface ApprovedPage {
+  path: string;
+  blocks: Block[];
+  /** For a record, the commitments that it came from. */
+  outranks: ReadonlySet<string>;
+}
+
+/** A block, or a part of one, that is not built. */
+export interface LeftOut extends Origin {
+  name: string;
+  reason: string;
+  /** It is approved, and cannot be read. So the code is not checked against it. */
+  isBroken?: boolean;
+}
+
+export const blockLabel = ({ type, name }: Block): string => `${type ?? "intent"}:${name}`;
+
+const keyOf = (part: Part): string => `${part.is} ${part.is === "endpoint" ? routeOf(part.name) : part.name}`;
+
+/** Settles which blocks count. Throws if two disagree under one name and neither outranks the other. */
+export function selectIntent(scope: string, pages: readonly ApprovedPage[]): { intent: Intent; leftOut: LeftOut[] } {
+  const outranked = new Map(pages.map(({ path, outranks }) => [path, outranks]));
+  const all = pages.flatMap((page) => page.blocks);
+  const findModel = modelFinder(all.flatMap(({ parts }) => parts.filter((part) => part.is === "model")));
+  const agree = agreement((name) => findModel(name)?.name ?? name);
+  const leftOut: LeftOut[] = [];
+  const conflicts = new Map<string, string>();
+
+  function settle<Item extends { origin: Origin }>(
+    items: readonly Item[],
+    key: (item: Item) => string,
+    label: (item: Item) => string,
+    isSame: (a: Item, b: Item) => boolean,
+  ): Item[][] {
+    return [...Map.groupBy(items, key).values()].map((rivals) => {
+      const standing = rivals.filter((item) => {
+        const winner = rivals.find(({ origin }) => outranked.get(origin.path)?.has(item.origin.path));
+        if (winner) leftOut.push({ ...item.origin, name: label(item), reason: `the record ${winner.origin.path} replaces it` });
+        return !winner;
+      });
+      const [first] = standing;
+      const rival = first && standing.find((item) => item !== first && !isSame(first, item));
+      if (rival) conflicts.set(`${formatPlace(first.origin)} and ${formatPlace(rival.origin)}`, label(first));
+      return standing;
+    });
+  }
+
+  const areSame = (a: Block, b: Block): boolean => {
+    const others = new Map(b.parts.map((part) => [keyOf(part), part]));
+    return (
+      a.faults.length + b.faults.length > 0 ||
+      (a.parts.length === b.parts.length && a.parts.every((part) => agree(part, others.get(keyOf(part)))))
+    );
+  };
+  const blocks = settle(all, (block) => blockLabel(block).toLowerCase(), blockLabel, areSame).flat();
+  const sound = blocks.filter((block) => {
+    const [fault] = block.faults;
+    if (fault)
+      leftOut.push({ path: block.origin.path, line: fault.line, name: blockLabel(block), reason: fault.message, isBroken: true });
+    return !fault;
+  });
+  const parts = settle(
+    sound.flatMap((block) => block.parts),
+    keyOf,
+    ({ name }) => name,
+    agree,
+  )
+    .flatMap((same) => same.slice(0, 1))
+    .sort((a, b) => byCodePoint(a.name, b.name));
+  if (conflicts.size > 0) {
+    const lines = [...conflicts].map(([places, name]) => `  ${name}: ${places}`);
+    throw new BrainError(
+      joinLines(
+        "Approved blocks disagree under one name:",
+        firstLines(lines, 20),
+        "Supersede or revise one page of each pair, or rename one of the blocks.",
+      ),
+    );
+  }
+  const intent = {
+    scope,
+    models: parts.filter((part) => part.is === "model"),
+    functions: parts.filter((part) => part.is === "function"),
+    endpoints: parts.filter((part) => part.is === "endpoint"),
+    suites: parts.filter((part) => "cases" in part),
+  };
+  return { intent, leftOut };
+}
+
+/** Two parts agree if they ask the same of the code. Descriptions, the order of fields and the spelling of types are free. */
+function agreement(canonical: (name: string) => string): (a: Part, b: Part | undefined) => boolean {
+  const comparer = new Comparer(() => false);
+  const shapeOf = (type: string): Shape =>
+    shapeOfType(type, (name, args) => (isBuiltIn(name.join(".")) ? undefined : plain(canonical(name.join(".")), args)));
+  const sameType = (a: string | undefined, b: string | undefined): boolean =>
+    a === b || Boolean(a && b && comparer.types(shapeOf(a), shapeOf(b)) === true);
+  const inOrder = (a: readonly Field[], b: readonly Field[]): boolean =>
+    a.length === b.length &&
+    a.every((field, index) => field.optional === b[index]?.optional && sameType(field.type, b[index].type));
+  const byName = (a: readonly Field[] = [], b: readonly Field[] = []): boolean => {
+    const others = new Map(b.map((field) => [field.name, field]));
+    return (
+      a.length === b.length &&
+      inOrder(
+        a,
+        a.flatMap(({ name }) => others.get(name) ?? []),
+      )
+    );
+  };
+  const sameEndpoint = (a: Endpoint, b: Endpoint): boolean =>
+    a.status === b.status &&
+    sameType(a.request, b.request) &&
+    sameType(a.response, b.response) &&
+    inOrder(a.params, b.params) &&
+    byName(a.query, b.query);
+  const sentences = (part: Part | undefined): string =>
+    JSON.stringify(
+      part && "cases" in part && part.cases.map(({ title, notes }) => [title, part.is === "behavior" && notes]).sort(),
+    );
+
+  return (a, b) => {
+    if (a.is === "model") return b?.is === a.is && byName(a.fields, b.fields);
+    if (a.is === "function") return b?.is === a.is && inOrder(a.params, b.params) && sameType(a.returns, b.returns);
+    return a.is === "endpoint" ? b?.is === a.is && sameEndpoint(a, b) : sentences(a) === sentences(b);
+  };
+}

@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { digestOf } from "../../core/digest.ts";
+import { BrainError } from "../../core/errors.ts";
+import { readBlocks } from "../../core/intent/blocks.ts";
+import type { Area } from "../../core/intent/drift/findings.ts";
+import type { Intent } from "../../core/intent/parts.ts";
+import { type ApprovedPage, blockLabel, type LeftOut, selectIntent } from "../../core/intent/select.ts";
+import type { Target } from "../../core/intent/targets.ts";
+import { describePage } from "../../core/pages/describe.ts";
+import type { Entry } from "../../core/pages/entry.ts";
+import { governedKind } from "../../core/pages/paths.ts";
+import { globMatcher } from "../../core/trust/globs.ts";
+import { codePathOf } from "../../core/trust/rules.ts";
+import { holdsTrue, statusLabel } from "../../core/trust/standing.ts";
+import { listOf } from "../../core/yaml/values.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { resolverOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/config.ts";
+import { readBytes } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
+import { findRepositories, type Repositories } from "../../store/repositories.ts";
+import { type Context, requireHome } from "../context.ts";
+import { checkScope } from "../pages/locate.ts";
+
+/** A scope that exists, and where code is on this machine. */
+export interface Scope {
+  home: Home;
+  name: string;
+  repositories: Repositories;
+}
+
+export interface ApprovedIntent {
+  intent: Intent;
+  leftOut: LeftOut[];
+  areaOf(page: string): Area | undefined;
+}
+
+export async function openScope(context: Context, typed: string): Promise<Scope> {
+  const home = requireHome(context);
+  const name = checkScope(typed);
+  const repositories = await findRepositories(home, context.cwd, context.env);
+  if (name !== "brain" && !repositories.scopes.includes(name))
+    throw new BrainError(`There is no scope "${name}". The home has: ${repositories.scopes.join(", ")}.`);
+  return { home, name, repositories };
+}
+
+/** The folder of a scope's code, or `undefined` if it has no repository. A checkout that is missing is an error. */
+export function codeFolderOf({ name, repositories }: Scope): string | undefined {
+  const folder = repositories.folders.get(name);
+  if (folder || !repositories.declared.has(name)) return folder;
+  throw new BrainError(`The checkout of ${name} is not on this machine. Clone it, then run \`pi-brain link ${name} <dir>\`.`);
+}
+
+/** What a scope's approved pages ask of one target, and which blocks were left out. */
+export function readIntent({ home, name }: Scope, target: Target): Promise<ApprovedIntent> {
+  const { approvals } = readConfig(home);
+  return withCatalog(home, (catalog) => {
+    const pages: ApprovedPage[] = [];
+    const unapproved: LeftOut[] = [];
+    const areas = new Map<string, Area>();
+    for (const { path } of catalog.summaries("type = 'page' AND scope = ?", name)) {
+      const text = readBytes(join(home.root, path))?.toString() ?? "";
+      const blocks = readBlocks(path, text).filter(({ type }) => !type || target.blocks.includes(type));
+      const page = blocks.length > 0 && entryOf(catalog, path, text);
+      if (!page) continue;
+      if (holdsTrue(page, approvals)) {
+        pages.push({ path, blocks, outranks: page.kind === "record" ? basisOf(catalog, page) : new Set() });
+        const globs = listOf(page.fields, "implemented_in").map(codePathOf);
+        if (globs.length > 0) areas.set(path, { globs, covers: globMatcher(globs) });
+      } else {
+        const reason = `${governedKind(path, page.kind) ? "its page is not approved and in force" : "its page is no commitment or record"} (${statusLabel(page, approvals)})`;
+        unapproved.push(...blocks.map((block) => ({ ...block.origin, name: blockLabel(block), reason })));
+      }
+    }
+    const { intent, leftOut } = selectIntent(name, pages);
+    return { intent, leftOut: [...leftOut, ...unapproved], areaOf: (page) => areas.get(page) };
+  });
+}
+
+/** The seal must be that of the text which is built, even if the file changed a moment ago. */
+function entryOf(catalog: Catalog, path: string, text: string): Entry {
+  const entry = catalog.entry(path);
+  return entry?.digest === digestOf(text) ? entry : describePage(path, text);
+}
+
+/** The commitments that a record came from: its `decided_by`, and the PRD and the ADR of a bet among them. */
+function basisOf(catalog: Catalog, record: Entry): Set<string> {
+  const basis = new Map([[record.path, record]]);
+  for (const { path, links } of basis.values()) {
+    for (const link of links.filter(({ kind }) => ["decided_by", "prd", "adr"].includes(kind))) {
+      const found = catalog.entry(resolverOf(catalog)(path, link) ?? "");
+      if (found && found.kind !== "record" && !basis.has(found.path)) basis.set(found.path, found);
+    }
+  }
+  basis.delete(record.path);
+  return new Set(basis.keys());
+}

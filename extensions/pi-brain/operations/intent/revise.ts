@@ -1,0 +1,111 @@
+import { join, posix } from "node:path";
+import { freePath } from "../../core/edits.ts";
+import { BrainError } from "../../core/errors.ts";
+import { readBlocks } from "../../core/intent/blocks.ts";
+import type { Part } from "../../core/intent/parts.ts";
+import { formatFinding } from "../../core/intent/report.ts";
+import type { TargetName } from "../../core/intent/targets.ts";
+import { describePage } from "../../core/pages/describe.ts";
+import type { Entry } from "../../core/pages/entry.ts";
+import { formatPage } from "../../core/pages/frontmatter.ts";
+import { findKind } from "../../core/pages/kinds.ts";
+import { fenced } from "../../core/pages/markdown.ts";
+import { placeOf } from "../../core/pages/paths.ts";
+import { bodyOf } from "../../core/pages/split.ts";
+import { firstLines, joinLines } from "../../core/text.ts";
+import { formatPageLine, holdsTrue, statusLabel } from "../../core/trust/standing.ts";
+import { fieldOf, isFields, textOf } from "../../core/yaml/values.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { graphOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { search } from "../../store/catalog/search.ts";
+import { readConfig } from "../../store/config.ts";
+import { hasFile } from "../../store/home.ts";
+import type { Context, Outcome } from "../context.ts";
+import { locate, readPage } from "../pages/locate.ts";
+import { openScope, type Scope } from "./approved.ts";
+import { compare } from "./diff.ts";
+
+const MAX_EVIDENCE = 8;
+const TARGET_OF: Readonly<Record<Part["is"], TargetName>> = {
+  model: "types",
+  function: "types",
+  endpoint: "openapi",
+  behavior: "tests",
+  invariant: "tests",
+};
+
+/** Gathers what bears on an approved page, and hands the drafting of its revision to the model. */
+export async function revise(context: Context, input: { scope: string; page: string }): Promise<Outcome> {
+  const scope = await openScope(context, input.scope);
+  const { home } = scope;
+  const { path, text } = readPage(context, home, locate(context, home, `wiki/${scope.name}/${input.page}`) ?? input.page);
+  const page = describePage(path, text);
+  const { approvals } = readConfig(home);
+  if (placeOf(path).scope !== scope.name) throw new BrainError(`${path} is not in the scope ${scope.name}. Name its own scope.`);
+  if (!holdsTrue(page, approvals))
+    throw new BrainError(
+      `${path} is not approved and in force (${statusLabel(page, approvals)}), so it needs no revision. Edit a draft itself; supersede a past page.`,
+    );
+
+  const drift = await driftOf(scope, path, text);
+  const { evidence, draft } = await withCatalog(home, (catalog) => ({
+    evidence: newerEvidence(catalog, page).map((hit) => `- ${formatPageLine(hit, approvals)}`),
+    draft: draftPath(catalog, page),
+  }));
+  const request = joinLines(
+    `Revise ${path}. The home is ${home.root}.`,
+    `Write the revision to ${join(home.root, draft)}${hasFile(home, draft) ? ", which holds an earlier draft of it: read that first" : ""}.`,
+    `Its header:\n${formatPage({ kind: page.kind, status: "suggested", confidence: "low", ai_suggestion: true, target: path }, "").trim()}`,
+    drift.length > 0
+      ? [`Drift, in ${scope.repositories.folders.get(scope.name) ?? "the built output"}:`, ...firstLines(drift, 30)]
+      : "No drift was found.",
+    evidence.length > 0 ? ["Evidence that may be newer than the approval:", ...evidence] : "No newer evidence was found.",
+    `The approved text:\n${fenced(bodyOf(text).trim(), "markdown")}`,
+  );
+  return { text: `Revising ${path} into ${draft}.`, data: { path, draft }, handoff: { skill: "brain-revise", request } };
+}
+
+/** The page's own drift, in each target that it has blocks for. What stops a comparison is evidence too. */
+async function driftOf(scope: Scope, path: string, text: string): Promise<string[]> {
+  const kinds = new Set(readBlocks(path, text).flatMap(({ parts }) => parts.map(({ is }) => is)));
+  const lines: string[] = [];
+  for (const target of new Set([...kinds].map((kind) => TARGET_OF[kind]))) {
+    try {
+      const { drift, unchecked } = (await compare(scope, target)).findings;
+      lines.push(
+        ...[...drift, ...unchecked].filter(({ intent }) => intent.path === path).map((found) => `- ${formatFinding(found)}`),
+      );
+    } catch (error) {
+      if (!(error instanceof BrainError)) throw error;
+      lines.push(`- ${target} could not be compared: ${error.message}`);
+    }
+  }
+  return lines;
+}
+
+/** What links to the page or is found by its title, less what is known to be older than its approval. */
+function newerEvidence(catalog: Catalog, page: Entry): Entry[] {
+  const seal = fieldOf(page.fields, "approved");
+  const since = (isFields(seal) ? textOf(seal, "at") : dateOf(page)).slice(0, 10);
+  const linking = graphOf(catalog)
+    .edges.filter(({ target }) => target === page.path)
+    .map(({ source }) => source);
+  const paths = new Set([...linking, ...search(catalog, `${page.title} ${page.gist}`, 30).map(({ path }) => path)]);
+  return [...paths]
+    .flatMap((path) => catalog.entry(path) ?? [])
+    .filter((entry) => entry.path !== page.path && !placeOf(entry.path).suggestion && findKind(entry.kind)?.layer !== "view")
+    .filter((entry) => (dateOf(entry) || since) >= since)
+    .slice(0, MAX_EVIDENCE);
+}
+
+const dateOf = ({ fields }: Entry): string =>
+  ["updated", "ingested_at", "created"].map((key) => textOf(fields, key)).find((date) => /^\d{4}-\d\d-\d\d/.test(date)) ?? "";
+
+/** A PRD and its ADR often share a slug, so a name is reused only for a waiting draft of the same page. */
+function draftPath(catalog: Catalog, { path, scope }: Entry): string {
+  return freePath(`wiki/${scope}/ai-suggestions/revisions/${posix.basename(path, ".md")}`, (candidate) => {
+    const other = catalog.entry(candidate);
+    return other !== undefined && (other.seal !== "none" || textOf(other.fields, "target") !== path);
+  });
+}

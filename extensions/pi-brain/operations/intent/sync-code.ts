@@ -1,0 +1,119 @@
+import { formatDiff } from "../../core/diff.ts";
+import type { Change } from "../../core/edits.ts";
+import { type Drift, labelOf } from "../../core/intent/drift/findings.ts";
+import { formatPlace } from "../../core/intent/parts.ts";
+import { planPatch } from "../../core/intent/patch.ts";
+import { formatFindings, formatProposal, proposalName, summaryOf } from "../../core/intent/report.ts";
+import { TARGETS, type TargetName } from "../../core/intent/targets.ts";
+import { logLine } from "../../core/log.ts";
+import type { Summary } from "../../core/pages/entry.ts";
+import { setFields } from "../../core/pages/frontmatter.ts";
+import { count, firstLines, joinLines } from "../../core/text.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, declined, type Outcome, requirePerson } from "../context.ts";
+import { openScope } from "./approved.ts";
+import { type Comparison, compare, findingsData, reportOf } from "./diff.ts";
+import { writeCode } from "./write-code.ts";
+
+const folderOf = ({ scope, target }: Comparison): string => `wiki/${scope.name}/ai-suggestions/sync-code/${target}/`;
+
+export async function syncCode(
+  context: Context,
+  input: { scope: string; target: TargetName; apply?: boolean },
+): Promise<Outcome> {
+  const scope = await openScope(context, input.scope);
+  const comparison = await compare(scope, input.target);
+  const folder = folderOf(comparison);
+  const known = await withCatalog(scope.home, (catalog) =>
+    catalog.summaries("type = 'page' AND scope = ? AND instr(path, ?)", scope.name, `/sync-code/${input.target}/`),
+  );
+  const proposals = new Map(known.map((page) => [page.path.replace(/.*\//, ""), page]));
+  if (input.apply && comparison.findings.drift.length > 0) return apply(context, comparison, proposals);
+
+  const { findings } = comparison;
+  const { created, closed } = await keepProposals(comparison, proposals);
+  const text = joinLines(
+    summaryOf(findings),
+    formatFindings(findings),
+    findings.drift.length > 0 &&
+      `${count(created.length, "new proposal")} in ${folder}, each with both ways: --apply changes the code, and /brain:revise the intent.`,
+    closed > 0 && `Closed ${count(closed, "proposal")} whose drift is gone.`,
+  );
+  return {
+    text,
+    data: { ...findingsData(findings), proposals: findings.drift.map((drift) => folder + proposalName(drift)), created },
+  };
+}
+
+/** Leaves one proposal for each drift, and closes those whose drift is gone. What a person decided on one stays. */
+async function keepProposals(
+  comparison: Comparison,
+  known: ReadonlyMap<string, Summary>,
+): Promise<{ created: string[]; closed: number }> {
+  const { scope, target } = comparison;
+  const current = new Map(comparison.findings.drift.map((drift) => [proposalName(drift), drift]));
+  const setStatus = ({ path }: Summary, status: string): Change => ({
+    path,
+    amend: (text) => text && setFields(text, { status }),
+  });
+  const undecided = [...known].filter(([, page]) => page.seal === "none");
+  const gone = undecided.filter(([name, { status }]) => status === "draft" && !current.has(name));
+  const back = undecided.filter(([name, { status }]) => status === "closed" && current.has(name));
+  const created = [...current]
+    .filter(([name]) => !known.has(name))
+    .map(([name, drift]): Change => {
+      const path = folderOf(comparison) + name;
+      return { path, amend: (text) => text ?? formatProposal(path, scope.name, target, drift) };
+    });
+  await applyChanges(scope.home, [
+    reportOf(comparison),
+    ...created,
+    ...gone.map(([, page]) => setStatus(page, "closed")),
+    ...back.map(([, page]) => setStatus(page, "draft")),
+  ]);
+  return { created: created.map(({ path }) => path), closed: gone.length };
+}
+
+async function apply(context: Context, comparison: Comparison, proposals: ReadonlyMap<string, Summary>): Promise<Outcome> {
+  const { scope, target, folder, subject, findings } = comparison;
+  const isRejected = (drift: Drift): boolean => proposals.get(proposalName(drift))?.status === "rejected";
+  const { edits, remaining } = planPatch(subject, TARGETS[target], findings, (drift) => !isRejected(drift));
+  const whyLeft = (drift: Drift): string =>
+    isRejected(drift) ? "its proposal was rejected" : typeof drift.fix === "string" ? drift.fix : "patching does not remove it";
+  const left =
+    remaining.length === 0
+      ? []
+      : [
+          `${count(remaining.length, "drift")} left for a person:`,
+          ...firstLines(
+            remaining.map((drift) => `  ${formatPlace(drift)}: ${labelOf(drift)}: ${whyLeft(drift)}`),
+            20,
+          ),
+        ];
+
+  if (edits.length > 0) {
+    const title = `Patch ${count(edits.length, "file")} in ${folder ?? "the built output"} to match the intent?`;
+    const log = `sync-code: ${scope.name} ${target}: patched ${firstLines(
+      edits.map(({ path }) => path),
+      5,
+    ).join(", ")}`;
+    const agreed = folder
+      ? await writeCode(context, scope, { folder, edits, title, notes: left, log })
+      : await requirePerson(context, "Patching").confirm(title, joinLines(left, edits.map(formatDiff)));
+    if (!agreed) return declined();
+    if (!folder)
+      await applyChanges(scope.home, [...edits.map((edit) => ({ ...edit, verbatim: true })), logLine(context.now(), log)]);
+  }
+  const after = edits.length > 0 ? await compare(scope, target) : comparison;
+  await keepProposals(after, proposals);
+  const patched = edits.map(({ path }) => path);
+  return {
+    text: joinLines(
+      patched.length > 0 ? `Patched ${firstLines(patched, 20).join(", ")}.` : "Nothing could be patched.",
+      left,
+      remaining.length === 0 && summaryOf(after.findings),
+    ),
+    data: { patched, ...findingsData(after.findings) },
+  };
+}

@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { writeFileSync } from "atomically";
+import { formatDiff } from "../../core/diff.ts";
+import type { Edit } from "../../core/edits.ts";
+import { BrainError, messageOf, StaleError } from "../../core/errors.ts";
+import { logLine } from "../../core/log.ts";
+import { joinLines } from "../../core/text.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule } from "../../core/trust/rules.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { rulesOf } from "../../store/catalog/rules.ts";
+import { readConfig } from "../../store/config.ts";
+import { pathWithin, readText, realPath } from "../../store/files.ts";
+import { grant } from "../../store/grants.ts";
+import type { Home } from "../../store/home.ts";
+import { sitesOf } from "../../store/repositories.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, requirePerson } from "../context.ts";
+import type { Scope } from "./approved.ts";
+
+export interface CodeChange {
+  /** The repository. The edits' paths are from here. */
+  folder: string;
+  edits: readonly (Edit & { after: string })[];
+  title: string;
+  notes?: readonly string[];
+  log: string;
+}
+
+/** Whether a file is the home's own, as it can be in a repository that holds its home. */
+export function belongsToHome({ root }: Home, file: string): boolean {
+  return /^(?:(?:wiki|sources|log|\.brain)\/|brain\.config\.yml$)/i.test(pathWithin(root, file) ?? "");
+}
+
+/** The file that a path of a repository names. Refused if a write to it would land outside the repository's own code. */
+export function codeFile(home: Home, folder: string, path: string): string {
+  const file = realPath(join(folder, path));
+  const inside = pathWithin(folder, file);
+  if (!inside || /(?:^|\/)\.(?:git|pi)(?:\/|$)/i.test(inside) || belongsToHome(home, file))
+    throw new BrainError(
+      `${path} is outside the code in ${folder}. Nothing was written. Name a path within it, such as src/intent.`,
+    );
+  return file;
+}
+
+/** Shows a change to a scope's code in one dialog, and makes it on a yes. No yes covers text that a constraint forbids. */
+export async function writeCode(
+  context: Context,
+  { home, repositories }: Scope,
+  { folder, edits, title, notes = [], log }: CodeChange,
+): Promise<boolean> {
+  const rules = await withCatalog(home, rulesOf);
+  const { approvals } = readConfig(home);
+  const files = edits.map((edit) => {
+    const file = codeFile(home, folder, edit.path);
+    return {
+      ...edit,
+      file,
+      sites: [...new Set([file, join(folder, edit.path)])].flatMap((spelling) => sitesOf(repositories, spelling)),
+    };
+  });
+  const refuseStale = (): void => {
+    const stale = files.find(({ file, before }) => readText(file) !== before);
+    if (stale) throw new StaleError(stale.path);
+  };
+  refuseStale();
+
+  const breaches = files.flatMap(({ path, sites, before = "", after }) =>
+    breachesOf([...new Set(sites.flatMap((site) => bansOf(rules, site)))], before, after).map(
+      ({ line, message }) => `${path}:${line}: the change ${message}.`,
+    ),
+  );
+  if (breaches.length > 0)
+    throw new BrainError(joinLines(breaches, "Nothing was changed. Revise the intent or the constraint, so that they agree."));
+  const guards = files.flatMap(({ path, sites }) =>
+    [...new Set(sites.flatMap((site) => (isAuthorized(rules, site, approvals) ? [] : guardsOf(rules, site))))].map(
+      (rule) => `${path} is under the constraint ${nameRule(rule)}, and no commitment covers it. Your yes allows this change.`,
+    ),
+  );
+  const body = [joinLines(guards, notes), ...edits.map(formatDiff)].filter(Boolean).join("\n\n");
+  if (!(await requirePerson(context, `Changing the code in ${folder}`).confirm(title, body))) return false;
+
+  const granted = await grant(files.map(({ file }) => file));
+  await applyChanges(home, () => {
+    // Under the home's lock, so that two runs cannot both patch one file.
+    refuseStale();
+    for (const [done, { file, path, after }] of files.entries()) {
+      try {
+        writeFileSync(file, after, { timeout: 500 });
+      } catch (error) {
+        throw new BrainError(
+          `Could not write ${path} (${messageOf(error)}). ${done} of ${files.length} files were changed, each whole. Mend the cause, and run this again for the rest.`,
+        );
+      }
+    }
+    return [...granted, logLine(context.now(), log)];
+  });
+  return true;
+}

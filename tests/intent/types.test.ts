@@ -1,0 +1,193 @@
+import { describe, expect, it } from "vitest";
+import { block, compare, compile, fields, model } from "./support.ts";
+
+const ITEM = model("Item", { sku: "string" });
+const field = (intended, written, more = "") =>
+  compare("types", [model("Cart", { a: intended }), ITEM], {
+    "a.ts": `export interface Cart { a: ${written} }\nexport interface Item { sku: string }\n${more}`,
+  });
+const api = (signature) =>
+  block("api_surface", "api", {
+    functions: [{ name: "add", params: fields({ id: "string", "n?": "integer" }), returns: "boolean", ...signature }],
+  });
+
+describe("a field's type", () => {
+  it.each([
+    ["string[]", "Array<string>"],
+    ["Item[]", "ReadonlyArray<(Item)>"],
+    ["'a' | 'b' | null", 'null | "b" | "a"'],
+    ["boolean", "false | true"],
+    ["integer", "Id", "type Id = Count; type Count = number"],
+    ["'a' | 'b'", "State", "enum State { A = 'a', B = 'b' }"],
+    ["'a' | 'b'", "(typeof ALL)[number]", "const ALL = ['a', 'b'] as const"],
+    ["'a' | 'b'", "(typeof ALL)[keyof typeof ALL]", "const ALL = { x: 'a', y: 'b' } as const"],
+    ["Item | null", "Maybe<Item>", "type Maybe<T> = T | null"],
+    ["Item", "{ sku: string }"],
+    ["string", "Item['sku']"],
+    ["string", "'a' | (string & {})"],
+    ["Record<string, date>", "{ [key: string]: Date }"],
+    ["(x: string) => void", "(other: string) => void"],
+    ["Decimal", "Decimal", "import { Decimal } from 'decimal.js'"],
+    ["Money", "number", "export type Money = number"],
+  ])("%s is the same as %s", (...types) => {
+    expect(field(...types)).toMatchObject({ drift: [], unchecked: [] });
+  });
+
+  it.each([
+    ["string", "number"],
+    ["string", "string | null"],
+    ["string", "string | undefined"],
+    ["json", "any"],
+    ["date", "string"],
+    ["'a' | 'b'", "'a'"],
+    ["(string | number)[]", "string | number[]"],
+    ["Item", "Cart"],
+    ["Item", "{ sku: number }"],
+    ["Item", "Loop", "interface Loop { sku: Loop }"],
+    ["Map<string, Item>", "Map<string, string>"],
+  ])("%s differs from %s", (...types) => {
+    expect(field(...types).drift).toEqual(["type_mismatch Cart.a"]);
+  });
+
+  it.each([
+    ["string", "Uuid", "import type { Uuid } from 'ids'"],
+    ["string", "Gone", "import { Gone } from './gone'"],
+    ["string", "z.infer<typeof schema>"],
+    ["string", "Item extends object ? string : never"],
+    ["string", "A", "type A = B; type B = A"],
+    ["string", "G<string>", "type G<T> = G<T[]> | G<[T]>"],
+    ["uuid", "string"],
+  ])("%s against %s is unchecked", (...types) => {
+    expect(field(...types)).toMatchObject({ drift: [], unchecked: ["Cart.a"] });
+  });
+});
+
+describe("a model", () => {
+  const CART = model("Cart", { id: "string", at: "date", "note?": "string" });
+
+  it("follows extends, intersections, aliases and re-exports across files", () => {
+    const files = {
+      "src/cart.ts":
+        'import type { Base as B } from "./lib/index.js";\nimport * as lib from "./lib";\ninterface Own extends B {}\nexport type Cart = Own & Partial<Pick<lib.Notes, "note">>;',
+      "src/lib/index.ts": 'export * from "./base";\nexport { Remarks as Notes } from "./notes";',
+      "src/lib/base.ts": "export interface Base extends Stamped<Date> {\n  id: number;\n}\ninterface Stamped<T> { at: T }",
+      "src/lib/notes.ts": "export class Remarks { note = ''; other = 1; private hidden = 2; say() {} }",
+      "src/unrelated.ts": "export interface Other { x: 1 }",
+    };
+    expect(compare("types", CART, files).findings).toMatchObject({
+      drift: [{ kind: "type_mismatch", field: "id", path: "src/lib/base.ts", line: 2 }],
+      unchecked: [],
+    });
+  });
+
+  it("is unchecked where its base is out of reach, or its file does not parse", () => {
+    const outside = 'import { Row } from "orm"; export interface Cart extends Row { at: string; note?: string | undefined }';
+    expect(compare("types", CART, { "a.ts": outside })).toMatchObject({
+      drift: ["type_mismatch Cart.at"],
+      unchecked: ["Cart.id", "Cart"],
+    });
+    expect(compare("types", CART, { "a.ts": "export interface Cart { id: " })).toMatchObject({ drift: [], unchecked: ["Cart"] });
+  });
+
+  it("is never called a match on the strength of a namesake, and implemented_in settles which is meant", () => {
+    const right = "export interface Cart { id: string; at: Date; note?: string }";
+    const files = {
+      "a/cart.ts": right,
+      "b/cart.ts": right.replace("Date", "string"),
+      "b/index.ts": 'export * from "./cart";',
+      "a/cart.test.ts": "export type Cart = {}",
+    };
+    expect(compare("types", CART, files)).toMatchObject({ drift: [], unchecked: ["Cart"] });
+    expect(compare("types", CART, files, ["a"])).toMatchObject({ drift: [], unchecked: [] });
+    expect(compare("types", CART, files, ["b/index.ts"]).drift).toEqual(["type_mismatch Cart.at"]);
+    expect(compare("types", CART, files, ["c/**"]).drift).toEqual(["missing_in_code Cart"]);
+  });
+});
+
+describe("a function", () => {
+  it.each([
+    ["export function add(key: string, n = 1): boolean {}", []],
+    ["export const add = (id: string, n?: number): boolean => true", []],
+    ["type F = (id: string, n?: number) => boolean; const f: F = g; export { f as add }", []],
+    [
+      "export function add(id: number): boolean; export function add(id: string, n?: number): boolean; export function add(id) {}",
+      [],
+    ],
+    ["function add(id: string, n?: number): boolean {}", ["missing_in_code add"]],
+    ["export function other() {}", ["missing_in_code add"]],
+    ["export function add(id: string): boolean {}", ["missing_in_code add.n"]],
+    ["export function add(id: string, n?: number, force?: true): boolean {}", ["extra_in_code add.force"]],
+    [
+      "export function add(id: number, n: number): string {}",
+      ["type_mismatch add.id", "optional_mismatch add.n", "type_mismatch add.returns"],
+    ],
+  ])("%s", (code, drift) => {
+    const result = compare("types", api(), { "a.ts": code });
+    expect(result).toMatchObject({ drift, unchecked: [] });
+    expect(result.patch().remaining).toEqual([]);
+  });
+
+  it("is unchecked where a type is left to inference", () => {
+    expect(compare("types", api(), { "a.ts": "export function add(id: string, n?: number) {}" })).toMatchObject({
+      drift: [],
+      unchecked: ["add.returns"],
+    });
+  });
+});
+
+describe("a patch", () => {
+  it.each(["\n", "\r\n"])("keeps comments, quotes, indentation and %j", (end) => {
+    const code = (lines) => `\uFEFF${lines.join(end)}${end}`;
+    const opening = ["// Печь 😀", "import { x } from './x'"];
+    const before = code([
+      ...opening,
+      "",
+      "export type Cart = {",
+      "\t/** The id. */",
+      "\treadonly id:   number, // keep",
+      "\t/** Unwanted. */",
+      "\told: string,",
+      "\tnote: string,",
+      "\t// the end",
+      "}",
+    ]);
+    const blocks = [model("Cart", { id: "string", "note?": "string", state: '"a" | "b"', items: "Item[]" }), ITEM];
+    const { files } = compare("types", blocks, {
+      "src/cart.ts": before,
+      "src/m/item.ts": "export interface Item { sku: string }",
+    }).patch();
+    expect(files["src/cart.ts"]).toBe(
+      code([
+        ...opening,
+        "import type { Item } from './m/item';",
+        "",
+        "export type Cart = {",
+        "\t/** The id. */",
+        "\treadonly id:   string, // keep",
+        "\tnote?: string,",
+        "\t// the end",
+        "\tstate: 'a' | 'b',",
+        "\titems: Item[],",
+        "}",
+      ]),
+    );
+  });
+
+  it("adds what is missing as code that compiles", () => {
+    const blocks = [model("Cart", { items: "Item[]", a: "string", b: "date" }), ITEM, api({ returns: "Cart" })];
+    const { files, remaining } = compare("types", blocks, {
+      "src/cart.ts": "export interface Cart { a: string, old: 1 }",
+    }).patch();
+    expect(remaining).toEqual([]);
+    expect(compile({ ...files, ...compare("types", blocks, { "other/src/x.ts": "" }).patch().files })).toBe("");
+  });
+
+  it("leaves a shared base alone where mending one model would break another", () => {
+    const files = {
+      "a.ts": "interface Base { id: string }\nexport interface A extends Base { n: string }\nexport interface B extends Base {}",
+    };
+    const patch = compare("types", [model("A", { id: "number", n: "number" }), model("B", { id: "string" })], files).patch();
+    expect(patch.files["a.ts"]).toBe(files["a.ts"].replace("n: string", "n: number"));
+    expect(patch.remaining).toMatchObject([{ name: "A", field: "id", fix: expect.stringContaining("B") }]);
+  });
+});
