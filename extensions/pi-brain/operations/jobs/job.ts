@@ -14,7 +14,7 @@ export interface Param {
    * `rest`: the remaining text. `verbatim`: the same, but in a slash command options must come before it.
    */
   position?: "word" | "rest" | "verbatim";
-  complete?: "scope" | "page" | "inbox" | "kind";
+  complete?: "scope" | "page" | "inbox" | "kind" | "task" | "persona" | "rfc";
   /** Keeps it out of the tool's schema, or out of what people type. */
   only?: "people" | "tool";
 }
