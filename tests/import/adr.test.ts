@@ -2,9 +2,11 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { readAdr } from "../../extensions/pi-brain/core/import/adr.ts";
 import { commonOrder, readDate } from "../../extensions/pi-brain/core/import/dates.ts";
-import { readOriginal, withOurKeys } from "../../extensions/pi-brain/core/import/original.ts";
+import { readOriginal } from "../../extensions/pi-brain/core/import/original.ts";
+import { importedPage } from "../../extensions/pi-brain/core/import/page.ts";
 import { isFurniture } from "../../extensions/pi-brain/core/import/recognise.ts";
 import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
+import { check, soup } from "../support/seeded.ts";
 
 function read(written) {
   const { text, page } = readOriginal("0001-x.md", written);
@@ -31,6 +33,11 @@ describe("an ADR's status", () => {
     [section("<!-- Proposed, Accepted\nor Rejected -->\nProposed"), "draft"],
     [section("This decision was rejected."), "rejected"],
     [section("    Accepted"), "accepted"],
+    [section("Accepted (superseded by ADR-99)"), "superseded"],
+    [section("Accepted\n\nSuperseded in part by ADR-2"), "accepted"],
+    [titled("* Status: accepted\n\nThe queue is old. Replaced by 3 workers."), "accepted"],
+    [titled("* Status: accepted\n* Superseded by: n/a\n* Supersedes: -"), "accepted"],
+    [titled("* Status: accepted\n* Superseded by: [ADR-XXXX](XXXX-name.md)"), "accepted"],
     [section("Not accepted"), undefined],
     [section("On hold"), undefined],
     [section("Proposed\nAccepted\nDeprecated\nSuperseded"), undefined],
@@ -59,6 +66,7 @@ describe("an ADR's status", () => {
 describe("supersession", () => {
   it.each([
     [section("Superseded by [ADR-2](0002-a.md), [ADR-3](<0003 b.md>) and ADR-4 (see 5)"), ["0002-a.md", "0003 b.md", "ADR-4"]],
+    [section("- 2022-05-05: Superseded by\n  [2](0002-a.md) (the gas), [3](0003-b.md) (the rest)"), ["0002-a.md", "0003-b.md"]],
     [section("Accepted, superseded by 0002 on 2021-03-04"), ["0002"]],
     [section("Superseded on 2021-03-04 by [[0002-a|A]]"), ["0002-a"]],
     [section("Accepted. Partially superseded by [ADR-2](0002-a.md)"), []],
@@ -115,16 +123,16 @@ describe("bad input", () => {
   ];
   const marks = [..."[](){}|*~`<>:&-\"' 1/", "<!--", "```", "[[", "2021-03-04", "&a ", "*a"];
 
+  const nowhere = { moves: new Map(), before: () => undefined, after: () => undefined };
+
   it("never crashes the reader, and always leaves a header that can be read", async () => {
-    const texts = fc.array(fc.oneof(fc.constantFrom(...pieces, ...marks), fc.string({ unit: "binary" })), { size: "large" });
-    await fc.assert(
-      fc.property(texts, (parts) => {
-        const original = readOriginal("0001-x.md", parts.join(""));
-        expect(readAdr(original.text, original.page.fields).stated.length).toBeLessThanOrEqual(400);
-        expect(parsePage(withOurKeys(original.text, original, { kind: "decision" })).fields.kind).toBe("decision");
-      }),
-      { seed: 9, numRuns: 1000 },
-    );
+    const property = fc.property(soup(...pieces, ...marks), (text) => {
+      const original = readOriginal("0001-x.md", text);
+      expect(readAdr(original.text, original.page.fields).stated.length).toBeLessThanOrEqual(400);
+      const page = importedPage(original, { kind: "decision" }, nowhere, { place: "a", content: "b" });
+      expect(parsePage(page.text).fields.kind).toBe("decision");
+    });
+    await check(property, 1000);
   });
 
   // Anything worse than linear would run into the test's time limit.

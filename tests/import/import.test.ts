@@ -170,6 +170,11 @@ describe("importing a vault", () => {
     expect(home.snapshot()).toEqual(before);
   });
 
+  it("points out ADRs among the notes", async () => {
+    const folder = new Folder().write({ "a.md": "A.", "b.md": "B.", "adr/0001-gas.md": adr("1. Gas", "Accepted") });
+    expect((await run(await makeHome(), folder)).text).toContain("- adr: Its files come as notes");
+  });
+
   it("does not take numbered notes for ADRs", async () => {
     const folder = new Folder().write({ "202101011200 Ash.md": "---\nstatus: active\n---\nAsh.", "2021-01-02.md": "A day." });
     expect((await run(await makeHome(), folder)).data.format).toBe("markdown");

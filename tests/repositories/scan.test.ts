@@ -6,6 +6,7 @@ import { readManifest } from "../../extensions/pi-brain/core/repositories/packag
 import { repositoryIndexStatus } from "../../extensions/pi-brain/store/repository-index.ts";
 import { Folder, makeRepository } from "../support/home.ts";
 import { startPi } from "../support/pi.ts";
+import { check } from "../support/seeded.ts";
 
 const INDEX = ".brain/repo/index.json";
 const CODE = {
@@ -100,6 +101,6 @@ describe("the repository index", () => {
   it("names a package whatever its manifest holds", async () => {
     const files = fc.constantFrom("package.json", "Cargo.toml", "pom.xml", "go.mod", "a.csproj");
     const named = (file, text) => readManifest(`kiln/${file}`, text, "shop").found.name.length <= 100;
-    await fc.assert(fc.property(files, fc.oneof(fc.string(), fc.json()), named), { seed: 4 });
+    await check(fc.property(files, fc.oneof(fc.string(), fc.json()), named));
   });
 });

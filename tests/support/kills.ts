@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import { digestOf } from "../../extensions/pi-brain/core/digest.ts";
 import { CLI, PACKAGE } from "./home.ts";
-
-const SEED = 9;
-const RUNS = Number(process.env.FAULT_RUNS ?? 8);
+import { runs, SEED } from "./seeded.ts";
 
 /** Runs the CLI in a folder, and kills it just before its `point`-th change there. */
 export function cliKilledAt(folder, point, ...args) {
@@ -16,5 +14,5 @@ export function killPoints(folder, ...args) {
   const changes = Number(/changes: (\d+)/.exec(cliKilledAt(folder, 0, ...args).err)[1]);
   const points = Array.from({ length: changes }, (_, index) => index + 1);
   const rank = (point) => digestOf(`${SEED} ${point}`);
-  return points.sort((a, b) => rank(a).localeCompare(rank(b))).slice(0, RUNS);
+  return points.sort((a, b) => rank(a).localeCompare(rank(b))).slice(0, runs(6));
 }

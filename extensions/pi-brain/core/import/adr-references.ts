@@ -13,7 +13,9 @@ const REFERENCE = new RegExp(
     .join("|"),
   "iuy",
 );
-const BETWEEN = /(?:[\s,;:&*_`"'|-]|\b(?:and|by)\b)*/iy;
+const BETWEEN = /(?:[\s,;:&*_`"'|-]|\b(?:and|by)\b|\([^()[\]]*\))*/iy;
+/** A template leaves `[link]`, `ADR-0000` or `[xxx](yyyymmdd-xxx.md)` behind. */
+const REAL = /^(?!.*xxx).*(?:[1-9]|\.md$)/i;
 
 /** The ADRs that a text names at its start. Each comes as the spellings to try, the surest first. */
 export function readReferences(text: string): string[][] {
@@ -24,7 +26,10 @@ export function readReferences(text: string): string[][] {
     REFERENCE.lastIndex = BETWEEN.lastIndex;
     const groups = REFERENCE.exec(text)?.groups;
     if (!groups) return references;
-    references.push([groups.target, groups.wiki, groups.name, groups.label, groups.number].flatMap((name) => name?.trim() || []));
+    const spellings = [groups.target, groups.wiki, groups.name, groups.label, groups.number].flatMap(
+      (name) => name?.trim() || [],
+    );
+    if (groups.wiki || spellings.some((name) => REAL.test(name))) references.push(spellings);
   }
 }
 

@@ -12,7 +12,7 @@ const WORDS: Readonly<Record<string, RegExp>> = {
 };
 
 /** What may follow a status that stands by itself, as opposed to a sentence such as "Rejected options are below". */
-const AFTER_STATUS = /^\p{L}+ ?(?:$|[^\p{L} ]|(?:by|on|in|as of|since)\b)/u;
+const AFTER_STATUS = /^\p{L}+ ?(?:$|[^\p{L} ]|(?:by|on|in(?! part)|as of|since)\b)/u;
 const LINK_ONLY = /^(?:super[sc]ee?des|replaces|amend(?:s|ed by)|clarifie[sd]|relate[sd]|extend(?:s|ed)|date)\b/;
 /** Proposed, accepted, past. A longer list without dates is a template's. */
 const MAX_HISTORY = 3;

@@ -37,9 +37,14 @@ const METADATA = /^(?:meta ?(?:data|information)?|(?:document )?info(?:rmation)?
 const LINKS = /^(?:links?|related.*|references|more information|notes?|see also)$/;
 const SUPERSEDES = /^(?:super[sc]ee?des|replaces)$/;
 const SUPERSEDED_BY = /^(?:super[sc]ee?ded|replaced)[ _-]?by$/;
-const SAYS_SUPERSEDES = /(?:^[^\p{L}]*|[,;.(—–-] ?|\bthis (?:adr|decision|record) )(?:super[sc]ee?des|replaces)\b(.*)/iu;
-const SAYS_SUPERSEDED =
-  /(?:^[^\p{L}]*|[,;.:(|>→—–-][ *_]*|\bthis (?:adr|decision|record) (?:is|was|has been) )(?:super[sc]ee?ded|replaced|obsoleted|deprecated)[ *_]*(?:(?:on |in |\()[\d-]+\)? )?by\b(.*)/iu;
+const SUBJECT = "this (?:adr|decision|record) (?:is |was |has been )?";
+const SAYS_SUPERSEDES = new RegExp(String.raw`^\P{L}*(?:${SUBJECT})?(?:super[sc]ee?des|replaces)\b(.*)`, "iu");
+const SAYS_SUPERSEDED = new RegExp(
+  String.raw`^\P{L}*(?:${SUBJECT})?(?:super[sc]ee?ded|replaced|obsoleted|deprecated)[ *_]*(?:(?:on |in |\()[\d-]+\)? )?by\b(.*)`,
+  "iu",
+);
+/** In a status, those words may also start a clause: "Accepted; superseded by ADR-7". */
+const CLAUSE = /(?<=[,;.:(|>→—–-][ *_]{0,4})(?=super[sc]|replace|obsolete|deprecated|this )/i;
 
 /** Reads adr-tools, MADR 2 to 4, log4brains, and the ways in which people vary them. Never throws. */
 export function readAdr(text: string, fields: Fields): Adr {
@@ -56,18 +61,21 @@ export function readAdr(text: string, fields: Fields): Adr {
 
   const badge = parts[0]?.lines.filter((line) => line.includes("/badge/status-")) ?? [];
   const stated = [valuesOf(STATUS), badge].find(({ length }) => length > 0)?.filter((line) => !isEmptyLabel(line)) ?? [];
-  const linking = [...stated, ...[...top, ...parts.filter(({ name }) => LINKS.test(name))].flatMap(({ lines }) => lines)].filter(
-    (line) => !isMenu(line),
-  );
+  const linking = [
+    ...unwrap(stated).flatMap((line) => (isMenu(line) ? [] : [line, ...line.split(CLAUSE).slice(1)])),
+    ...[...top, ...parts.filter(({ name }) => LINKS.test(name))].flatMap(({ lines }) => unwrap(lines)),
+  ];
   const referencesBy = (label: RegExp, sentence: RegExp): string[][] =>
     [...valuesOf(label), ...linking.map((line) => sentence.exec(line)?.[1] ?? "")].flatMap(readReferences);
+  const supersededBy = referencesBy(SUPERSEDED_BY, SAYS_SUPERSEDED);
+  const status = readStatus(stated);
   const names = parts.map(({ name }) => name);
   return {
     stated: oneLine(stated[0] ?? ""),
-    status: readStatus(stated),
+    status: supersededBy.length > 0 && status !== "rejected" ? "superseded" : status,
     date: valuesOf(DATE)[0] ?? stated.find((line) => readDate(line.replace(/\[.*|\bby\b.*/, ""))) ?? "",
     supersedes: referencesBy(SUPERSEDES, SAYS_SUPERSEDES),
-    supersededBy: referencesBy(SUPERSEDED_BY, SAYS_SUPERSEDED),
+    supersededBy,
     isShaped:
       names.includes("decision outcome") ||
       (names.some((name) => /^decisions?$/.test(name)) &&
@@ -75,6 +83,9 @@ export function readAdr(text: string, fields: Fields): Adr {
   };
 }
 
+/** Joins a line that ends in "by" or "supersedes" to the next, where the reference is. */
+const unwrap = (lines: readonly string[]): string[] =>
+  lines.map((line, index) => (/(?:\bby|des)[*_:]{0,4}$/i.test(line) ? `${line} ${lines[index + 1] ?? ""}` : line));
 const capped = (line: string): string => line.slice(0, MAX_LINE).trim();
 const isEmptyLabel = (line: string): boolean => /\bby[*_ ]*:[*_ ]*(?:n\/?a|none|nothing|[-—–]|)\W*$/i.test(line);
 /** `**2. Status:**` → `status` */

@@ -49,8 +49,8 @@ export function adrKeys(folder: AdrFolder): Map<string, Keys> {
 
   const keysOf = (path: string, adr: Adr): Keys => {
     const [newer, older] = [successors.get(path), predecessors.get(path)];
-    const isReplaced = newer !== undefined && (adr.supersededBy.length > 0 || adr.stated === "");
-    const status = isReplaced && adr.status !== "rejected" ? "superseded" : (adr.status ?? (adr.stated ? "draft" : unstated));
+    const unsaid = newer ? "superseded" : unstated;
+    const status = adr.status ?? (adr.stated ? "draft" : unsaid);
     const date = adr.date ? readDate(adr.date, order) : readDate(posix.basename(path).slice(0, 10));
     const standsDespiteSuccessor = newer !== undefined && (status === "accepted" || status === "draft");
     const remarks = [

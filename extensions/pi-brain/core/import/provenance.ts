@@ -34,3 +34,19 @@ export function isUnedited({ written }: Imported, text: string): boolean {
   const bare = tryParse(() => setFields(text, { import_id: undefined, approved: undefined }));
   return !(bare instanceof ParseError) && fingerprint(bare) === written;
 }
+
+/** The page that each file became before: by where the file is, else by what it says. No page stands for two files. */
+export function matchEarlier(files: readonly Omit<Imported, "written">[], imported: readonly Imported[]): Map<string, Imported> {
+  const matches = new Map<string, Imported>();
+  const free = new Set(imported);
+  for (const key of ["place", "content"] as const) {
+    const candidates = Map.groupBy(free, (page) => page[key]);
+    for (const file of files) {
+      const page = matches.has(file.path) ? undefined : candidates.get(file[key])?.shift();
+      if (!page) continue;
+      matches.set(file.path, page);
+      free.delete(page);
+    }
+  }
+  return matches;
+}

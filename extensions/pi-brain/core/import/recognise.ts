@@ -46,6 +46,11 @@ export function looksLikeAdr({ path, text, page }: Original): boolean {
   return isShaped || (isDecided && isNumbered(path));
 }
 
+/** The subfolders that are named as ADR folders are. */
+export function adrFoldersIn(paths: readonly string[]): string[] {
+  return [...new Set(paths.map(posix.dirname))].filter((folder) => ADR_FOLDER.test(folder));
+}
+
 /** What a folder is, by its absolute path (with `/`) and a sample of its Markdown files. */
 export function recognise(folder: string, sample: readonly Original[], isObsidian: boolean): Format {
   const isMemory = ({ path }: Original): boolean => MEMORY_FILES.some((file) => path === `${file}.md`);

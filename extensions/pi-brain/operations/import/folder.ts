@@ -24,6 +24,7 @@ const MAX_FILES = 200_000;
 const MAX_PAGE_BYTES = 10 * 1024 * 1024;
 const SAMPLE_SIZE = 100;
 const MARKDOWN = /\.(?:md|markdown)$/i;
+const MEDIA = /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|heic|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|excalidraw|drawio)$/i;
 const SETTINGS = /^\.(?:obsidian\/|trash\/|adr-dir$|log4brains\.yml$|markdownlint)/;
 
 /** Lists a folder and tells what it is. `excluded` is the home, which may lie inside it. */
@@ -62,6 +63,11 @@ export function surveyFolder(cwd: string, typed: string, as: "adrs" | "notes" | 
     skipped: listing.skipped.filter(({ path }) => isWanted(path) && !SETTINGS.test(path)),
   };
   return folder.format === "adrs" ? withOnlyAdrs(folder) : folder;
+}
+
+/** A vault comes whole. Elsewhere, a file that is not a picture or the like comes only if a page links to it. */
+export function isAlwaysAttached({ format }: Folder, path: string): boolean {
+  return format === "obsidian" || MEDIA.test(path);
 }
 
 /** A repository says where its ADRs are in adr-tools' `.adr-dir` or in `.log4brains.yml`. */

@@ -3,6 +3,7 @@ import { clip, joinLines } from "../../core/text.ts";
 import { pathWithin, resolvePath } from "../../store/files.ts";
 import { type IndexStatus, repositoryIndexStatus } from "../../store/repository-index.ts";
 import type { Context, Outcome } from "../context.ts";
+import { summaryLines } from "../work/summaries.ts";
 import { formatIndexCounts, requireRepository, scanRepository } from "./scan.ts";
 
 const LIST_LIMIT = 25;
@@ -31,5 +32,12 @@ export async function repo(context: Context, input: Input): Promise<Outcome<Inde
     `Scanned ${index.scannedAt} at ${[index.branch, index.head.slice(0, 7), index.remote].filter(Boolean).join(" ")}`,
     ...(action === "status" ? [] : formatStructure(folder ? structureWithin(index, folder) : index, LIST_LIMIT)),
   ];
-  return { text: joinLines(lines.map((line) => clip(line, MAX_LINE))), data: status };
+  const summaries = action === "status" ? [] : summaryLines(root, folder || "");
+  return {
+    text: joinLines(
+      lines.map((line) => clip(line, MAX_LINE)),
+      summaries,
+    ),
+    data: status,
+  };
 }

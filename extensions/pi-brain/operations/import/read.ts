@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { setImmediate as nextLoop } from "node:timers/promises";
+import { BrainError, StaleError } from "../../core/errors.ts";
+import { type Adr, readAdr } from "../../core/import/adr.ts";
+import { type Original, readOriginal } from "../../core/import/original.ts";
+import { fingerprint } from "../../core/import/provenance.ts";
+import { extractLinks } from "../../core/links/extract.ts";
+import type { Link } from "../../core/links/link.ts";
+import { redact } from "../../core/secrets.ts";
+import type { Fields } from "../../core/yaml/values.ts";
+import type { Skipped } from "../../store/sources/folder.ts";
+import type { Context } from "../context.ts";
+import { type Folder, isAlwaysAttached, readPageText } from "./folder.ts";
+
+/** What the other pages need to know of a page. Its text is not kept, so that a large vault is never in memory twice. */
+export interface Reading {
+  path: string;
+  fields: Fields;
+  /** Only where the folder has files whose fate depends on a link. */
+  links: Link[];
+  adr: Adr | undefined;
+  /** Its fingerprints: see `Imported`. */
+  place: string;
+  content: string;
+  secrets: number;
+  /** Its text, if that had secrets. */
+  redacted: string | undefined;
+}
+
+const MAX_MARKDOWN_LENGTH = 500 * 1024 * 1024;
+const SLICE_MS = 100;
+
+/** Goes through long work in slices, so that progress shows and a cancel is heard. */
+export async function* paced<Item>({ progress, signal }: Context, doing: string, items: readonly Item[]): AsyncGenerator<Item> {
+  let due = 0;
+  for (const [index, item] of items.entries()) {
+    if (performance.now() > due) {
+      progress?.(`${doing}: ${index} of ${items.length}`);
+      await nextLoop();
+      signal?.throwIfAborted();
+      due = performance.now() + SLICE_MS;
+    }
+    yield item;
+  }
+}
+
+const contentOf = ({ path, text }: Original): string => fingerprint(`${posix.basename(path)}\n${text}`);
+
+export async function readPages(context: Context, folder: Folder): Promise<{ readings: Reading[]; skipped: Skipped[] }> {
+  const readings: Reading[] = [];
+  const skipped: Skipped[] = [];
+  const needsLinks = !folder.others.every((path) => isAlwaysAttached(folder, path));
+  let length = 0;
+  for await (const path of paced(context, "Reading", folder.pages)) {
+    const written = readPageText(folder.root, path);
+    if (typeof written !== "string") {
+      skipped.push(written);
+      continue;
+    }
+    length += written.length;
+    if (length > MAX_MARKDOWN_LENGTH)
+      throw new BrainError(`${folder.root} is over the limit of 500 MB of Markdown. Import its folders one by one.`);
+    const { text: redacted, secrets } = await redact(written);
+    const original = readOriginal(path, redacted);
+    const { text, page } = original;
+    // A slice of a string keeps the whole of it alive, and a clone does not.
+    const facts = structuredClone({
+      fields: page.fields,
+      links: needsLinks ? extractLinks(text, page) : [],
+      adr: folder.format === "adrs" ? readAdr(text, page.fields) : undefined,
+    });
+    const place = fingerprint(join(folder.root, path));
+    readings.push({ path, ...facts, place, content: contentOf(original), secrets, redacted: secrets > 0 ? redacted : undefined });
+  }
+  return { readings, skipped };
+}
+
+/** A page again, refused if it is no longer the text that was checked for secrets. */
+export function readAgain({ root }: Folder, { path, redacted, content }: Reading): Original {
+  // Read straight into a string: a buffer for each file would double the peak memory.
+  const original = readOriginal(path, redacted ?? readFileSync(join(root, path), "utf8"));
+  if (contentOf(original) !== content) throw new StaleError(join(root, path));
+  return original;
+}
