@@ -45,6 +45,8 @@ export interface Context {
   conversationFolders?: (() => string[]) | undefined;
   /** Goes on with work after the operation has returned, and shows its outcome. Absent where the process would end first. */
   inBackground?: ((name: string, work: (context: Context) => Promise<Outcome>) => void) | undefined;
+  /** The person can do nothing else at this door until the operation returns. */
+  holdsInput?: boolean | undefined;
   now(): Date;
 }
 

@@ -14,12 +14,12 @@ export interface Contribution {
 
 /**
  * Text, byte for byte, in a form that cannot change the page around it.
- * It goes in a fence only if it has headings that would pass for the page's own, or leaves a fence open.
+ * It goes in a fence only if it has headings that would pass for the page's own, or leaves a fence or a comment open.
  */
 export function contained(text: string): string {
   const { headings } = outlineOf(`.\n\n${text}\n\n# End`);
   const isHarmless = headings.at(-1)?.text === "End" && headings.filter(({ level }) => level <= 3).length === 1;
-  return isHarmless ? text : fenced(text, "markdown");
+  return isHarmless && text.lastIndexOf("<!--") <= text.lastIndexOf("-->") ? text : fenced(text, "markdown");
 }
 
 const credited = (text: string, credit: string | undefined): string =>

@@ -101,7 +101,8 @@ export type Trust = (typeof TRUST_LEVELS)[number];
 
 /** What `autonomy_trust` says of an operation. A misspelt level or an unreadable config means asking. */
 export function trustOf(config: Config, operation: Operation): Trust {
-  const level = setting(config, `autonomy_trust.${operation}`);
+  const forAll = setting(config, "autonomy_trust");
+  const level = setting(config, `autonomy_trust.${operation}`) ?? (isFields(forAll) ? undefined : forAll);
   if (level !== undefined && level !== null) return TRUST_LEVELS.find((known) => known === String(level).toLowerCase()) ?? "ask";
   if (Object.keys(config.fields).length === 0 && config.problems.length > 0) return "ask";
   return operation === "sync" ? "silent" : "notify";

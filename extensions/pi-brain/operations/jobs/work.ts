@@ -75,6 +75,12 @@ export const WORK_JOBS: readonly Job[] = [
     load: async () => (await import("../work/queue.ts")).retryTask,
   }),
   job({
+    verb: "tasks stop",
+    summary: "Stop every worker, detached ones too; their tasks are pending again",
+    params: {},
+    load: async () => (await import("../work/run-tasks.ts")).stopWorkers,
+  }),
+  job({
     verb: "auto",
     summary: "Toggle autonomy for this checkout",
     params: { mode: { position: "word", choices: ["on", "off", "status"] } },

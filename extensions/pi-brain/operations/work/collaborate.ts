@@ -7,12 +7,13 @@ import { formatUsage, MAX_WORKERS, NO_USAGE, type Reply } from "../../core/work/
 import type { Home } from "../../store/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { keepable } from "../notes/text.ts";
 import { planDraft, requireKind } from "../pages/draft.ts";
 import { checkScope } from "../pages/locate.ts";
 import { groundingFor, workPrompt } from "./grounding.ts";
 import { consult, creditFor, findPersona, type Opinion } from "./personas.ts";
 import { amendRfc } from "./rfcs.ts";
-import { checkInstruction, type Runner, withRunner } from "./runner.ts";
+import { type Runner, withRunner } from "./runner.ts";
 
 const PANEL = ["brain-pm", "brain-tech-lead", "brain-developer", "brain-security-reviewer"];
 
@@ -46,7 +47,7 @@ class Minutes {
 export async function collaborate(context: Context, input: CollaborateInput): Promise<Outcome> {
   const home = requireHome(context);
   const scope = checkScope(input.scope);
-  const task = await checkInstruction(input.task);
+  const { text: task } = await keepable(input.task.trim());
   const panel = [...new Set((input.with?.match(/[^\s,]+/g) ?? PANEL).map((name) => findPersona(home, name)))];
   if (panel.length > MAX_WORKERS) throw new BrainError(`A panel holds at most ${MAX_WORKERS} personas. Name fewer.`);
   const title = clip(oneLine(task), 80);

@@ -10,7 +10,7 @@ import { workPrompt } from "./grounding.ts";
 import type { Runner } from "./runner.ts";
 import { backgroundTools, PERSONA_TOOLS } from "./tools.ts";
 
-function personaNames(home: Home | undefined): string[] {
+export function personaNames(home: Home | undefined): string[] {
   return listResources(home, "personas").flatMap((file) => /^(.+)\.md$/.exec(file)?.[1] ?? []);
 }
 

@@ -17,13 +17,14 @@ import {
 } from "../../core/work/task.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Home } from "../../store/home.ts";
-import { askToStop } from "../../store/work/leases.ts";
+import { stopAll } from "../../store/work/leases.ts";
 import { consentTo, findTask, readTasks, recordConsent, withdrawYes, workerState } from "../../store/work/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { keepable } from "../notes/text.ts";
 import { checkScope } from "../pages/locate.ts";
 import { acknowledgeReport } from "./report.ts";
-import { checkInstruction, requireAsked } from "./runner.ts";
+import { requireAsked } from "./runner.ts";
 
 const LISTED = 5;
 
@@ -47,7 +48,7 @@ export async function enqueue(context: Context, input: EnqueueInput): Promise<Ou
   const task: Task = {
     id: randomUUID(),
     status: "pending",
-    description: await checkInstruction(input.description),
+    description: (await keepable(input.description.trim())).text,
     operation: input.operation,
     scope: checkScope(input.scope),
     createdAt: context.now().toISOString(),
@@ -139,12 +140,8 @@ export async function cancelTask(context: Context, { id }: { id: string }): Prom
     };
     return [...saveTask(cancelled, task.status), withdrawYes(home, task)];
   });
-  const stopped = !lease || (await askToStop(home, [lease]));
+  if (lease) await stopAll(home, lease);
   const task = findTask(home, id);
-  if (!stopped)
-    throw new BrainError(
-      `${shortId(task)} was asked to stop, but process ${task.worker?.pid} has not answered. End that process.`,
-    );
   return { text: `${task.status === "completed" ? "It had just completed:" : "Cancelled"} ${formatTaskLine(task)}`, data: task };
 }
 

@@ -25,13 +25,16 @@ export async function takeSnapshot(home: Home): Promise<Snapshot> {
   return new Map([...known.map(({ path, digest }): [string, string] => [path, digest]), ...itemsOf(home)]);
 }
 
-/** Autonomy's one run over what is new since `baseline`, which it then brings up to date. Its text is empty if there is nothing to say. */
-export async function refine(context: Context, baseline: Snapshot): Promise<Outcome> {
+/**
+ * Autonomy's one run over what is new since `baseline`, which it then brings up to date. `edited` is the code that the agent changed.
+ * The outcome's text is empty if there is nothing to say.
+ */
+export async function refine(context: Context, baseline: Snapshot, edited: Snapshot): Promise<Outcome> {
   const home = requireHome(context);
   const trust = trustOf(readConfig(home), "refine");
   const quiet = { text: "", data: {} };
   if (!isAutonomous(home) || trust === "blocked") return quiet;
-  const changes = [...(await takeSnapshot(home))].filter(([name, digest]) => baseline.get(name) !== digest);
+  const changes = [...(await takeSnapshot(home)), ...edited].filter(([name, digest]) => baseline.get(name) !== digest);
   if (changes.length === 0 || context.signal?.aborted) return quiet;
   const description = joinLines(
     "These are new or changed:",

@@ -1,9 +1,11 @@
 import type { Amendment } from "../../core/edits.ts";
 import { late } from "../../core/late.ts";
 import { firstLines, oneLine } from "../../core/text.ts";
+import { formatTaskLine } from "../../core/work/task.ts";
 import { readBytes } from "../../store/files.ts";
 import type { Home } from "../../store/home.ts";
 import { LOCAL } from "../../store/local.ts";
+import { readTasks, workerState } from "../../store/work/tasks.ts";
 import type { Context } from "../context.ts";
 
 /** A line for each detached task that ended since the person last looked. */
@@ -15,9 +17,13 @@ export function addToReport(line: string): Amendment {
   return { path: REPORT, amend: (text = "") => `${text}${oneLine(line)}\n` };
 }
 
-/** For the briefing. */
+/** For the briefing: what ended, and what never will because its worker died. */
 export function detachedReport(home: Home): string[] {
-  return firstLines(readReport(home).split("\n").filter(Boolean).map(oneLine).reverse(), 5, "`tasks` lists them");
+  const ended = readReport(home).split("\n").filter(Boolean).map(oneLine).reverse();
+  const orphaned = readTasks(home, ["running"])
+    .tasks.filter((task) => workerState(home, task, new Date()) === "dead")
+    .map((task) => `A worker died, and \`run-tasks\` recovers its task: ${formatTaskLine(task)}`);
+  return firstLines([...orphaned, ...ended], 5, "`tasks` lists them");
 }
 
 /** Call it once the person has been shown the report, or the tasks themselves. */

@@ -4,6 +4,7 @@ import { logLine } from "../../core/log.ts";
 import { describePage } from "../../core/pages/describe.ts";
 import { isPage, placeOf } from "../../core/pages/paths.ts";
 import { bodyOf } from "../../core/pages/split.ts";
+import { redactionNotice } from "../../core/secrets.ts";
 import { clip, joinLines, localDate, slugify } from "../../core/text.ts";
 import { addContribution, type Contribution } from "../../core/work/rfc.ts";
 import { formatUsage } from "../../core/work/run.ts";
@@ -12,10 +13,11 @@ import { type Home, readHomeFile } from "../../store/home.ts";
 import { LEDGER } from "../../store/work/ledger.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { keepable } from "../notes/text.ts";
 import { checkScope, locate } from "../pages/locate.ts";
 import { groundingFor } from "./grounding.ts";
 import { consult, creditFor, findPersona } from "./personas.ts";
-import { checkInstruction, requireAsked, withRunner } from "./runner.ts";
+import { requireAsked, withRunner } from "./runner.ts";
 
 /** How much of an RFC a persona is handed. It can read the rest. */
 const MAX_RFC_LENGTH = 60_000;
@@ -56,7 +58,7 @@ export async function contribute(context: Context, input: ContributeInput): Prom
   const scope = checkScope(input.scope);
   const path = findRfc(context, home, scope, input.slug);
   const rfc = requireOpen(path, readHomeFile(home, path));
-  const task = await checkInstruction(input.prompt);
+  const { text: task, secrets } = await keepable(input.prompt.trim());
   const save = (contribution: Omit<Contribution, "date">): Promise<unknown> =>
     applyChanges(home, [
       amendRfc(path, (text) => addContribution(text, { ...contribution, date: localDate(context.now()) })),
@@ -67,8 +69,7 @@ export async function contribute(context: Context, input: ContributeInput): Prom
     requireAsked(context, "contribute as human");
     const author = `human (${await authorName(home.root)})`;
     await save({ author, text: task });
-    const redacted = task !== input.prompt.trim() && "Secrets were redacted before writing.";
-    return { text: joinLines(`Added your words to ${path}.`, redacted), data: { path, author } };
+    return { text: joinLines(`Added your words to ${path}.`, redactionNotice(secrets)), data: { path, author } };
   }
 
   const author = findPersona(home, input.persona);

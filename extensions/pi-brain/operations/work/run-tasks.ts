@@ -1,19 +1,21 @@
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { BrainError } from "../../core/errors.ts";
-import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
-import { formatUsage, inParallel, MAX_WORKERS } from "../../core/work/run.ts";
-import { formatTaskLine, shortId, type Task, trustOf } from "../../core/work/task.ts";
+import { count, firstLines, joinLines } from "../../core/text.ts";
+import { limitsOf, MAX_WORKERS } from "../../core/work/run.ts";
+import { formatTaskLine, shortId, type Task } from "../../core/work/task.ts";
 import { readConfig } from "../../store/config.ts";
 import type { Home } from "../../store/home.ts";
 import { spawnPi } from "../../store/work/headless-pi.ts";
+import { stopAll } from "../../store/work/leases.ts";
 import { ledgerFile } from "../../store/work/ledger.ts";
 import { findTask, readTasks, recordConsent } from "../../store/work/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type Batch, needsModel, resultLines, runBatch } from "./batch.ts";
 import { enqueue, reasonToAsk } from "./queue.ts";
 import { type Runner, requireAsked, withRunner } from "./runner.ts";
-import { tidyQueue, work } from "./worker.ts";
+import { tidyQueue } from "./worker.ts";
 
 export interface RunTasksInput {
   /** Only these tasks. */
@@ -59,34 +61,6 @@ async function detach({ cwd, env }: Context, home: Home, runner: Runner, line: s
   }
 }
 
-async function workThrough(
-  context: Context,
-  home: Home,
-  runner: Runner,
-  tasks: readonly Task[],
-  workers: number,
-): Promise<Task[]> {
-  const ended: Task[] = [];
-  await inParallel(tasks, workers, async (next) => {
-    if (context.signal?.aborted) return;
-    context.progress?.(`Tasks: ${ended.length} of ${tasks.length} done · ${formatTaskLine(next)}`);
-    const task = await work(context, home, runner, next.id);
-    if (task) ended.push(task);
-  });
-  return ended;
-}
-
-function resultLines(home: Home, tasks: readonly Task[]): string[] {
-  const config = readConfig(home);
-  const told = tasks.filter(
-    ({ status, operation }) => status === "failed" || (status === "completed" && trustOf(config, operation) !== "silent"),
-  );
-  const lines = told.map(
-    (task) => `- ${task.status}: ${formatTaskLine(task)}\n  ${clip(oneLine(task.error ?? task.output ?? ""), 300)}`,
-  );
-  return firstLines(lines, 20, "`tasks --all` lists them");
-}
-
 export async function runTasks(context: Context, input: RunTasksInput): Promise<Outcome> {
   const home = requireHome(context);
   requireAsked(context, "run tasks");
@@ -103,43 +77,35 @@ export async function runTasks(context: Context, input: RunTasksInput): Promise<
     unreadable,
   );
 
-  return withRunner(context, home, async (runner) => {
-    const workers = input.workers ?? (input.parallel ? runner.limits.workers : 1);
-    const needsModel = ready.some(({ operation }) => operation !== "sync");
-    if (needsModel && input.detach) {
-      const pid = await detach(context, home, runner, ["/brain:run-tasks", `--workers=${workers}`, ...(ids ?? [])].join(" "));
-      const text = `Started ${count(ready.length, "task")} in process ${pid}, which goes on by itself. \`tasks\` shows how far it is.`;
-      return {
-        text: joinLines(text, resultLines(home, refused), remarks),
-        data: { pid, started: ready.map(({ id }) => id), waiting: waiting.length },
-      };
-    }
-    // Without a model, sync tasks still run and the others keep their attempts.
-    const lacksModel = needsModel && !(await runner.model.choose());
-    const runnable = ready.filter(({ operation }) => !lacksModel || operation === "sync");
-    const tasks = [...refused, ...(await workThrough(context, home, runner, runnable, workers))];
-    const amount = (status: Task["status"]): number => tasks.filter((task) => task.status === status).length;
-    const [completed, failed] = [amount("completed"), amount("failed")];
-    const spent = runner.usage.input > 0 ? `, ${formatUsage(runner.usage)}` : "";
-    const stopped = context.signal?.aborted;
-    return {
-      text: joinLines(
-        tasks.length === 0 ? "No task is ready to run." : `Tasks: ${completed} completed, ${failed} failed${spent}.`,
-        stopped && "Stopped. Unfinished tasks are pending again.",
-        lacksModel && "The other tasks need a model. Set one up in pi with /login or /model.",
-        resultLines(home, tasks),
-        remarks,
-      ),
-      data: { completed, failed, waiting: waiting.length, tasks, usage: runner.usage },
-      ...((failed > 0 || stopped || lacksModel) && { exitCode: 2 }),
-    };
-  });
+  const workers = input.workers ?? (input.parallel ? limitsOf(readConfig(home)).workers : 1);
+  const batch: Batch = { ready, refused, workers, waiting: waiting.length };
+  const { inBackground, holdsInput } = context;
+  let outcome: Outcome;
+  if (ready.some(needsModel) && input.detach) {
+    const line = ["/brain:run-tasks", `--workers=${workers}`, ...(ids ?? [])].join(" ");
+    const pid = await withRunner(context, home, (runner) => detach(context, home, runner, line));
+    outcome = started(home, batch, `in process ${pid}, which goes on by itself`, pid);
+  } else if (ready.some(needsModel) && inBackground && holdsInput) {
+    inBackground("tasks", (own) => runBatch(own, home, { ...batch, refused: [] }));
+    outcome = started(home, batch, "in the background, until pi ends", process.pid);
+  } else outcome = await runBatch(context, home, batch);
+  return { ...outcome, text: joinLines(outcome.text, remarks) };
+}
+
+function started(home: Home, { ready, refused, waiting }: Batch, where: string, pid: number | undefined): Outcome {
+  const text = `Started ${count(ready.length, "task")} ${where}. \`tasks\` shows how far it is, and \`tasks stop\` stops it.`;
+  return { text: joinLines(text, resultLines(home, refused)), data: { pid, started: ready.map(({ id }) => id), waiting } };
+}
+
+export async function stopWorkers(context: Context): Promise<Outcome<{ stopped: number }>> {
+  const stopped = await stopAll(requireHome(context), "worker");
+  return { text: stopped === 0 ? "No worker is running." : "Stopped. Unfinished tasks are pending again.", data: { stopped } };
 }
 
 /** Queues an agent task and starts it detached. Other pending tasks stay as they are: nobody asked for them. */
 export async function backgroundAgent(context: Context, input: { scope: string; description: string }): Promise<Outcome> {
   requireAsked(context, "start a background agent");
   const { data: task } = await enqueue(context, { ...input, operation: "agent" });
-  const started = await runTasks(context, { ids: [task.id], detach: true });
-  return { ...started, text: `Queued ${formatTaskLine(task)}\n${started.text}`, data: { id: task.id, ...started.data } };
+  const outcome = await runTasks(context, { ids: [task.id], detach: true });
+  return { ...outcome, text: `Queued ${formatTaskLine(task)}\n${outcome.text}`, data: { id: task.id, ...outcome.data } };
 }

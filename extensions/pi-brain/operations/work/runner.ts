@@ -9,7 +9,6 @@ import type { Context, Model } from "../context.ts";
 import { BorrowedModel } from "./borrowed-model.ts";
 
 const MAX_ERROR_LENGTH = 2000;
-const MAX_INSTRUCTION_LENGTH = 100_000;
 
 export interface Run extends Omit<Request, "maxTurns"> {
   /** What the ledger calls it. */
@@ -69,13 +68,6 @@ export class Runner {
 export function requireAsked({ actor, env }: Context, what: string): void {
   if (actor !== "person" || env.PI_BRAIN_BACKGROUND)
     throw new BrainError(`Only the person can ${what}, and an agent is asking. Tell them the command to run.`);
-}
-
-/** What a person typed for a model to act on, without secrets. */
-export async function checkInstruction(text: string): Promise<string> {
-  if (text.length > MAX_INSTRUCTION_LENGTH)
-    throw new BrainError("The text is over the limit of 100,000 characters. Save it as a file, and name that file instead.");
-  return (await redact(text.trim().toWellFormed())).text;
 }
 
 /** Does work with a runner, whose limits and ledger are those of `home`. */

@@ -4,10 +4,11 @@ import { count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { formatUsage, inParallel } from "../../core/work/run.ts";
 import { findPersonalHome, type Home } from "../../store/home.ts";
 import { readSummaryModel } from "../../store/summary-model.ts";
-import { askToStop, type Lease, liveLeases, takeLease } from "../../store/work/leases.ts";
+import { stopAll } from "../../store/work/leases.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { type Runner, withRunner } from "./runner.ts";
+import { claimLease, stoppedBy } from "./stopping.ts";
 
 /** After this many failures in a row the provider is taken to be down. */
 const MAX_FAILURES_IN_A_ROW = 5;
@@ -38,25 +39,17 @@ export interface Scan<Item extends { name: string }> {
   summarise(item: Item, summariser: Summariser): Promise<void>;
 }
 
-async function claim(home: Home, key: string): Promise<Lease> {
-  const taken: Lease[] = [];
-  await applyChanges(home, () => {
-    if (liveLeases(home, `scan-${key}`).length === 0) taken.push(takeLease(home, `scan-${key}`));
-    return [];
-  });
-  if (!taken[0]) throw new BrainError("That scan is already running. Wait for it, or stop it with `scan cancel`.");
-  return taken[0];
-}
-
-const signalOf = ({ signal }: Context, { stop }: Lease): AbortSignal => AbortSignal.any([stop, ...(signal ? [signal] : [])]);
-
 /** Says how much there is to do, then does it: in the background, where the door has one. */
 export async function startScan<Item extends { name: string }>(context: Context, scan: Scan<Item>): Promise<Outcome> {
-  const lease = await claim(scan.home, scan.key);
+  const lease = await claimLease(
+    scan.home,
+    `scan-${scan.key}`,
+    "That scan is already running. Wait for it, or stop it with `scan cancel`.",
+  );
   let isHandedOn = false;
   try {
     context.progress?.(`Looking for new and changed ${scan.noun}s`);
-    const { todo, unchanged, skipped, remarks = [] } = await scan.plan(signalOf(context, lease));
+    const { todo, unchanged, skipped, remarks = [] } = await scan.plan(stoppedBy(context, lease));
     const items = todo.slice(0, scan.limit);
     const rest = `${unchanged.toLocaleString("en-US")} unchanged, ${skipped.toLocaleString("en-US")} skipped`;
     const counts = { planned: items.length, unchanged, skipped, deferred: todo.length - items.length };
@@ -74,7 +67,7 @@ export async function startScan<Item extends { name: string }>(context: Context,
       );
     const work = (own: Context): Promise<Outcome> =>
       withRunner(own, scan.home, async (runner) => {
-        const outcome = await summariseAll(own, scan, items, runner, signalOf(own, lease), announcement);
+        const outcome = await summariseAll(own, scan, items, runner, stoppedBy(own, lease), announcement);
         return { ...outcome, data: { ...counts, ...outcome.data } };
       });
     if (!context.inBackground) return await work(context);
@@ -144,11 +137,6 @@ async function summariseAll<Item extends { name: string }>(
 
 export async function cancelScans(context: Context): Promise<Outcome<{ cancelled: number }>> {
   let cancelled = 0;
-  for (const home of [optionalHome(context), findPersonalHome(context.env)].filter((found) => found !== undefined)) {
-    const leases = liveLeases(home, "scan-");
-    if (!(await askToStop(home, leases)))
-      throw new BrainError("The scan was asked to stop, but has not answered. End the pi that runs it.");
-    cancelled += leases.length;
-  }
+  for (const home of [optionalHome(context), findPersonalHome(context.env)]) if (home) cancelled += await stopAll(home, "scan-");
   return { text: cancelled === 0 ? "No scan is running." : `Cancelled ${count(cancelled, "scan")}.`, data: { cancelled } };
 }

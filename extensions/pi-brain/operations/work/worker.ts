@@ -18,6 +18,7 @@ import { groundingFor, workPrompt } from "./grounding.ts";
 import { reasonToAsk } from "./queue.ts";
 import { addToReport } from "./report.ts";
 import type { Run, Runner } from "./runner.ts";
+import { stoppedBy } from "./stopping.ts";
 import { backgroundTools } from "./tools.ts";
 
 /** The first pause between attempts, which then doubles. pi's own retries have already waited out a brief rate limit. */
@@ -110,7 +111,7 @@ function nextAttempt(context: Context, task: Task): Task {
 }
 
 async function attemptUntilDone(context: Context, home: Home, runner: Runner, claimed: Task, lease: Lease): Promise<Task> {
-  const stopped = AbortSignal.any([lease.stop, ...(context.signal ? [context.signal] : [])]);
+  const stopped = stoppedBy(context, lease);
   for (let task = claimed; ; ) {
     const { text, error, model, usage, exhausted } = await attempt(context, home, runner, task, lease.stop);
     task = {

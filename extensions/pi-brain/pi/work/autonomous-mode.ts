@@ -1,13 +1,16 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { join } from "node:path";
+import type { ExtensionContext, ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import { amount } from "../../core/config.ts";
 import { late } from "../../core/late.ts";
 import { fill } from "../../core/text.ts";
 import type { Snapshot } from "../../operations/work/refine.ts";
 import { readConfig } from "../../store/config.ts";
+import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
 import type { Home } from "../../store/home.ts";
 import { readResource } from "../../store/resources.ts";
 import { isAutonomous } from "../../store/work/autonomy.ts";
 import type { Session } from "../session.ts";
+import { isBrainstorming } from "../thinking/storm-state.ts";
 import { runAttached } from "./attached.ts";
 
 const DEFAULT_IDLE_SECONDS = 2;
@@ -22,6 +25,8 @@ export class AutonomousMode {
   #home: Home | undefined;
   /** What the home held when the last refinement looked, or when the mode began. */
   #baseline: Promise<Snapshot | undefined> | undefined;
+  /** The files outside the wiki that the agent wrote, each with the last call that did. */
+  readonly #edited: Snapshot = new Map();
   #timer: NodeJS.Timeout | undefined;
   #refining: AbortController | undefined;
 
@@ -57,14 +62,20 @@ export class AutonomousMode {
     return home && fill(readResource(home, "prompts/brain-autonomy.md"), { BRAIN_HOME: home.root }).trim();
   }
 
+  noteResult({ toolName, toolCallId, input, isError }: ToolResultEvent, { cwd }: ExtensionContext): void {
+    if (!this.#home || isError || (toolName !== "write" && toolName !== "edit")) return;
+    const file = realPath(resolvePath(cwd, String(input.path)));
+    if (pathWithin(join(this.#home.root, "wiki"), file) === undefined) this.#edited.set(file, toolCallId);
+  }
+
   refineWhenIdle(ctx: ExtensionContext): void {
     if (!this.#home || !ctx.hasUI) return;
     this.yield();
     const stop = new AbortController();
     const start = async (): Promise<void> => {
       const [baseline, { refine }] = await Promise.all([this.#baseline, refinement()]);
-      if (!baseline || !this.#session.isOpen || !ctx.isIdle() || ctx.hasPendingMessages()) return;
-      await runAttached(this.#session, ctx, "refinement", (context) => refine(context, baseline), stop.signal);
+      if (!baseline || !this.#session.isOpen || !ctx.isIdle() || ctx.hasPendingMessages() || isBrainstorming(ctx)) return;
+      await runAttached(this.#session, ctx, "refinement", (context) => refine(context, baseline, this.#edited), stop.signal);
     };
     const seconds = amount(readConfig(this.#home), "autonomy_idle_seconds", DEFAULT_IDLE_SECONDS);
     this.#refining = stop;

@@ -9,6 +9,7 @@ import {
   SessionManager,
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
+import { redact } from "../../core/secrets.ts";
 import { count } from "../../core/text.ts";
 import { NO_USAGE, type Reply, type Request, totalUsage } from "../../core/work/run.ts";
 import { Session } from "../session.ts";
@@ -29,6 +30,12 @@ function childBrain(pi: ExtensionAPI): void {
   const session = new Session(pi, true);
   registerTools(session);
   registerGates(session);
+  // Nobody watches what it reads, so a secret in a file must not reach the provider.
+  pi.on("tool_result", async ({ content }) => ({
+    content: await Promise.all(
+      content.map(async (part) => (part.type === "text" ? { ...part, text: (await redact(part.text)).text } : part)),
+    ),
+  }));
 }
 
 /**

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { late } from "../../core/late.ts";
 import type { Session } from "../session.ts";
+import { isBrainstorming } from "../thinking/storm-state.ts";
 import type { AutonomousMode } from "./autonomous-mode.ts";
 
 export function registerWork(session: Session): void {
@@ -44,8 +45,9 @@ function registerAutonomy(session: Session): void {
   pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
     await follow(ctx);
     const prompt = await mode?.beginTurn();
-    if (prompt) systemPromptOptions.sections.brain_autonomy = prompt;
+    if (prompt && !isBrainstorming(ctx)) systemPromptOptions.sections.brain_autonomy = prompt;
   });
+  pi.on("tool_result", (event, ctx) => mode?.noteResult(event, ctx));
   pi.on("agent_settled", ({ aborted }, ctx) => {
     if (!aborted) mode?.refineWhenIdle(ctx);
   });

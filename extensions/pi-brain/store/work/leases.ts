@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { BrainError } from "../../core/errors.ts";
 import type { Home } from "../home.ts";
 import { LOCAL } from "../local.ts";
 import { openDatabase, sqliteCode } from "../sqlite.ts";
@@ -16,7 +17,7 @@ const STOP_PATIENCE_MS = 10_000;
  */
 export interface Lease {
   name: string;
-  /** Aborts when any process calls `askToStop`. */
+  /** Aborts when any process calls `stopAll`. */
   stop: AbortSignal;
   release(): void;
 }
@@ -73,10 +74,15 @@ export function takeLease(home: Home, prefix: string): Lease {
   };
 }
 
-/** Asks the holders of these live leases to stop, and waits a few seconds for them to let go. Says whether they did. */
-export async function askToStop(home: Home, names: readonly string[]): Promise<boolean> {
+/** Stops the work whose leases start with `prefix`, and waits for it to let go. Returns how many there were. */
+export async function stopAll(home: Home, prefix: string): Promise<number> {
+  const names = liveLeases(home, prefix);
   for (const name of names) writeFileSync(join(folderOf(home), `${name}.stop`), "");
-  const anyAlive = (): boolean => liveLeases(home, "").some((name) => names.includes(name));
-  for (const deadline = Date.now() + STOP_PATIENCE_MS; anyAlive() && Date.now() < deadline; ) await sleep(STOP_POLL_MS / 2);
-  return !anyAlive();
+  const deadline = Date.now() + STOP_PATIENCE_MS;
+  while (liveLeases(home, prefix).some((name) => names.includes(name))) {
+    if (Date.now() > deadline)
+      throw new BrainError("The work was asked to stop, but has not answered. End the process that runs it.");
+    await sleep(STOP_POLL_MS / 2);
+  }
+  return names.length;
 }
