@@ -94,12 +94,12 @@ describe("rfc-contribute", () => {
     expect(promptOf(pi.model.requests[1])).toContain("**Task:** What of glaze?\n\nDone.");
   });
 
-  it("enforces a persona's tools, and gives none a shell", async () => {
-    const home = await withRfc(persona("tools: Read, bash"));
+  it("enforces a persona's tools, gives none a shell, and keeps secrets from it", async () => {
+    const home = await withRfc({ ...persona("tools: Read, bash"), ".env": "KILN_PASSWORD=made-up-1234\n" });
     const pi = await startPi(home);
     pi.model.replies = [
       [
-        call("read", { path: RFC }),
+        call("read", { path: ".env" }),
         call("bash", { command: "touch ran" }),
         call("write", { path: "wiki/shop/ai-suggestions/a.md", content: "a" }),
         call("brain_capture", { note: "a" }),
@@ -107,7 +107,7 @@ describe("rfc-contribute", () => {
     ];
     expect(await pi.command("/brain:rfc-contribute shop cache potter Go")).toContain("ran without bash");
     const [read, ...refused] = resultsOf(pi.model.requests[1]);
-    expect(read).toContain("Should we?");
+    expect(read).toContain("KILN_PASSWORD=[REDACTED]");
     expect(refused).toEqual(Array(3).fill(expect.stringContaining("not found")));
     expect([home.has("ran"), home.has("wiki/shop/ai-suggestions"), home.json("tend").items]).toEqual([false, false, []]);
   });

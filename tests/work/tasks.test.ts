@@ -206,6 +206,7 @@ describe("workers", () => {
 
     slow.child.kill("SIGKILL");
     await running;
+    expect(await other.command("/brain")).toContain("A worker died");
     expect(await other.command("/brain:run-tasks")).toMatch(/1 completed.*recovered from a dead worker/s);
     expect(tasksOf(home)).toMatchObject([{ status: "completed", attempts: 2 }]);
   });
@@ -236,6 +237,37 @@ describe("workers", () => {
     expect(tasksOf(home)).toMatchObject(Array(3).fill({ status: "pending", attempts: 0 }));
   });
 
+  it("stops on /new without a fault, and on Ctrl+C in the CLI", async () => {
+    const home = await makeHome();
+    await queue(home, "Slow");
+    const pi = await startPi(home);
+    pi.model.otherwise = hang;
+    const running = pi.command("/brain:run-tasks");
+    await expect.poll(() => pi.model.requests.length).toBe(1);
+    await Promise.all([pi.send({ type: "new_session" }), running]);
+    expect(tasksOf(home)).toMatchObject([{ status: "pending", attempts: 0 }]);
+
+    const { model, env } = await modelForCli();
+    model.otherwise = hang;
+    const command = home.cliAsync("run-tasks", env);
+    await expect.poll(() => model.requests.length).toBe(1);
+    process.kill(tasksOf(home)[0].worker.pid, "SIGINT");
+    expect((await command).err).toContain("Stopped");
+    expect(tasksOf(home)).toMatchObject([{ status: "pending", attempts: 0 }]);
+  });
+
+  it("stops a detached worker, which takes no further task", async () => {
+    const home = await makeHome();
+    for (const name of ["One", "Two"]) await queue(home, name);
+    const { model, env } = await modelForCli();
+    model.otherwise = hang;
+    const { pid } = JSON.parse((await home.cliAsync("run-tasks", "--detach", "--json", env)).out);
+    await expect.poll(() => model.requests.length).toBe(1);
+    expect(tasksOf(home)[0].worker.pid).toBe(pid);
+    expect((await home.cliAsync("tasks", "stop")).out).toContain("Stopped");
+    expect([statuses(home), model.requests.length]).toEqual([["pending", "pending"], 1]);
+  });
+
   it("lets detached work outlive pi, and reports it in the next briefing", async () => {
     const home = await makeHome();
     await queue(home, "Not asked for");
@@ -248,5 +280,12 @@ describe("workers", () => {
     answer.release("Three kilns.");
     await expect.poll(() => statuses(home)).toEqual(["pending", "completed"]);
     expect(tasksOf(home)[1].output).toBe("Three kilns.");
+
+    const next = await startPi(home);
+    await expect
+      .poll(() => next.events.find(({ widgetLines }) => widgetLines)?.widgetLines.join())
+      .toContain("Detached task completed");
+    expect(await next.command("/brain")).toMatch(/Detached task completed: .*Count the kilns/);
+    expect(await next.command("/brain")).not.toContain("Detached");
   });
 });
