@@ -44,7 +44,7 @@ export function parseTask(text: string, id: string, status: Status): Task {
   try {
     fields = JSON.parse(text.replace(/^\uFEFF/, ""));
   } catch (error) {
-    throw new ParseError(`It is not valid JSON (${messageOf(error)}).`, 1);
+    throw new ParseError(`It is not valid JSON (${oneLine(messageOf(error))}).`, 1);
   }
   if (!/^[\w-]+$/.test(id)) throw new ParseError("Its name may hold only letters, digits, - and _.", 1);
   if (!isFields(fields)) throw new ParseError("It is not a JSON object.", 1);

@@ -1,7 +1,8 @@
 import { type Job, job } from "./job.ts";
 
 const scope = { required: true, position: "word", complete: "scope" } as const;
-const id = { required: true, position: "word" } as const;
+const word = { required: true, position: "word" } as const;
+const id = { ...word, complete: "task" } as const;
 const words = { required: true, position: "verbatim" } as const;
 
 export const WORK_JOBS: readonly Job[] = [
@@ -14,7 +15,7 @@ export const WORK_JOBS: readonly Job[] = [
   job({
     verb: "rfc-contribute",
     summary: "Add a persona's answer to an RFC, or with `human` your own words",
-    params: { scope, slug: id, persona: id, prompt: words },
+    params: { scope, slug: { ...word, complete: "rfc" }, persona: { ...word, complete: "persona" }, prompt: words },
     load: async () => (await import("../work/rfcs.ts")).contribute,
   }),
   job({
@@ -37,7 +38,7 @@ export const WORK_JOBS: readonly Job[] = [
     verb: "run-tasks",
     summary: "Run the pending tasks",
     params: {
-      ids: { type: "list", position: "word" },
+      ids: { type: "list", position: "word", complete: "task" },
       detach: { type: "flag", about: "go on after pi or the command has ended" },
       parallel: { type: "flag" },
       workers: { type: "number" },
