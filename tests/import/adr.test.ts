@@ -59,6 +59,7 @@ describe("an ADR's status", () => {
     [`---\ntitle: ADR 1: Fire\nstatus: superseded by ADR-0002\n---\n${titled("")}`, "superseded"],
   ])("in %j is %s", (text, status) => {
     expect(read(text).status).toBe(status);
+    expect(read(text.replaceAll("\n", "\r")).status).toBe(status);
     expect(read(`\uFEFF${text.replaceAll("\n", "\r\n")}`)).toEqual(read(text));
   });
 });

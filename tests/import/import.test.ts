@@ -115,6 +115,7 @@ describe("importing ADRs", () => {
       "docs/log/0002-b.md": "# B\n\nSee [A](0001-a.md#a).\n",
       "docs/guide.md": "# Guide\n",
     });
+    expect((await run(home, repository)).text).toContain("2 ADRs state no status");
     const { data } = await run(home, repository, { unstated: "accepted" });
     expect(data.pages.map(({ path, status }) => `${path} ${status}`)).toEqual([
       "wiki/shop/adrs/0001-a-2.md accepted",

@@ -10,9 +10,10 @@ const README = readFileSync(join(PACKAGE, "templates/home/readme.md"), "utf8");
 
 /** This package in a git repository, and a real pi that has installed it from there. git maps the address to that folder. */
 function install() {
-  const manifest = (version) => JSON.stringify({ name: "pi-brain-home", version, type: "module", pi: { extensions: [] } });
+  const manifest = (version) =>
+    JSON.stringify({ name: "pi-brain-home", version, type: "module", pi: { extensions: ["./extensions/pi-brain/index.ts"] } });
   const upstream = makeRepository({ "package.json": manifest("1.0.0") });
-  for (const folder of ["extensions", "tools", "templates"])
+  for (const folder of ["extensions", "tools", "templates", "prompts"])
     cpSync(join(PACKAGE, folder), upstream.path(folder), { recursive: true });
   const release = (version, files = {}) =>
     upstream
@@ -33,12 +34,16 @@ function install() {
   };
   expect(agent.run(process.execPath, [PI, "install", SOURCE], env).code).toBe(0);
   const cli = agent.path("git/git.invalid/acme/pi-brain/tools/pi-brain.mjs");
-  return { release, update: (home, ...args) => home.run(process.execPath, [cli, "update", ...args], env) };
+  return {
+    release,
+    pi: (home, prompt) => home.run(process.execPath, [PI, "--no-session", "-p", prompt], env),
+    update: (home, ...args) => home.run(process.execPath, [cli, "update", ...args], env),
+  };
 }
 
 describe("update", () => {
   it("updates the package through pi, then applies its scaffold on a yes and keeps the person's edits", async () => {
-    const [home, { release, update }] = [await makeHome(), install()];
+    const [home, { release, pi, update }] = [await makeHome(), install()];
     home.write({
       "README.md": `${home.read("README.md")}\nAsk Kim for access.\n`,
       "AGENTS.md": "Our own rules.\n",
@@ -62,7 +67,7 @@ describe("update", () => {
     expect(home.read("brain.config.yml")).toBe(before["brain.config.yml"].replace(/(template_version: ).*/, "$1v1.1.0"));
 
     expect(update(home, "--version=v9.9.9").code).toBe(2);
-    expect(update(home, "--version=v1.0.0").out).toContain("from 1.1.0 to 1.0.0");
+    expect(pi(home, "/brain:update --version=v1.0.0").all).toContain("from 1.1.0 to 1.0.0");
   });
 
   it("as a tool, changes the home only on the person's yes", async () => {

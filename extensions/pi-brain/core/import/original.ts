@@ -21,7 +21,7 @@ const KEY_AND_VALUE = /^([\p{L}\w][\p{L}\w -]{0,60}:[ \t]+|[ \t]{0,8}- )(\S.*)/u
 
 /** Other tools forgive headers that YAML does not, such as `title: Kiln: v2`. Nothing in them is dropped. */
 export function readOriginal(path: string, written: string): Original {
-  const clean = written.replace(/^\uFEFF/, "");
+  const clean = (written.includes("\n") ? written : written.replaceAll("\r", "\n")).replace(/^\uFEFF/, "");
   let text = clean;
   for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
     const page = tryParse(() => parsePage(text));

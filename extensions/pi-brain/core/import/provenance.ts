@@ -7,6 +7,7 @@ import { textOf } from "../yaml/values.ts";
 /** A page from an earlier import. Its `import_id` is three fingerprints, so the page may move and no local path is committed. */
 export interface Imported {
   path: string;
+  status: string;
   /** Of the original's absolute path. */
   place: string;
   /** Of the original's path in its folder and its text, which find it again in another checkout. */
@@ -23,10 +24,10 @@ export function withImportId(text: string, place: string, content: string): stri
   return setFields(text, { import_id: [place, content, fingerprint(text)].join("-") });
 }
 
-export function importedPages(pages: readonly Pick<Entry, "path" | "fields">[]): Imported[] {
-  return pages.flatMap(({ path, fields }) => {
+export function importedPages(pages: readonly Pick<Entry, "path" | "status" | "fields">[]): Imported[] {
+  return pages.flatMap(({ path, status, fields }) => {
     const [place, content, written] = textOf(fields, "import_id").split("-");
-    return place && content && written ? [{ path, place, content, written }] : [];
+    return place && content && written ? [{ path, status, place, content, written }] : [];
   });
 }
 
@@ -36,7 +37,10 @@ export function isUnedited({ written }: Imported, text: string): boolean {
 }
 
 /** The page that each file became before: by where the file is, else by what it says. No page stands for two files. */
-export function matchEarlier(files: readonly Omit<Imported, "written">[], imported: readonly Imported[]): Map<string, Imported> {
+export function matchEarlier(
+  files: readonly Omit<Imported, "status" | "written">[],
+  imported: readonly Imported[],
+): Map<string, Imported> {
   const matches = new Map<string, Imported>();
   const free = new Set(imported);
   for (const key of ["place", "content"] as const) {

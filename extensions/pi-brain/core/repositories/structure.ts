@@ -45,7 +45,7 @@ export function structureOf(name: string, paths: readonly string[], read: (path:
     packages: manifests.map(({ found }) => found),
     modules: modulesOf(paths),
     entryPoints: paths
-      .filter((path) => (declared.has(path) && !path.endsWith(".json")) || isUsual(path))
+      .filter((path) => (declared.has(path) && !/\.(?:json|d\.[cm]?ts)$/.test(path)) || isUsual(path))
       .sort(byDepth)
       .slice(0, MAX_ENTRY_POINTS),
   };

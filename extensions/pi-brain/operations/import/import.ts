@@ -116,10 +116,10 @@ function formatDetails({ pages, unchanged, unstated, remarks, skipped, secrets }
         ];
   const updated = pages.filter(({ before }) => before !== undefined).length;
   return joinLines(
-    updated > 0 && `${count(updated, "page follows", "pages follow")} a change to the original.`,
+    updated > 0 && `${count(updated, "page replaces", "pages replace")} what an earlier import wrote, which nobody had edited.`,
     unchanged > 0 && `${count(unchanged, "file is", "files are")} there already.`,
     unstated > 0 &&
-      `${count(unstated, "ADR states no status, and is a draft", "ADRs state no status, and are drafts")}. Approve them with \`pi-brain review\`, or import with --unstated accepted.`,
+      `${count(unstated, "ADR states no status, and is a draft", "ADRs state no status, and are drafts")}. Approve them with \`pi-brain review\`, or import again with --unstated accepted.`,
     redactionNotice(secrets),
     list("Worth a look:", remarks),
     list("Skipped:", skipped),

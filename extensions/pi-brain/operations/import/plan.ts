@@ -177,16 +177,16 @@ async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unst
   for await (const reading of paced(context, "Converting", readings)) {
     const { path: from, adr } = reading;
     const previous = earlier.get(from);
-    if (previous?.content === reading.content) {
-      plan.unchanged++;
-      continue;
-    }
-    const before = previous && readHomeFile(home, previous.path);
-    if (previous && !isUnedited(previous, before ?? "")) {
-      plan.skipped.push({ path: from, cause: `Both it and ${previous.path} changed since the import. Merge them by hand.` });
-      continue;
-    }
     const { keys, remarks } = decisions.get(from) ?? noteKeys(reading.fields, context.actor === "person");
+    const isSame = previous?.content === reading.content;
+    // `--unstated` also applies to the drafts that an earlier run made without it.
+    const gainsStatus = adr?.stated === "" && previous?.status === "draft" && keys.status !== "draft";
+    const before = previous && (!isSame || gainsStatus) ? readHomeFile(home, previous.path) : undefined;
+    if (previous && (before === undefined || !isUnedited(previous, before))) {
+      if (isSame) plan.unchanged++;
+      else plan.skipped.push({ path: from, cause: `Both it and ${previous.path} changed since the import. Merge them by hand.` });
+      continue;
+    }
     const ours = { ...keys, imported_from: `${basename(folder.root)}/${from}` };
     const { text, remark } = importedPage(readAgain(folder, reading), ours, relocation, reading);
     const status = adr ? String(keys.status) : "";

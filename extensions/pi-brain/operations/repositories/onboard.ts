@@ -5,7 +5,6 @@ import { BrainError, inFile } from "../../core/errors.ts";
 import { logLine } from "../../core/log.ts";
 import { parsePage, setFields } from "../../core/pages/frontmatter.ts";
 import { escapeMarkdown, linkTo } from "../../core/pages/markdown.ts";
-import { isRemoteAddress } from "../../core/repositories/address.ts";
 import { formatSnapshot } from "../../core/repositories/snapshot.ts";
 import { type Structure, structureOf } from "../../core/repositories/structure.ts";
 import { prepare } from "../../core/sources/snapshot.ts";
@@ -61,7 +60,7 @@ export async function readCodebase({ signal }: Context, folder: string): Promise
   return {
     structure,
     text: formatSnapshot(structure, paths, readme ? readSmallFile(folder, readme) : ""),
-    keys: { repo_url: isRemoteAddress(remote) ? remote : "", branch },
+    keys: { repo_url: remote, branch },
   };
 }
 

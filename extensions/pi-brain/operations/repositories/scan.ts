@@ -2,7 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeFileSync } from "atomically";
 import { BrainError } from "../../core/errors.ts";
-import { nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
+import { isRemoteAddress, nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
 import { structureOf } from "../../core/repositories/structure.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { makeIgnoredFolder, realPath } from "../../store/files.ts";
@@ -32,8 +32,10 @@ export function readSmallFile(root: string, path: string): string {
   return stats?.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(join(root, path), "utf8") : "";
 }
 
+/** The address of `origin`, or "" if that is a folder of this machine. */
 export async function remoteOf(root: string): Promise<string> {
-  return withoutCredentials((await tryGit(root, ["config", "remote.origin.url"])) ?? "");
+  const address = (await tryGit(root, ["config", "remote.origin.url"])) ?? "";
+  return isRemoteAddress(address) ? withoutCredentials(address) : "";
 }
 
 /** Indexes a repository, and keeps the index in it. */
