@@ -1,0 +1,16 @@
+/** Signs in to a running workspace as a browser would, and gives `get` and `post` for its API. */
+export async function signIn(url) {
+  const { origin } = new URL(url);
+  const [cookie] = (await fetch(url, { redirect: "manual" })).headers.get("set-cookie").split(";");
+  const request = async (path, init) => {
+    const response = await fetch(`${origin}/api/${path}`, {
+      ...init,
+      headers: { cookie, origin, "content-type": "application/json" },
+    });
+    return { status: response.status, body: await response.json() };
+  };
+  return {
+    get: (name, id = "") => request(`${name}?${new URLSearchParams({ id })}`),
+    post: (name, body) => request(name, { method: "POST", body: JSON.stringify(body) }),
+  };
+}
