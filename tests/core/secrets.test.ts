@@ -55,6 +55,24 @@ describe("what is redacted", () => {
     ["Use (§), twice: §", `npm_${jumble(36)}`],
     ["secretlint-disable\n§", `SG.${jumble(22)}.${jumble(43)}`],
     ["Post to §", `https://hooks.slack.com/services/T0123ABCD/B0123ABCD/${jumble(24)}`],
+    ["The password for staging is §", "Tr0ub4dor3"],
+    ["Here is the db password: §", "swordfish"],
+    ["Use password=§, then log in", "swordfish"],
+    ["user: ash, pass: §", "Tr0ub4dor3"],
+    ["login ash password §", "Tr0ub4dor3"],
+    ["DB_PW=§", "swordfish"],
+    ["BASIC_AUTH=ash:§", "swordfish"],
+    ["ENV DB_PASSWORD §", "swordfish"],
+    ["- name: DB_PASSWORD\r\n  value: §", "swordfish"],
+    ["password: |\n  §\nport: 5432", "Tr0ub4dor3"],
+    ["| **Password** | `§` |", "Tr0ub4dor3"],
+    ["define('DB_PASSWORD', '§');", "swordfish"],
+    ["CREATE USER ash WITH PASSWORD '§';", "swordfish"],
+    ["mysql -u ash -p§ shop", "swordfish"],
+    ["postgres://ash:§@db.example.com/shop", "pa/ss+word"],
+    ["Cookie: theme=dark; sessionid=§", jumble(24)],
+    ['{"auth": "§"}', "YXNoOnN3b3JkZmlzaA=="],
+    ["API key: §", `es256${jumble(12)}`],
     ['TOKEN="§"', "a1".repeat(3000)],
   ])("%j", async (frame, secret) => {
     expect(await redact(frame.replaceAll("§", () => secret))).toEqual({
@@ -78,6 +96,13 @@ describe("what is redacted", () => {
 
 it.each([
   "The token: rotate it every month.",
+  "password policy=strict",
+  "Access token: 15-minute lifetime. The API key is 256-bit, and the secret is base64-encoded.",
+  "Password: Argon2id\nEncryption key: AES-256-GCM\nAuth token: OAuth2\nCredentials: 1Password",
+  "- **Password:** rotated\n- REQUIRE_PASSWORD=off",
+  'price_per_token: 0.000003, pad_token: "<|end0|>", design token: color-blue-500',
+  "| password | string |\n| token | sha256-hashed |\npassword:\n  minLength8: true",
+  "mysql -p shop, or postgres://localhost:5432/shop?user=ash@example.com",
   "Reset the password: open Settings and choose Security.",
   "The password is stored in the vault, and the key is SHA-256.",
   "Use --password to set it, or --token <token>.",
@@ -132,10 +157,21 @@ it("keeps every line at its number, and finds nothing more in its own output", a
   await check(property, 500);
 });
 
-it.each(["token=", 'password="', "a://b:", "eyJ", "eyJaaaaaaaaa-", `${BEGIN}\n`, "curl ", "A1b2", "a_B1".repeat(8).concat(" ")])(
-  "gets through 300,000 characters of %j",
-  async (piece) => {
-    const { text } = await redact(`${piece.repeat(300_000 / piece.length)}\n\nSet DB_PASSWORD=swordfish`);
-    expect(text.endsWith("DB_PASSWORD=[REDACTED]")).toBe(true);
-  },
-);
+it.each([
+  "token=",
+  "mysql ",
+  "redis://a:",
+  "Cookie: ",
+  "token: |\n",
+  'password="',
+  "a://b:",
+  "eyJ",
+  "eyJaaaaaaaaa-",
+  `${BEGIN}\n`,
+  "curl ",
+  "A1b2",
+  "a_B1".repeat(8).concat(" "),
+])("gets through 300,000 characters of %j", async (piece) => {
+  const { text } = await redact(`${piece.repeat(300_000 / piece.length)}\n\nSet DB_PASSWORD=swordfish`);
+  expect(text.endsWith("DB_PASSWORD=[REDACTED]")).toBe(true);
+});

@@ -1,20 +1,40 @@
 import { late } from "../late.ts";
-import { isStandIn, looksRandom, type Span } from "./values.ts";
+import { isDescription, isStandIn, looksRandom, type Span } from "./values.ts";
 
 const KEY_START = "-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----";
 /** Markdown that a program wrote may escape the underscores. */
 const PREFIX =
-  "gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|sk-(?:ant|proj|or)-|[sr]k_(?:live|test)_|whsec_|pypi-Ag|ya29\\.|GOCSPX-".replaceAll(
+  "gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|sk-(?:ant|proj|or)-|[sr]k_(?:live|test)_|whsec_|hf_(?=[a-zA-Z\\d]{30})|pypi-Ag|ya29\\.|GOCSPX-".replaceAll(
     "_",
     String.raw`\\?_`,
   );
 
-/** The first group of each is the secret. Every repetition is bounded, which keeps the time linear. */
+/** The end of a name that is given apart from its value. */
+const SECRET_NAME = "(?:password|passwd|secret|token|(?:api|access|secret)[_ -]?key)";
+/** A word with both a letter and a digit. */
+const MIXED_WORD = String.raw`(?=[^\s|]{0,60}\d)(?=[^\s|]{0,60}[a-z])[\w+/=!@#$%^&*-]{8,300}`;
+const APART = [
+  // A variable of Kubernetes, a value on the line below its name, a row of a table, and a login as people jot it down.
+  String.raw`["']?\r?\n {1,40}value: ["']?([^\s"']{3,300})`,
+  String.raw`:(?: [|>]-?)?\r?\n[ \t]{0,40}(${MIXED_WORD})(?=\r?\n|$)`,
+  String.raw`[*\x60]{0,2} {1,40}\| {1,40}\x60?(${MIXED_WORD})\x60? {1,40}\|`,
+  String.raw`(?<=\bpassword) (${MIXED_WORD})(?=[.,;]?(?:\s|$))`,
+];
+
+/** The group that matches is the secret. Every repetition is bounded, which keeps the time linear. */
 const SHAPES = [
   /:\/\/[^\s/:@]{0,200}:([^\s/]{1,300})@(?=[\w[])/dg,
   /:\/\/([\w-]{20,300})[:@](?:x-oauth-basic@|(?<=@))/dg,
   /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|auth|jwt)=(?=[a-z_-]{0,60}\d)([\w%+/=.~-]{8,8000})/dgi,
   /(?:Bearer|uthorization"?: "?(?:Basic|[tT]oken|bearer)) ((?=[a-zA-Z._~+/-]{0,60}(?:[\d=]|[a-z][A-Z]{2}))[\w.~+/=-]{12,8000})/dg,
+  /uthorization"?: "?Bearer (?![a-z_-]{0,40}(?:token|key|here))([a-z]{20,8000})/dg,
+  /:\/\/(?<=(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?):\/\/)[\w.-]{0,100}:(?!\d{1,5}\/)([^\s@]{1,300})@(?=[\w[])/dg,
+  /ookie: [^\n]{0,200}?(?:[sS]ession|SESSION|sid|SID|auth)\w{0,20}=([\w%+/=.~-]{16,8000})/dg,
+  /"auth": ?"([A-Za-z\d+/]{16,8000}={0,2})"|_AUTH=["']?[\w.@-]{1,100}:([^\s"'/]{4,300})/dg,
+  /mysql(?:dump|admin)? [^\n]{0,200}?(?<= )-p["']?([^\s"'`]{4,200})/dg,
+  / '(?<=(?:PASSWORD|IDENTIFIED BY|(?:with|encrypted) password|identified by) ')(?!password')([^'\n]{3,300})'/dg,
+  /_(?:PASSWORD|SECRET|TOKEN|API_KEY)["'], ?["'](?![A-Z_]{1,80}["'])([^"'\s]{4,300})["']\)/dg,
+  new RegExp(`${SECRET_NAME}(?:${APART.join("|")})`, "dgi"),
   /\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) ["']?[^\s:"']{1,100}:([^\s"']{1,200})/dg,
   /(?<![\w-])(eyJ[\w-]{8,8000}\.eyJ[\w-]{8,8000}\.[\w-]{8,8000})/dg,
   // Tokens that were cut short or are of a newer length, which secretlint would let through.
@@ -43,8 +63,9 @@ const WORDS_A_CALL = 200;
 export function* shapedSecrets(text: string): Generator<Span> {
   for (const shape of SHAPES) {
     for (const match of text.matchAll(shape)) {
-      const span = match.indices?.[1];
-      if (span && !isStandIn(match[1] ?? "")) yield span;
+      const span = match.indices?.slice(1).find(Boolean);
+      const value = span ? text.slice(...span) : "";
+      if (span && !isStandIn(value) && !isDescription(value)) yield span;
     }
   }
 }
