@@ -148,6 +148,22 @@ describe("conversion", () => {
     expect(body).not.toMatch(/menu|Cookies/);
     expect(await bodyOf("bare.htm")).toBe("# Größe\n\nCafé");
   });
+
+  it("takes HTML over 10 MB, and keeps every line of a table or a listing that is cut", async () => {
+    const numbered = (word) => Array.from({ length: 400 }, (_, index) => `${word}${index} ${"clay ".repeat(1100)}`);
+    const rows = numbered("Row").map((text) => `<tr><td>${text}</td><td>6</td></tr>`);
+    const { take, bodyOf } = await setUp({
+      "report.html": `<title>Report</title><script>${"hidden();".repeat(800_000)}</script><nav>Shop menu</nav>
+        <table>${rows.join("\n")}</table><pre>${numbered("Line").join("\n")}</pre><p>The end.</p>`,
+    });
+    const cancel = new AbortController();
+    const progress = (text) => text.includes("part 2 of") && cancel.abort();
+    await expect(take("report.html", {}, { signal: cancel.signal, progress })).rejects.toThrow("aborted");
+    const body = await bodyOf("report.html");
+    expect([/^\| Row\d/gm, /^Line\d/gm].map((start) => body.match(start).length)).toEqual([400, 400]);
+    expect(body).toMatch(/^# Report\n.*The end\.$/s);
+    expect(body).not.toMatch(/hidden|menu/);
+  });
 });
 
 describe("refusals", () => {

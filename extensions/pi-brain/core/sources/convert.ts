@@ -40,14 +40,15 @@ async function readAs(raw: Raw, pause: Pause): Promise<Content> {
   const start = bytes.toString("latin1", 0, 8);
   if (start.startsWith("%PDF-") || (/\.pdf$/i.test(name) && !isHtml(raw)))
     return (await late(() => import("./pdf.ts"))).readPdf(bytes, pause);
-  if (start.startsWith("PK") && bytes.includes("word/document")) return (await late(() => import("./word.ts"))).readWord(bytes);
+  if (start.startsWith("PK") && bytes.includes("word/document"))
+    return (await late(() => import("./word.ts"))).readWord(bytes, pause);
   if (start.startsWith(OLD_OFFICE))
     throw new BrainError("It is an encrypted or old-style Office file. Save it as .docx or PDF, without a password.");
 
   const text = decode(raw);
   if (isKeyText(text)) throw new BrainError(SECRET_FILE);
   if (isHtml(raw) || (raw.url && !type && /^\s*<(?:!doctype )?html/i.test(text)))
-    return (await late(() => import("./html.ts"))).readArticle(text, raw.url);
+    return (await late(() => import("./html.ts"))).readArticle(text, pause, raw.url);
   if (/\.(?:md|mdx|markdown|mdown)$/i.test(name) || /^text\/(?:x-)?markdown/i.test(type)) return { title: "", text };
   return { title: "", text, language: /^\.(\w{1,12})$/.exec(posix.extname(name).toLowerCase())?.[1] ?? "text" };
 }

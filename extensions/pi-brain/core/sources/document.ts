@@ -34,12 +34,15 @@ export function bodiesOf({ title, text, language }: Content): string[] {
   });
 }
 
-/** Pieces of at most `limit` characters that join up to the text, cut at the best break in each one's second half. */
-export function cutText(text: string, limit: number): string[] {
+/**
+ * Pieces of at most `limit` characters that join up to the text, each cut in its second half,
+ * after the first character of the best of `marks`.
+ */
+export function cutText(text: string, limit: number, marks = ["\n#", "\n\n", "\n", " "]): string[] {
   const pieces: string[] = [];
   for (let start = 0; start < text.length; ) {
     const window = text.slice(start, start + limit);
-    const breaks = start + limit < text.length ? ["\n#", "\n\n", "\n", " "] : [];
+    const breaks = start + limit < text.length ? marks : [];
     const end = breaks.map((mark) => window.lastIndexOf(mark) + 1).find((at) => at > limit / 2);
     const piece = end ? window.slice(0, end) : window.replace(/(?<=.)[\uD800-\uDBFF]$/s, "");
     pieces.push(piece);

@@ -3,10 +3,14 @@ import { parseHTML } from "linkedom";
 import { BrainError } from "../errors.ts";
 import { escapeMarkdown } from "../pages/markdown.ts";
 import { oneLine } from "../text.ts";
-import type { Content } from "./document.ts";
+import type { Pause } from "./convert.ts";
+import { type Content, cutText } from "./document.ts";
 
-/** Conversion cannot be interrupted, and takes seconds a megabyte. */
-const MAX_MARKUP_LENGTH = 10_000_000;
+type Converted = Content & { byline: string };
+
+const WHOLE_LENGTH = 4_000_000;
+const PIECE_LENGTH = 500_000;
+const BLOCK_STARTS = ["><h1", "><h2", "><h3", "><table", "><p>", "><p ", "><tr", "><li", "><div", "><", "\n", " "];
 const MAX_DEPTH = 400;
 
 /**
@@ -33,31 +37,54 @@ const KEEP_EVERYTHING: DefuddleOptions = {
 };
 
 /** A web page's article, without its menus. */
-export async function readArticle(html: string, url?: string): Promise<Content> {
+export async function readArticle(html: string, pause: Pause, url?: string): Promise<Content> {
   // Scoring by words drops real sections, such as one on "/usr/share", and a lost section costs more than a stray link.
-  const { byline, ...content } = await toMarkdown(html, url, { removeLowScoring: false });
+  const { byline, ...content } = await toMarkdown(html, { ...(url && { url }), removeLowScoring: false }, pause);
   if (!/\S/.test(content.text))
     throw new BrainError("It holds no text, perhaps because scripts build it. Save the page from a browser and ingest that.");
   return byline ? { ...content, text: `${escapeMarkdown(byline)}\n\n${content.text}` } : content;
 }
 
 /** All of a document that has no menus to lose. */
-export function readMarkup(html: string): Promise<Content> {
+export function readMarkup(html: string, pause: Pause): Promise<Content> {
   // defuddle drops a byline after an <h1>, and headings that nothing follows. So it sees no <h1>, and a blank last paragraph.
   const [opening = "", title = ""] = /^<h1>(.*?)<\/h1>/s.exec(html) ?? [];
   const body = html.slice(opening.length).replace(/(?<=<\/?)h1>/g, "h2>");
   const page = `<title>${title.replace(/<[^<>]*>/g, "")}</title>${body}<p>${STAND_INS.charAt(0)}</p>`;
-  return toMarkdown(page, undefined, KEEP_EVERYTHING);
+  return toMarkdown(page, KEEP_EVERYTHING, pause);
 }
 
-async function toMarkdown(
-  html: string,
-  url: string | undefined,
-  options: DefuddleOptions,
-): Promise<Content & { byline: string }> {
+/** Nothing can interrupt defuddle, which takes a second and much memory for each megabyte. So long markup goes in pieces. */
+async function toMarkdown(html: string, options: DefuddleOptions, pause: Pause): Promise<Converted> {
   const markup = html.replace(/data:[\w/+.-]{1,40};base64,[\w+/=]*/g, "");
-  if (markup.length > MAX_MARKUP_LENGTH)
-    throw new BrainError("Its markup is over the limit of 10 MB. Split it, or save it as PDF.");
+  if (markup.length <= WHOLE_LENGTH) return convertPiece(markup, options);
+  // Scripts and styles are most of a large saved page.
+  const lean = markup.replace(/<(script|style)[\s>].*?(?:<\/\1\s*>|$)/gis, "");
+  if (lean.length <= WHOLE_LENGTH) return convertPiece(lean, options);
+
+  const pieces = piecesOf(lean);
+  const parts: Converted[] = [];
+  for (const [index, piece] of pieces.entries()) {
+    await pause(`part ${index + 1} of ${pieces.length}`);
+    // No piece is the article, so each keeps all but what is marked as a menu.
+    parts.push(await convertPiece(piece, { ...KEEP_EVERYTHING, removeExactSelectors: true, ...options }));
+  }
+  return { byline: "", title: "", ...parts[0], text: parts.map(({ text }) => text).join("\n\n") };
+}
+
+/** Cuts before a block. A table or a listing that is cut is opened again, so that it keeps its lines. */
+function piecesOf(html: string): string[] {
+  const tight = html.replace(/>\s+(?=<(?:h[1-6]|p|table|tr|li|div)\b)/gi, ">");
+  let reopen = "";
+  return cutText(tight, PIECE_LENGTH, BLOCK_STARTS).map((cut) => {
+    const piece = reopen + cut;
+    const last = piece.match(/<\/?(?:table|pre)\b/gi)?.at(-1) ?? "</";
+    reopen = last.startsWith("</") ? "" : `${last}>`;
+    return piece;
+  });
+}
+
+async function convertPiece(markup: string, { url, ...options }: DefuddleOptions): Promise<Converted> {
   const { document } = parseHTML(withBody(markup).replace(/>[^<>]+/g, shield));
   refuseDeepNesting(document);
   protectContent(document);

@@ -1,5 +1,6 @@
 import mammoth from "mammoth";
 import { BrainError, messageOf } from "../errors.ts";
+import type { Pause } from "./convert.ts";
 import type { Content } from "./document.ts";
 import { readMarkup } from "./html.ts";
 
@@ -16,12 +17,12 @@ const OPTIONS = {
 };
 
 /** A .docx file with its headings, lists, tables, notes and comments. Pictures are left out. */
-export async function readWord(bytes: Buffer): Promise<Content> {
+export async function readWord(bytes: Buffer, pause: Pause): Promise<Content> {
   if (unpackedText(bytes) > MAX_UNPACKED_BYTES) throw new BrainError("Its text unpacks to over the limit of 100 MB. Split it.");
   const { value } = await mammoth.convertToHtml({ buffer: bytes }, OPTIONS).catch((error: unknown) => {
     throw new BrainError(`It is a damaged Word file (${messageOf(error)}). Open it in Word and save it again.`);
   });
-  return readMarkup(value);
+  return readMarkup(value, pause);
 }
 
 /** The size of the archive's XML, by its directory. A small archive can unpack to gigabytes. */
