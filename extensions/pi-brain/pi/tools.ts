@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { oneLine } from "../core/text.ts";
+import { BrainError } from "../core/errors.ts";
+import { joinLines, oneLine } from "../core/text.ts";
 import { JOBS } from "../operations/jobs/all.ts";
 import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../operations/jobs/job.ts";
 import { findPersonalHome, type Home } from "../store/home.ts";
@@ -22,12 +23,16 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
     async execute(_id, input, signal, onUpdate, ctx) {
       const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       const homeFolder = tool.active === "with home" ? standIn(session, ctx)?.root : undefined;
-      const outcome = await job.run(await session.context(ctx, "model", { signal, progress, homeFolder }), input);
+      const context = await session.context(ctx, "model", { signal, progress, homeFolder });
+      const ignored = ignoredNotice(job, input);
+      const outcome = await job.run(context, input).catch((error: unknown) => {
+        throw ignored && error instanceof BrainError ? new BrainError(`${error.message}\n${ignored}`) : error;
+      });
       if (outcome.reloads) activateTools(session, session.home(ctx) !== undefined);
       if (!tool.readOnly) session.changed(ctx);
       // Details are stored in the session, and the data of a large home would swell it.
       return {
-        content: [{ type: "text", text: outcome.text }],
+        content: [{ type: "text", text: joinLines(outcome.text, ignored) }],
         details: JSON.stringify(outcome.data).length < 20_000 ? outcome.data : undefined,
       };
     },
@@ -42,6 +47,13 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
       return renderResult(text, expanded, isError, theme, keyHint("app.tools.expand", "to expand"));
     },
   });
+}
+
+/** A model that guesses a parameter's name must not believe that its value was used. */
+function ignoredNotice(job: Job, input: unknown): string {
+  const unknown = Object.keys(input ?? {}).filter((name) => !Object.hasOwn(job.params, name));
+  const known = Object.keys(toolSchema(job).properties).join(", ") || "no parameters";
+  return unknown.length === 0 ? "" : `Ignored: ${unknown.join(", ")}. This tool takes ${known}.`;
 }
 
 /** Offers the model the tools that fit whether there is a home. Other extensions' tools stay as they are. */
@@ -65,6 +77,6 @@ export function offerPersonalTools(session: Session, ctx: ExtensionContext, comm
 }
 
 /** The personal brain, where there is no team home. A pointer that leads nowhere still means that there is one. */
-function standIn(session: Session, { cwd }: ExtensionContext): Home | undefined {
+export function standIn(session: Session, { cwd }: ExtensionContext): Home | undefined {
   return session.findHome(cwd) ? undefined : findPersonalHome(process.env);
 }

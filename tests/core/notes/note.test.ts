@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { appendToNote, finalizeNote, formatNote } from "../../../extensions/pi-brain/core/notes/note.ts";
 import { parsePage } from "../../../extensions/pi-brain/core/pages/frontmatter.ts";
+import { check } from "../../support/seeded.ts";
 
 const pieces = fc.constantFrom("\n", "\r\n", "\r", "---\n", "# ", "```", "> ", "## Original words", "source: human", "$&", " ");
 const text = fc.array(fc.oneof(pieces, fc.string({ unit: "grapheme" }))).map((parts) => parts.join(""));
@@ -9,16 +10,12 @@ const noteOf = (body, title = "Title", source = "human") =>
   formatNote({ title, body, tags: [title], source, created: "2031-04-09", updated: "2031-04-09" });
 
 describe("a note", () => {
-  it("keeps its source, whatever its title and text", () => {
-    const check = (title, body) => expect(parsePage(noteOf(body, title, "agent")).fields.source).toBe("agent");
-    fc.assert(
-      fc.property(text, text, (title, body) => void check(title, body)),
-      { seed: 6 },
-    );
+  it("keeps its source, whatever its title and text", async () => {
+    await check(fc.property(text, text, (title, body) => parsePage(noteOf(body, title, "agent")).fields.source === "agent"));
   });
 
-  it("keeps the person's words, and quotes every line that the agent adds", () => {
-    fc.assert(
+  it("keeps the person's words, and quotes every line that the agent adds", async () => {
+    await check(
       fc.property(text, text, (words, added) => {
         const note = noteOf(words);
         const below = parsePage(note).body.replace(/^\s*# Title.*\n/, "");
@@ -33,7 +30,6 @@ describe("a note", () => {
           .split(/\r\n?|\n/);
         expect(newLines.filter((line) => !line.startsWith(">"))).toEqual([]);
       }),
-      { seed: 6 },
     );
   });
 });

@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { briefFrom, fitTranscript } from "../../../extensions/pi-brain/core/thinking/brief.ts";
+import { check } from "../../support/seeded.ts";
 
 describe("a brief", () => {
   it.each([
@@ -11,14 +12,11 @@ describe("a brief", () => {
     expect(briefFrom(answer, "Fuel")).toBe(brief);
   });
 
-  it("always starts with one of the two headings", () => {
+  it("always starts with one of the two headings", async () => {
     const answer = fc
       .array(fc.oneof(fc.constantFrom("\n", "```", "# Decision Brief", ":"), fc.string()))
       .map((parts) => parts.join(""));
-    fc.assert(
-      fc.property(answer, (text) => /^# (?:Decision|Brainstorm) Brief: \S/.test(briefFrom(text, "Fuel"))),
-      { seed: 6 },
-    );
+    await check(fc.property(answer, (text) => /^# (?:Decision|Brainstorm) Brief: \S/.test(briefFrom(text, "Fuel"))));
   });
 
   it("is drafted from both ends of a transcript that is too long", () => {

@@ -34,10 +34,19 @@ describe("notes", () => {
     expect(personal.json("sync").problems).toEqual([]);
   });
 
+  it("gain tags with an addition, and are searched by them", async () => {
+    await note({ action: "add", title: "Kiln", text: "It cracked.", tags: ["Firing"] });
+    await note({ action: "add", title: "Mug", text: "It cracked." });
+    await note({ action: "append", title: "Kiln", text: "Again.", tags: ["firing", "#glaze"] });
+    expect((await note({ action: "search", query: "cracked", tags: ["GLAZE"] })).data.hits).toMatchObject([
+      { title: "Kiln", tags: ["Firing", "glaze"] },
+    ]);
+  });
+
   it("are listed by their last update, and a long list says what it leaves out", async () => {
     const on = (day) => ({ now: () => new Date(2031, 3, day) });
-    await note({ action: "add", title: "Old" }, on(1));
-    await note({ action: "add", title: "New" }, on(2));
+    await note({ action: "add", title: "Old", text: "Text" }, on(1));
+    await note({ action: "add", title: "New", text: "Text" }, on(2));
     await note({ action: "append", title: "Old", text: "More" }, on(3));
     personal.write(Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`wiki/personal/notes/${n}.md`, page(`Note ${n}`)])));
     const { text, data } = await note({ action: "list" });
@@ -78,11 +87,11 @@ describe("notes", () => {
   });
 
   it("go to the team only under a scope that its home has", async () => {
-    await expect(note({ action: "add", title: "A", scope: "org" })).rejects.toThrow("no team home");
+    await expect(note({ action: "add", title: "A", text: "Text", scope: "org" })).rejects.toThrow("no team home");
     here = await makeHome({ "wiki/org/adrs/x.md": approved("Sealed", "Text", { kind: "note" }) });
-    await expect(note({ action: "add", title: "A", scope: "../private" })).rejects.toThrow("has no scope");
+    await expect(note({ action: "add", title: "A", text: "Text", scope: "../private" })).rejects.toThrow("has no scope");
     await expect(note({ action: "append", title: "Sealed", text: "x", scope: "org" })).rejects.toThrow("under approval");
-    await note({ action: "add", title: "A", scope: "Org" });
+    await note({ action: "add", title: "A", text: "Text", scope: "Org" });
     expect([here.has("wiki/org/notes/a.md"), personal.has(".")]).toEqual([true, false]);
   });
 
@@ -96,7 +105,7 @@ describe("notes", () => {
   });
 
   it("take a file that was typed by hand as the person's, and keep its bytes", async () => {
-    await note({ action: "add", title: "First" });
+    await note({ action: "add", title: "First", text: "Text" });
     const typed = "\uFEFF---\r\nKind: Note # mine\r\nstatus: draft\r\nconfidence: low\r\n---\r\n# By hand\r\nWords";
     personal.write({ "wiki/personal/notes/By Hand.md": typed });
     await note({ action: "append", title: "by hand", text: "One\nTwo" }, { now: () => new Date(2031, 3, 9, 14, 5) });
@@ -111,7 +120,9 @@ describe("background work", () => {
     here = await makeHome();
     await memory({ action: "append", file: "context", text: "Zircon" });
     const background = { actor: "background" };
-    expect((await note({ action: "add", title: "Report", scope: "org" }, background)).data.source).toBe("generated");
+    expect((await note({ action: "add", title: "Report", text: "Text", scope: "org" }, background)).data.source).toBe(
+      "generated",
+    );
     await expect(note({ action: "list" }, background)).rejects.toThrow("closed");
     await expect(memory({ action: "read" }, background)).rejects.toThrow("closed");
     await expect(tool("brain_ask")({ question: "zircon", personal: true }, background)).rejects.toThrow("closed");

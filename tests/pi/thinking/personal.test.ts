@@ -21,6 +21,29 @@ describe("with no team home", () => {
     expect(personal.json("tend").items).toHaveLength(20);
   });
 
+  it("tells a model that guesses a parameter's name, and adds no empty note", async () => {
+    const { personal, env } = personalBrain();
+    const pi = await startPi(new Folder(), { env });
+    expect(await pi.tool("brain_note", { action: "add", title: "Kiln", content: "Cone 6" })).toMatchObject({
+      isError: true,
+      text: "Missing the text, which add needs.\nIgnored: content. This tool takes action, title, text, tags, query, scope.",
+    });
+    expect(personal.has(".")).toBe(false);
+    expect((await pi.tool("brain_memory", { action: "read", key: "context" })).text).toContain("Ignored: key.");
+  });
+
+  it("lets a brainstorm search notes and memory", async () => {
+    const pi = await startPi(new Folder(), personalBrain());
+    await pi.command("/brain:note add Kiln Celadon cracked");
+    await pi.command("/brain:memory append preferences I like celadon");
+    await pi.command("/brain:storm");
+    const { text } = await pi.tool("brain_ask", { question: "celadon" });
+    for (const path of ["notes/kiln.md", "memory/preferences.md"]) expect(text).toContain(path);
+    await pi.command("/brain:storm cancel");
+    await pi.prompt("Back to work");
+    expect(pi.tools).not.toContain("brain_ask");
+  });
+
   it("asks and tends the personal brain, with the tools that takes", async () => {
     const { personal, env } = personalBrain();
     const pi = await startPi(new Folder(), { env });
@@ -50,7 +73,7 @@ describe("with no team home", () => {
 
 describe("with a team home", () => {
   it("lets nothing personal into it, and marks personal hits", async () => {
-    const { env } = personalBrain();
+    const { personal, env } = personalBrain();
     const home = await makeHome({ "wiki/org/adrs/glaze.md": approved("Glaze with ash") });
     const before = home.snapshot();
     const pi = await startPi(home, { env });
@@ -61,6 +84,7 @@ describe("with a team home", () => {
     expect((await pi.tool("brain_ask", { question: "glaze", personal: true })).text).toMatch(
       /glaze.md:\d+ \[decision, accepted\].*zircon-glaze.md:\d+ \[personal: note, draft\]/s,
     );
+    expect((await pi.tool("brain_ingest", { source: personal.path("wiki") })).text).toContain("only the person may share");
     expect(home.snapshot()).toEqual(before);
     expect(home.run("grep", ["-rli", "zircon", "."]).out).toBe("");
   });

@@ -128,6 +128,7 @@ describe("the brief", () => {
     const options = { args: ["--session", sessions.path("session.jsonl")], settings: { compaction: { keepRecentTokens: 1 } } };
     const pi = await startPi(folder, options);
     await pi.prompt("Before the storm");
+    const { tools, messages } = pi.model.requests.at(-1);
     await brainstorm(pi);
     await finish(pi, [({ prefill }) => `${prefill}Edited by me.`, "Brief to context"]);
     expect(sent(pi)).toContain("Driftwood is salty");
@@ -142,7 +143,9 @@ describe("the brief", () => {
     await pi.prompt("Go ahead");
     expect(sent(pi)).toMatch(/Before the storm.*Fire with electricity.*Edited by me.*Go ahead/);
     expect(sent(pi)).not.toMatch(/driftwood/i);
-    expect(pi.tools).toContain("bash");
+    // The request starts as it did before the brainstorm, so the provider's cache still holds.
+    const next = pi.model.requests.at(-1);
+    expect([next.tools, next.messages.slice(0, messages.length)]).toEqual([tools, messages]);
     await pi.stop();
 
     const resumed = await startPi(folder, options);

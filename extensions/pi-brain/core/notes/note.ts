@@ -27,6 +27,19 @@ export function noteTags(fields: Fields): string[] {
   return [...new Set(tags.map((tag) => oneLine(tag).replace(/^#/, "")).filter(Boolean))];
 }
 
+const foldTag = (tag: string): string => tag.normalize("NFC").toLowerCase();
+
+/** Those of `wanted` that are not among `tags`, in any letter case. */
+export function missingTags(tags: readonly string[], wanted: readonly string[]): string[] {
+  return wanted.filter((tag) => !tags.some((held) => foldTag(held) === foldTag(tag)));
+}
+
+export function addTags(note: string, tags: string[]): string {
+  const held = noteTags(parsePage(note).fields);
+  const added = missingTags(held, noteTags({ tags }));
+  return added.length === 0 ? note : setFields(note, { tags: [...held, ...added] });
+}
+
 export interface Note {
   title: string;
   body: string;

@@ -11,7 +11,7 @@ const ROUTES: readonly [Mode, RegExp][] = [
     "red_team",
     anyOf(
       "security|(?:in)?secure|vulnerabilit(?:y|ies)|vulnerable|exploit(?:s|ed|able)?|attack(?:s|ed|ers?)?|threats?|" +
-        "(?:sql|prompt|command|code) injection|xss|csrf|ssrf|privilege escalation|pentest|penetration test(?:ing)?|red team",
+        "(?:sql|prompt|command|code) injection|xss|csrf|ssrf|cve|phishing|malicious|data breach(?:es)?|privilege escalation|pentest|penetration test(?:ing)?|red team",
     ),
   ],
   ["first_principles", anyOf("assumptions?|assum(?:e|es|ed|ing)|first principles?")],

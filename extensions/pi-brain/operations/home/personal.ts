@@ -41,7 +41,7 @@ export async function writablePersonalHome(context: Context): Promise<Home> {
 /** The team's home or, where there is none, the personal brain. */
 export function nearestHome(context: Context): Home {
   const home = optionalHome(context) ?? findPersonalHome(context.env);
-  if (!home) throw new BrainError(NO_HOME);
+  if (!home) throw new BrainError(`${NO_HOME}\nThe personal brain is empty too: a capture or a note starts it.`);
   return home;
 }
 

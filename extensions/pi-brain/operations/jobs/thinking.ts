@@ -3,6 +3,7 @@ import { type Job, job } from "./job.ts";
 const scope = { complete: "scope", about: "a scope of the team's home; personal if absent" } as const;
 const title = { required: true, position: "word" } as const;
 const text = { required: true, position: "rest" } as const;
+const tags = { type: "list" } as const;
 const file = { position: "word", choices: ["preferences", "learnings", "context"] } as const;
 
 export const THINKING_JOBS: readonly Job[] = [
@@ -33,7 +34,7 @@ export const THINKING_JOBS: readonly Job[] = [
       action: { required: true, choices: ["list", "get", "add", "append", "finalize", "search"] },
       title: { about: "or path" },
       text: {},
-      tags: { type: "list" },
+      tags,
       query: {},
       scope: { about: "only to share with the team" },
     },
@@ -42,7 +43,7 @@ export const THINKING_JOBS: readonly Job[] = [
   job({
     verb: "note list",
     summary: "List your notes, newest first",
-    params: { tags: { type: "list" }, scope, limit: { type: "number" } },
+    params: { tags, scope, limit: { type: "number" } },
     load: async () => (await import("../notes/read.ts")).listNotes,
   }),
   job({
@@ -54,25 +55,25 @@ export const THINKING_JOBS: readonly Job[] = [
   job({
     verb: "note search",
     summary: "Search your notes",
-    params: { query: text, scope, limit: { type: "number" } },
+    params: { query: text, tags, scope, limit: { type: "number" } },
     load: async () => (await import("../notes/read.ts")).searchNotes,
   }),
   job({
     verb: "note add",
     summary: "Add a note; quote a title of several words",
-    params: { title, text: { position: "rest" }, tags: { type: "list" }, scope },
+    params: { title, text: { position: "rest" }, tags, scope },
     load: async () => (await import("../notes/write.ts")).addNote,
   }),
   job({
     verb: "note append",
     summary: "Add text to the end of a note",
-    params: { title, text, scope },
+    params: { title, text, tags, scope },
     load: async () => (await import("../notes/write.ts")).append,
   }),
   job({
     verb: "note finalize",
     summary: "Put a tidy version above a note's original words",
-    params: { title, text, scope },
+    params: { title, text, tags, scope },
     load: async () => (await import("../notes/write.ts")).finalize,
   }),
   job({

@@ -1,4 +1,4 @@
-import { noteTags } from "../../core/notes/note.ts";
+import { missingTags, noteTags } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { bodyOf } from "../../core/pages/split.ts";
 import type { Passage } from "../../core/search/snippet.ts";
@@ -15,6 +15,8 @@ import { findNote, findShelf, noSuchNote } from "./shelf.ts";
 const LIST_LIMIT = 30;
 /** A model is given this much of a note, and the path for the rest. */
 const MODEL_LIMIT = 20_000;
+/** Tags are looked for among this many of the best hits. */
+const TAGGED_CANDIDATES = 200;
 const NO_NOTES = "There are no notes yet.";
 
 interface NoteSummary {
@@ -81,17 +83,21 @@ export async function getNote(
 
 export async function searchNotes(
   context: Context,
-  { query, scope, limit = 10 }: { query: string; scope?: string; limit?: number },
+  { query, scope, tags = [], limit = 10 }: { query: string; scope?: string; tags?: string[]; limit?: number },
 ): Promise<Outcome<{ hits: (NoteSummary & Passage)[] }>> {
   const shelf = await findShelf(context, scope);
   if (!shelf) return { text: NO_NOTES, data: { hits: [] } };
   const filter = { kind: ["note", ""], scope: shelf.scope ? [shelf.scope] : [] };
-  const hits = await withCatalog(shelf.home, (catalog) =>
-    search(catalog, query, limit, filter).flatMap(({ path, line, snippet }) => {
-      const note = catalog.entry(path);
-      return note ? [{ ...summarise(note), line, snippet }] : [];
-    }),
+  const wanted = noteTags({ tags });
+  const found = await withCatalog(shelf.home, (catalog) =>
+    search(catalog, query, wanted.length > 0 ? Math.max(limit, TAGGED_CANDIDATES) : limit, filter).flatMap(
+      ({ path, line, snippet }) => {
+        const note = catalog.entry(path);
+        return note ? [{ ...summarise(note), line, snippet }] : [];
+      },
+    ),
   );
+  const hits = found.filter((hit) => missingTags(hit.tags, wanted).length === 0).slice(0, limit);
   const heading = `${count(hits.length, "note")} in ${nameOfHome(context, shelf.home)}:`;
   const lines = hits.map((hit) => `${formatNoteLine(hit)}\n  ${hit.snippet}`);
   return { text: hits.length === 0 ? "No note matches. Try other words." : joinLines(heading, lines), data: { hits } };

@@ -19,6 +19,5 @@ export function noteTool(context: Context, input: NoteInput): Promise<Outcome> {
   if (action === "search") return searchNotes(context, { ...input, query: required(input.query, "query", action) });
   const named = { ...input, title: required(input.title, "title", action) };
   if (action === "get") return getNote(context, named);
-  if (action === "add") return addNote(context, named);
-  return (action === "append" ? append : finalize)(context, { ...named, text: required(input.text, "text", action) });
+  return { add: addNote, append, finalize }[action](context, { ...named, text: required(input.text, "text", action) });
 }

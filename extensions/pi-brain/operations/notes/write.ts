@@ -3,6 +3,7 @@ import { BrainError, inFile } from "../../core/errors.ts";
 import { logLine } from "../../core/log.ts";
 import {
   type Addition,
+  addTags,
   appendToNote,
   finalizeNote,
   formatNote,
@@ -28,6 +29,8 @@ const MAX_TITLE_LENGTH = 200;
 interface Revision {
   title: string;
   text: string;
+  /** They join those that the note has. */
+  tags?: string[];
   scope?: string;
 }
 
@@ -71,7 +74,7 @@ export function finalize(context: Context, input: Revision): Promise<Outcome<{ p
 
 async function revise(
   context: Context,
-  { title, text, scope }: Revision,
+  { title, text, tags = [], scope }: Revision,
   action: string,
   change: (note: string, addition: Addition) => string,
   report: (note: string) => string,
@@ -85,7 +88,7 @@ async function revise(
   const now = context.now();
   const amend = (current: string | undefined): string => {
     if (current === undefined) throw noSuchNote(title);
-    return inFile(path, () => change(current, { text: addition.text, source: sourceOf(context.actor), now }));
+    return inFile(path, () => addTags(change(current, { text: addition.text, source: sourceOf(context.actor), now }), tags));
   };
   await applyChanges(shelf.home, [{ path, amend }, logLine(now, `note: ${action} ${path}`)]);
   return {

@@ -4,10 +4,11 @@ import { redactionNotice } from "../../core/secrets.ts";
 import { type Material, type Prepared, prepare } from "../../core/sources/snapshot.ts";
 import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { pathWithin } from "../../store/files.ts";
-import type { Home } from "../../store/home.ts";
+import { type Home, personalFolder } from "../../store/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { readDocument } from "../../store/sources/read.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { isPersonal } from "../home/personal.ts";
 import { checkScope } from "../pages/locate.ts";
 import { citingLines, keepSources } from "./keep.ts";
 import { findTarget, readEach, skippedLines } from "./target.ts";
@@ -16,6 +17,7 @@ import { findTarget, readEach, skippedLines } from "./target.ts";
 const MAX_TOTAL_LENGTH = 500_000_000;
 const MAX_SUMMARY_LENGTH = 1000;
 const LISTED = 10;
+const PERSONAL_FILE = "It is in the personal brain, which only the person may share. They can run /brain:in on it.";
 
 export interface IngestInput {
   source: string;
@@ -58,8 +60,10 @@ export async function ingest(context: Context, input: IngestInput): Promise<Outc
   };
   let skipped: Skipped[] = [];
   if (target) {
+    const personal = context.actor !== "person" && !isPersonal(context, home) && personalFolder(context.env);
     skipped = await readEach(context, target, async (file, name, pause) => {
       refuseOwnFile(home, file);
+      if (personal && pathWithin(personal, file)) throw new BrainError(PERSONAL_FILE);
       await take({ ...(await readDocument(file, pause)), kind: "doc", origin: file, name });
     });
   } else {

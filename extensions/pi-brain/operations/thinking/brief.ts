@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeFileSync } from "atomically";
 import { createFile, freePath } from "../../core/edits.ts";
 import { logLine } from "../../core/log.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
@@ -32,8 +33,7 @@ async function saveAsPitch(context: Context, home: Home, name: string, brief: st
 }
 
 function saveInFolder({ cwd, now }: Context, name: string, brief: string): Outcome<{ file: string }> {
-  mkdirSync(join(cwd, "brainstorms"), { recursive: true });
   const path = freePath(`brainstorms/${localDate(now())}-${name}`, (taken) => existsSync(join(cwd, taken)));
-  writeFileSync(join(cwd, path), brief, { flag: "wx", flush: true });
+  writeFileSync(join(cwd, path), brief);
   return { text: `Saved the brief as ${path}.`, data: { file: join(cwd, path) } };
 }

@@ -4,7 +4,7 @@ import { JOBS } from "../../operations/jobs/all.ts";
 import { fitsHome } from "../../operations/jobs/job.ts";
 import { readPrompt } from "../../operations/thinking/prompt.ts";
 import type { Session } from "../session.ts";
-import { activateTools } from "../tools.ts";
+import { activateTools, standIn } from "../tools.ts";
 import { lastMark, type Mark, type PlacedMark, STORM_ENTRY } from "./storm-state.ts";
 
 const STATUS_KEY = "brain-storm";
@@ -80,8 +80,10 @@ export class StormMode {
 
   #allowed(ctx: ExtensionContext, storm: Mark): string[] {
     const hasHome = this.#hasHome(ctx);
+    // brain_note and brain_memory can write, so it is brain_ask that reaches the person's notes and memory.
+    const offered = [...storm.tools, ...(standIn(this.#session, ctx) ? ["brain_ask"] : [])];
     const brainTools = JOBS.flatMap(({ tool }) => tool ?? [])
-      .filter((tool) => tool.readOnly && (fitsHome(tool, hasHome) || storm.tools.includes(tool.name)))
+      .filter((tool) => tool.readOnly && (fitsHome(tool, hasHome) || offered.includes(tool.name)))
       .map(({ name }) => name);
     const registered = this.#session.pi.getAllTools().filter(({ exposure }) => exposure !== "hidden");
     return [...HOST_TOOLS, ...brainTools].filter((name) => registered.some((tool) => tool.name === name));

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { createResolver } from "../../core/links/resolve.ts";
-import { noteTags } from "../../core/notes/note.ts";
+import { missingTags, noteTags } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { termsOf } from "../../core/search/terms.ts";
 import { oneLine, slugify } from "../../core/text.ts";
@@ -9,15 +9,13 @@ import type { Catalog } from "./catalog.ts";
 /** A file that was dropped on the shelf with no header, or a broken one, is a note too. */
 const NOTES = "type = 'page' AND (kind = 'note' OR (kind = '' AND path GLOB 'wiki/*/notes/*'))";
 
-const foldTag = (tag: string): string => tag.normalize("NFC").toLowerCase();
-
 /** Every note, the last updated first. SQLite reads only the two keys, which is much cheaper than parsing each header. */
 function byUpdate(catalog: Catalog): { path: string; scope: string; tags: string[] }[] {
   const rows = catalog.select<{ path: string; scope: string; tags: string | null }>(
     `SELECT path, scope, json -> '$.fields.tags' AS tags FROM files JOIN details USING (id) WHERE ${NOTES}
      ORDER BY coalesce(json ->> '$.fields.updated', json ->> '$.fields.created') DESC, id DESC`,
   );
-  return rows.map(({ path, scope, tags }) => ({ path, scope, tags: noteTags({ tags: JSON.parse(tags ?? "[]") }).map(foldTag) }));
+  return rows.map(({ path, scope, tags }) => ({ path, scope, tags: noteTags({ tags: JSON.parse(tags ?? "[]") }) }));
 }
 
 /** The notes that carry all of `tags`: how many there are, and the `limit` that were updated last. No scope means any. */
@@ -26,10 +24,9 @@ export function newestNotes(
   { scope, tags = [] }: { scope?: string | undefined; tags?: readonly string[] },
   limit: number,
 ): { total: number; notes: Entry[] } {
-  const wanted = tags.map(foldTag);
   const found = catalog
     .remember(byUpdate)
-    .filter((note) => note.scope === (scope ?? note.scope) && wanted.every((tag) => note.tags.includes(tag)));
+    .filter((note) => note.scope === (scope ?? note.scope) && missingTags(note.tags, tags).length === 0);
   return { total: found.length, notes: found.slice(0, limit).flatMap(({ path }) => catalog.entry(path) ?? []) };
 }
 
