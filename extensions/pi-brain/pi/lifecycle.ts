@@ -1,9 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { ExtensionContext, ResourcesDiscoverResult } from "@earendil-works/pi-coding-agent";
 import { BrainError, messageOf } from "../core/errors.ts";
 import { late } from "../core/late.ts";
-import { OVERRIDES } from "../core/pages/paths.ts";
 import type { Home } from "../store/home.ts";
 import { listResources, resourcePath } from "../store/resources.ts";
 import type { Session } from "./session.ts";
@@ -73,17 +70,22 @@ export function registerLifecycle(session: Session): void {
   });
 }
 
-/** Each skill and theme is named once, as the override if there is one, so that pi sees no collisions. */
+/** Each resource is named once, as the override if there is one, so that pi sees no collisions. */
 function discoverResources(home: Home | undefined): ResourcesDiscoverResult {
-  const pathsIn = (folder: string, wanted: (name: string) => boolean): string[] =>
-    listResources(home, folder)
-      .filter(wanted)
-      .map((name) => resourcePath(home, `${folder}/${name}`));
-  const shipped = listResources(undefined, "prompts");
+  const pathsOf = (folder: string, names: readonly string[]): string[] =>
+    names.map((name) => resourcePath(home, `${folder}/${name}`));
+  const addedBy = (folder: string): string[] => {
+    const shipped = listResources(undefined, folder);
+    return pathsOf(
+      folder,
+      listResources(home, folder).filter((name) => !shipped.includes(name)),
+    );
+  };
   return {
-    skillPaths: pathsIn("skills", (name) => home !== undefined || STANDALONE_SKILLS.includes(name)),
-    themePaths: pathsIn("themes", (name) => name.endsWith(".json")),
-    // The package's own prompts are parts of the system prompt, not templates to type.
-    promptPaths: home && existsSync(join(home.root, OVERRIDES)) ? pathsIn("prompts", (name) => !shipped.includes(name)) : [],
+    skillPaths: pathsOf("skills", home ? listResources(home, "skills") : STANDALONE_SKILLS),
+    // The package's theme is in its manifest, since pi applies the person's theme before it asks here.
+    themePaths: addedBy("themes"),
+    // The package's prompts are parts of the system prompt, not templates to type.
+    promptPaths: addedBy("prompts"),
   };
 }
