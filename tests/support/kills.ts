@@ -6,7 +6,10 @@ import { runs, SEED } from "./seeded.ts";
 /** Runs the CLI in a folder, and kills it just before its `point`-th change there. */
 export function cliKilledAt(folder, point, ...args) {
   const preload = join(PACKAGE, "tests/support/kill-at.mjs");
-  return folder.run(process.execPath, ["--import", preload, CLI, ...args], { KILL_AT: String(point) });
+  return folder.run(process.execPath, ["--import", preload, CLI, ...args], {
+    KILL_AT: String(point),
+    TMPDIR: process.env.TEST_SANDBOX,
+  });
 }
 
 /** Runs the CLI to its end, and gives seeded points at which to kill the same run: `FAULT_RUNS` of them, or all that it has. */

@@ -1,4 +1,5 @@
-import { basename, posix } from "node:path";
+import { writeFileSync } from "node:fs";
+import { basename, join, posix } from "node:path";
 import { type Change, freePath } from "../../core/edits.ts";
 import { adrKeys, noteKeys } from "../../core/import/keys.ts";
 import { originalResolver } from "../../core/import/links.ts";
@@ -25,8 +26,8 @@ export interface PlannedPage {
   path: string;
   /** What an earlier import wrote there, if this replaces it. */
   before: string | undefined;
-  /** The new text, without its seal. Bytes take half the memory of a string, and stay off the heap. */
-  bytes: Buffer;
+  /** A temporary file with the new text, not yet sealed. A large vault would not fit in memory. */
+  file: string;
   /** An ADR's status; "" for a note. */
   status: string;
   seals: boolean;
@@ -68,13 +69,16 @@ interface Work {
   moves: Map<string, string>;
 }
 
-export async function planImport(
-  context: Context,
-  home: Home,
-  folder: Folder,
-  scope: string,
-  unstated: string,
-): Promise<ImportPlan> {
+export interface Options {
+  scope: string;
+  /** The status of an ADR that states none. */
+  unstated: string;
+  /** A temporary folder for the pages. */
+  spool: string;
+}
+
+export async function planImport(context: Context, home: Home, folder: Folder, options: Options): Promise<ImportPlan> {
+  const { scope } = options;
   const isAdrs = folder.format === "adrs";
   const read = await readPages(context, folder);
   const plan: ImportPlan = {
@@ -108,7 +112,7 @@ export async function planImport(
     taken.add(to);
   }
   await addAttachments(work, wanted);
-  await addPages(work, earlier, unstated);
+  await addPages(work, earlier, options);
   return plan;
 }
 
@@ -169,7 +173,7 @@ async function addAttachments(work: Work, wanted: (path: string) => string): Pro
   }
 }
 
-async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unstated: string): Promise<void> {
+async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, { unstated, spool }: Options): Promise<void> {
   const { context, home, folder, plan, readings, resolve, moves } = work;
   const relocation = relocationOf(work);
   const adrs = new Map(readings.flatMap(({ path, adr }) => (adr ? [[path, adr]] : [])));
@@ -190,11 +194,13 @@ async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unst
     const ours = { ...keys, imported_from: `${basename(folder.root)}/${from}` };
     const { text, remark } = importedPage(readAgain(folder, reading), ours, relocation, reading);
     const status = adr ? String(keys.status) : "";
+    const file = join(spool, `${plan.pages.length}`);
+    writeFileSync(file, text);
     plan.pages.push({
       from,
       path: moves.get(from) ?? from,
       before,
-      bytes: Buffer.from(text),
+      file,
       status,
       seals: claimsApproval(status),
     });

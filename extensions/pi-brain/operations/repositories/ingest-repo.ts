@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { POINTER } from "../../core/pages/paths.ts";
@@ -13,6 +12,7 @@ import { git } from "../../store/git.ts";
 import { type Home, isHome } from "../../store/home.ts";
 import { findRepositories, linkRepository } from "../../store/repositories.ts";
 import { findRepositoryRoot } from "../../store/repository-index.ts";
+import { withTemporaryFolder } from "../../store/temporary.ts";
 import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
 import { createHome } from "../home/init.ts";
 import { linkProject } from "../home/link.ts";
@@ -78,11 +78,10 @@ function siteForHome(cwd: string, code: string | undefined): { folder: string; p
   return { folder: readdirSync(here).length === 0 ? here : join(here, "brain"), project: here };
 }
 
-async function readRemote(context: Context, address: string, scope: string): Promise<Codebase> {
-  const temporary = mkdtempSync(join(tmpdir(), "pi-brain-clone-"));
+function readRemote(context: Context, address: string, scope: string): Promise<Codebase> {
   const timeLimit = AbortSignal.timeout(CLONE_LIMIT_MS);
   const signal = AbortSignal.any([timeLimit, context.signal ?? timeLimit]);
-  try {
+  return withTemporaryFolder("clone", async (temporary) => {
     // Nobody could answer a prompt for a password, and large files would only be thrown away.
     const env = { GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
     await git(temporary, ["clone", "--quiet", "--depth=1", "--", address, scope], { signal, env }).catch((error: unknown) => {
@@ -91,10 +90,8 @@ async function readRemote(context: Context, address: string, scope: string): Pro
       const message = `Could not clone ${address}: ${cause}\nCheck the address and your access, or clone it yourself and name the folder.`;
       throw new BrainError(message.replace(/\w+:\/\/\S+/g, withoutCredentials));
     });
-    return await readCodebase(context, join(temporary, scope));
-  } finally {
-    rmSync(temporary, { recursive: true, force: true, maxRetries: 3 });
-  }
+    return readCodebase(context, join(temporary, scope));
+  });
 }
 
 /** Two repositories called `api` must not share a scope by accident. */
