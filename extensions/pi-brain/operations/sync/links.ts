@@ -1,16 +1,23 @@
 import { BrainError } from "../../core/errors.ts";
-import { backlinksOf, type Graph, hubsOf, orphansOf, suggestLinks } from "../../core/links/graph.ts";
+import { late } from "../../core/late.ts";
+import type { Graph } from "../../core/links/graph.ts";
+import { formatLinksFile, LINKS_FILE, type LinkReport, reportOn } from "../../core/links/report.ts";
+import type { Summary } from "../../core/pages/entry.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { type Home, hasFile } from "../../store/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { locate } from "../pages/locate.ts";
+
+/** The earlier tool rewrote the file at every run, which made it conflict at every merge. */
+const STALE_NOTICE = `${LINKS_FILE} was left as it is. \`links --write\` refreshes it.`;
 
 function list(heading: string, lines: readonly string[], limit = 10): string[] {
   return lines.length === 0 ? [] : [`${heading}:`, ...firstLines(lines, limit, "--json lists all").map((line) => `  ${line}`)];
 }
 
-export async function links(context: Context, input: { path?: string }): Promise<Outcome> {
+export async function links(context: Context, input: { path?: string; write?: boolean }): Promise<Outcome> {
   const home = requireHome(context);
   const { pages, graph } = await withCatalog(home, (catalog) => ({ pages: catalog.pages(), graph: graphOf(catalog) }));
   if (input.path !== undefined) {
@@ -18,14 +25,7 @@ export async function links(context: Context, input: { path?: string }): Promise
     if (!path) throw new BrainError(`Nothing at ${input.path}. Give a path in the home, such as wiki/org/adrs/name.md.`);
     return linksOf(path, graph);
   }
-  const backlinks = backlinksOf(graph);
-  const data = {
-    edges: graph.edges,
-    dead_links: graph.deadLinks,
-    orphans: orphansOf(pages, backlinks),
-    hubs: hubsOf(backlinks),
-    suggestions: suggestLinks(backlinks),
-  };
+  const data = reportOn(pages, graph);
   const text = joinLines(
     `${count(pages.length, "page")}, ${count(data.edges.length, "link")}, ${count(data.dead_links.length, "dead link")}, ${count(data.orphans.length, "orphan")}.`,
     list(
@@ -43,8 +43,15 @@ export async function links(context: Context, input: { path?: string }): Promise
       data.suggestions.map(({ source, target, via }) => `${source} ↔ ${target} (both link to ${via})`),
       5,
     ),
+    input.write ? await writeLinksFile(context, home, pages, data) : hasFile(home, LINKS_FILE) && STALE_NOTICE,
   );
   return { text, data };
+}
+
+async function writeLinksFile(context: Context, home: Home, pages: readonly Summary[], report: LinkReport): Promise<string> {
+  const { applyChanges } = await late(() => import("../../store/write/apply.ts"));
+  await applyChanges(home, [{ path: LINKS_FILE, amend: () => formatLinksFile(pages, report, context.now()), verbatim: true }]);
+  return `Wrote ${LINKS_FILE}.`;
 }
 
 function linksOf(path: string, graph: Graph): Outcome {

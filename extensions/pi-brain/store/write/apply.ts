@@ -9,6 +9,7 @@ import { LOCAL } from "../local.ts";
 import { sqliteCode } from "../sqlite.ts";
 import { commit, insideHome, recover, type Step } from "./journal.ts";
 import { withLock } from "./lock.ts";
+import { ensureMergeRules } from "./merge-rules.ts";
 
 export interface Applied {
   /** The paths whose bytes changed. */
@@ -29,7 +30,10 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
     return await withLock(makeIgnoredFolder(join(root, insideHome(root, LOCAL))), async () => {
       recover(root);
       const { steps, secrets } = await toSteps(root, typeof plan === "function" ? await plan() : plan);
-      if (steps.length > 0) commit(root, steps);
+      if (steps.length > 0) {
+        commit(root, steps);
+        await ensureMergeRules(root);
+      }
       return { written: steps.map(({ path }) => path), secrets };
     });
   } catch (error) {
