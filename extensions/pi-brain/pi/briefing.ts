@@ -6,6 +6,7 @@ import { detachedReport } from "../operations/work/report.ts";
 import { readConfig } from "../store/config.ts";
 import type { Home } from "../store/home.ts";
 import type { Session } from "./session.ts";
+import { applyThemeOverride } from "./theme.ts";
 
 /** Updates the status line and, until the first prompt, the glance above the editor. */
 export async function showBriefing(session: Session, ctx: ExtensionContext, showsGlance: () => boolean): Promise<void> {
@@ -16,6 +17,7 @@ export async function showBriefing(session: Session, ctx: ExtensionContext, show
   if (!session.isOpen) return;
   const { org, inbox, waiting, newest, errors } = briefing;
   ctx.ui.setStatus("brain", [`brain: ${org}`, `inbox ${inbox}`, ...(waiting > 0 ? [`review ${waiting}`] : [])].join(" · "));
+  applyThemeOverride(ctx, home);
   if (!showsGlance()) return;
 
   const paint = (colour: "accent" | "muted" | "dim" | "error", text: string): string =>

@@ -1,11 +1,13 @@
-import { writeFileSync } from "node:fs";
+import { writeSync } from "node:fs";
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
-import { printable } from "../core/text.ts";
+import { hasCode } from "../core/errors.ts";
+import { count, printable } from "../core/text.ts";
 import type { Session } from "./session.ts";
 
 export const OUTPUT_ENTRY = "brain-output";
 const COLLAPSED_LINES = 4;
+const PIPE_RETRY_MS = 2;
 
 export interface Output {
   text: string;
@@ -18,12 +20,28 @@ export function show({ pi }: Session, ctx: ExtensionContext, text: string, level
   else if (ctx.mode === "rpc") ctx.ui.notify(text, level);
   else if (ctx.mode === "json") pi.sendMessage({ customType: OUTPUT_ENTRY, content: text, display: true });
   // In print mode pi sends process.stdout to stderr, so only the descriptor reaches a pipe.
-  else writeFileSync(level === "error" ? 2 : 1, `${printable(text)}\n`);
+  else writeWhole(level === "error" ? 2 : 1, Buffer.from(`${printable(text)}\n`));
 }
+
+/** Node makes a pipe non-blocking, so a write fails whenever its reader falls behind. */
+function writeWhole(descriptor: number, bytes: Buffer): void {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      // A reader such as `head` may leave early.
+      if (hasCode(error, "EPIPE")) return;
+      if (!hasCode(error, "EAGAIN")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_RETRY_MS);
+    }
+  }
+}
+
+const isDetail = (line = ""): boolean => line.startsWith("  ");
 
 /** The first line stands out, paths and statuses are picked out, and indented detail recedes. */
 function colour(line: string, index: number, theme: Theme): string {
-  if (line.startsWith("  ")) return theme.fg("muted", line);
+  if (isDetail(line)) return theme.fg("muted", line);
   const [, bullet = "", path, status, rest = ""] = /^(- )?((?:wiki|sources)\/\S+)( \[[^\]]*\])?(.*)/.exec(line) ?? [];
   if (path)
     return (
@@ -54,8 +72,10 @@ export function renderResult(text: string, expanded: boolean, isError: boolean, 
   const lines = printable(text).split("\n");
   if (isError) return new Text(theme.fg("error", lines.join("\n")), 0, 0);
   if (expanded) return new Text(lines.map((line, index) => colour(line, index, theme)).join("\n"), 0, 0);
-  const shown = lines.filter((line) => !line.startsWith("  ")).slice(0, COLLAPSED_LINES);
-  const more =
-    lines.length > shown.length ? [`${theme.fg("dim", `… ${lines.length - shown.length} more lines, `)}${expandHint}`] : [];
+  // Detail is left out, and with it a heading that would stand over nothing.
+  const isHeading = (index: number): boolean => index > 0 && Boolean(lines[index]?.endsWith(":") && isDetail(lines[index + 1]));
+  const shown = lines.filter((line, index) => line !== "" && !isDetail(line) && !isHeading(index)).slice(0, COLLAPSED_LINES);
+  const hidden = lines.filter(Boolean).length - shown.length;
+  const more = hidden > 0 ? [theme.fg("dim", `… ${count(hidden, "more line")}, `) + expandHint] : [];
   return singleLines([...shown.map((line, index) => colour(line, index, theme)), ...more]);
 }

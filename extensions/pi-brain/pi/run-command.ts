@@ -6,6 +6,7 @@ import { late } from "../core/late.ts";
 import { bodyOf } from "../core/pages/split.ts";
 import type { Context, Outcome } from "../operations/context.ts";
 import { findJob, readLine } from "../operations/jobs/arguments.ts";
+import type { Completion } from "../operations/jobs/complete.ts";
 import { type Job, usageOf } from "../operations/jobs/job.ts";
 import { readResource, resourcePath } from "../store/resources.ts";
 import { show } from "./output.ts";
@@ -96,5 +97,13 @@ export async function completeCommand(
   const completions = await complete(context, jobs, [name, ...typed.trimStart().split(/\s+/)]);
   // pi replaces the whole argument text with the value.
   const head = typed.replace(/\S*$/, "");
-  return completions.length === 0 ? null : completions.map((completion) => ({ ...completion, value: head + completion.label }));
+  return completions.length === 0
+    ? null
+    : completions.map((completion) => ({ ...fitted(completion), value: head + completion.label }));
+}
+
+/** pi cuts a label at 30 columns, which would leave of a path only its folders. */
+function fitted(completion: Completion): Completion {
+  const [, folder, name] = /^"?(wiki\/(?:.*\/)?)(.*?)"?$/.exec(completion.label) ?? [];
+  return name ? { label: name, description: `${folder} ${completion.description ?? ""}` } : completion;
 }
