@@ -14,6 +14,8 @@ const FILES = [
   "wiki/shop/notes/Печь.md",
   "wiki/shop/img/pot.png",
   "sources/doc/plan.md",
+  "sources/call notes (1).md",
+  "sources/call notes.md",
 ];
 const resolve = createResolver(FILES, [{ path: FILES[1], fields: { aliases: ["Nuka"] } }]);
 
@@ -30,6 +32,11 @@ it.each([
   ["(source: `sources/doc/plan.md`, page 3; source: sources/doc/plan.md)", FILES[5]],
   ["---\ndecided_by: wiki/shop/adrs/kiln.md\nrelated: [shop/adrs/kiln, '[[kiln]]']\n---\n", FILES[0]],
   ["---\nsources:\n  - sources/doc/plan.md (the plan)\n  - a chat with the team\n  - https://example.com\n---\n", FILES[5]],
+  ["(Source: sources/call notes.md, page 3;\n  source:\nsources/call notes.md)", FILES[7]],
+  [
+    "---\nsources: [sources/call notes (1).md (a copy), 'sources/call notes (1).md:7']\nrelated: '[[call notes (1)]]'\n---\n",
+    FILES[6],
+  ],
   ["[[nowhere]] [n](kiln.md)", undefined],
 ])("resolves %j", (text, target) => {
   expect(new Set(linksIn(text).map((link) => resolve("wiki/shop/notes/from.md", link)))).toEqual(new Set([target]));

@@ -1,12 +1,15 @@
 import { ParseError, tryParse } from "./errors.ts";
 import { CONFIG } from "./pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "./problems.ts";
+import { oneLine } from "./text.ts";
 import type { Approvals } from "./trust/standing.ts";
 import { findKey, parseYamlMap } from "./yaml/read.ts";
 import { type Fields, fieldOf, isFields, listOf, textOf, type Value, wordOf } from "./yaml/values.ts";
 
 /** The version of the home's format that this release reads and writes. A home without the key is version 1. */
 export const FORMAT_VERSION = 1;
+
+const SWITCHES = ["intent_first", "inject_context", "enrich_tool_results", "harvest_compaction", "brain_event_bus"];
 
 export interface Config {
   org: string;
@@ -41,11 +44,15 @@ export function parseConfig(text: string, defaultOrg: string): Config {
   if (Number(textOf(fields, "format_version")) > FORMAT_VERSION) {
     problems.push(errorAt(CONFIG, lineOf("format_version"), "This home was written by a newer pi-brain. Run `pi-brain update`."));
   }
-  const org = textOf(fields, "org") || defaultOrg;
+  for (const name of SWITCHES.filter((key) => textOf(fields, key) !== "" && switchOf(fieldOf(fields, key)) === undefined)) {
+    problems.push(warningAt(CONFIG, lineOf(name), `\`${name}\` is neither \`true\` nor \`false\`, so its default holds.`));
+  }
+  const org = oneLine(textOf(fields, "org")) || defaultOrg;
   return {
     org,
     approvals: approvals === "warn" ? "warn" : "required",
-    activeRepos: listOf(fields, "active_repos"),
+    // `active_repos: shop, kiln` is one text to YAML, and no scope's name holds a comma.
+    activeRepos: listOf(fields, "active_repos").flatMap((entry) => entry.split(",").map(oneLine).filter(Boolean)),
     fields,
     problems,
   };
@@ -58,10 +65,14 @@ export function setting({ fields }: Pick<Config, "fields">, name: string): Value
   return fieldOf(fields, name) ?? (rest.length > 0 && isFields(nested) ? setting({ fields: nested }, rest.join(".")) : undefined);
 }
 
+function switchOf(value: Value | undefined): boolean | undefined {
+  const word = String(value).trim().toLowerCase();
+  if (["true", "yes", "on", "1"].includes(word)) return true;
+  return ["false", "no", "off", "0"].includes(word) ? false : undefined;
+}
+
 export function flag(config: Config, name: string, byDefault: boolean): boolean {
-  const value = String(setting(config, name)).toLowerCase();
-  if (["true", "yes", "on", "1"].includes(value)) return true;
-  return ["false", "no", "off", "0"].includes(value) ? false : byDefault;
+  return switchOf(setting(config, name)) ?? byDefault;
 }
 
 export function amount(config: Config, name: string, byDefault: number): number {

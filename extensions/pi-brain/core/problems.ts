@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { byCodePoint, count, firstLines, joinLines } from "./text.ts";
 
 /** Something wrong in a file. The message says what, and how to fix it. */
@@ -11,6 +12,13 @@ export interface Problem {
 export const errorAt = (path: string, line: number, message: string): Problem => ({ path, line, severity: "error", message });
 export const warningAt = (path: string, line: number, message: string): Problem => ({ path, line, severity: "warning", message });
 export const isError = (problem: Problem): boolean => problem.severity === "error";
+
+/** Why a file's bytes cannot be read as lines of text, if they cannot. */
+export function encodingFault(bytes: Buffer): string | undefined {
+  if (!isUtf8(bytes)) return "The file is not UTF-8 text. Save it as UTF-8.";
+  if (bytes.includes(0)) return "The file holds NUL bytes, as UTF-16 does. Save it as UTF-8 text, without them.";
+  return !bytes.includes("\n") && bytes.includes("\r") ? "The file's lines end in CR alone. Save it with LF or CRLF." : undefined;
+}
 
 /** Errors first, then by place. */
 export function sortProblems(problems: readonly Problem[]): Problem[] {

@@ -15,12 +15,13 @@ const WIKILINK = /(?<!\\)\[\[([^[\]\n]{1,500})\]\]/dg;
 const INLINE =
   /(?<!\\)\]\( {0,3}(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}))(?: +(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'))? {0,3}\)/dg;
 const DEFINITION = /^ {0,3}\[[^^[\]\n][^[\]\n]{0,200}\]: {1,3}(?:<([^<>\n]{1,500})>|(\S{1,500}))(?= *\r?$| +["'(])/dgm;
-const CITATION = /(?<=\(|; )source: (?:`([^`\n]{1,500})`|([^\s,;()`]{1,500}))/dg;
+const CITATION =
+  /(?<=\(|;\s{1,8})source:\s{1,8}(?:`([^`\n]{1,500})`|([^\n,;:()`]{1,200}?\.md(?=[\s,;)#:])|[^\s,;()`]{1,500}))/dgi;
 const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:(?! )|\/\/)/i;
 
 /** Every link, citation and header reference of a page. Code holds none. */
 export function extractLinks(text: string, page: Page): PlacedLink[] {
-  const links = [...headerLinks(text, page), ...(/\]\(|\[\[|\]: |source: /.test(page.body) ? bodyLinks(text, page) : [])];
+  const links = [...headerLinks(text, page), ...(/\]\(|\[\[|\]: |source:/i.test(page.body) ? bodyLinks(text, page) : [])];
   const lineAt = lineFinder(text);
   const handwritten = blankGenerated(text);
   return links
@@ -40,17 +41,21 @@ function* headerLinks(text: string, { keys, header }: Page): Generator<Found> {
     const kind = name.toLowerCase();
     if (kind !== "sources" && !PAGE_KEYS.includes(kind)) continue;
     for (const scalar of scalars) {
-      const target =
-        scalar.value
-          .replace(/^\[\[|\]\]$/g, "")
-          .split(/[|#]| \(/, 1)[0]
-          ?.trim() ?? "";
+      const target = targetOf(scalar.value);
       if (EXTERNAL.test(target) || /^(?:null|~|none)$/i.test(target) || (kind === "sources" && !isCitable(target))) continue;
       const offset = (header?.start ?? 0) + scalar.start;
       const start = offset + Math.max(0, text.slice(offset, offset + scalar.end - scalar.start).indexOf(target));
       yield { kind, target, start, end: start + target.length };
     }
   }
+}
+
+/** A header's value without its wikilink brackets, label, anchor, line or remark: `sources/a (1).md:7 (why)` → `sources/a (1).md` */
+function targetOf(value: string): string {
+  // Brackets that the name goes on after, as in `a (1).md`, are no remark.
+  const bare = value.split(/ \((?![^()]{0,100}\)\.\w)/, 1)[0] ?? "";
+  const written = /^\[\[(.*)\]\]/.exec(value)?.[1] ?? /^.*?\.md(?=$|[\s,:])/i.exec(bare)?.[0] ?? bare;
+  return written.split(/[|#]/, 1)[0]?.trim() ?? "";
 }
 
 /** A citation may also be a code path, a URL or free text. Only those into the home can be checked. */

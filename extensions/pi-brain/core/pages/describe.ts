@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import { digestOf } from "../digest.ts";
 import { ParseError, tryParse } from "../errors.ts";
 import { extractLinks } from "../links/extract.ts";
-import { errorAt, warningAt } from "../problems.ts";
+import { encodingFault, errorAt, warningAt } from "../problems.ts";
 import { clip, oneLine } from "../text.ts";
 import { rejectedAlternatives } from "../trust/precedents.ts";
 import { sealOf } from "../trust/seal.ts";
@@ -12,9 +11,11 @@ import type { Entry } from "./entry.ts";
 import { type Page, parsePage } from "./frontmatter.ts";
 import { findKind } from "./kinds.ts";
 import { governedKind, INBOX, INDEX, isBuildOutput, isPage, isSource, placeOf } from "./paths.ts";
-import { gistOf } from "./sections.ts";
-import { bodyOf } from "./split.ts";
+import { gistOf, withoutComments } from "./sections.ts";
+import { bodyOf, opensHeader } from "./split.ts";
 import { conflictProblems, pageProblems } from "./validation.ts";
+
+const UNCLOSED = { line: 1, message: "The header is never closed. End it with a line of `---`." };
 
 export interface Description {
   entry: Entry;
@@ -26,8 +27,8 @@ export interface Description {
 export function describeFile(path: string, bytes: Buffer, digest = digestOf(bytes)): Description {
   const file = { ...blankEntry(path), digest };
   if (path !== INBOX && !isSource(path) && (!isPage(path) || isBuildOutput(path))) return { entry: file };
-  const isText = isUtf8(bytes) && !bytes.includes(0);
-  if (!isText && !/\.(?:md|txt)$/i.test(path)) return { entry: file };
+  const fault = encodingFault(bytes);
+  if (fault && !/\.(?:md|txt)$/i.test(path)) return { entry: file };
 
   const text = bytes.toString();
   const entry =
@@ -36,12 +37,9 @@ export function describeFile(path: string, bytes: Buffer, digest = digestOf(byte
       : isSource(path)
         ? describeSource(file, text)
         : describePage(path, text, file.digest);
-  if (!isText) {
-    const report = entry.type === "page" && entry.kind === "" ? errorAt : warningAt;
-    entry.problems = [
-      report(path, 1, "The file is not UTF-8 text. Save it as UTF-8."),
-      ...(report === errorAt ? [] : entry.problems),
-    ];
+  if (fault) {
+    const isUnreadable = entry.type === "page" && entry.kind === "";
+    entry.problems = isUnreadable ? [errorAt(path, 1, fault)] : [warningAt(path, 1, fault), ...entry.problems];
   }
   const isSearched = path === INBOX ? text.includes("### ") : path !== INDEX;
   return isSearched ? { entry, text } : { entry };
@@ -57,8 +55,8 @@ export function describePage(path: string, text: string, digest = digestOf(text)
   const entry: Entry = { ...blankEntry(path), type: "page", digest };
   const page = tryParse(() => parsePage(text));
   const conflicts = conflictProblems(path, text);
-  if (page instanceof ParseError) {
-    const cause = conflicts[0] ?? page;
+  if (page instanceof ParseError || (!page.header && opensHeader(text))) {
+    const cause = conflicts[0] ?? (page instanceof ParseError ? page : UNCLOSED);
     return { ...entry, title: titleOf({}, bodyOf(text)) || entry.title, problems: [errorAt(path, cause.line, cause.message)] };
   }
   const { fields } = page;
@@ -125,7 +123,7 @@ function blankEntry(path: string): Entry {
 
 /** The heading that opens the body (a warning in a quote may precede it), else the `title` key, else the first line. */
 export function titleOf(fields: Fields, body: string): string {
-  const first = oneLine(/^[^\S\n]{0,8}(?!>|<!--)\S.*/m.exec(body.slice(0, 4000))?.[0] ?? "");
+  const first = oneLine(/^[^\S\n]{0,8}(?!>|<!--)\S.*/m.exec(withoutComments(body.slice(0, 4000)))?.[0] ?? "");
   const heading = /^# (.*?)(?: #+)?$/.exec(first)?.[1];
   const title =
     heading || oneLine(textOf(fields, "title")) || (/^(?:```|~~~|---|[-*+|] )/.test(first) ? "" : first.replace(/^#+ ?/, ""));

@@ -19,7 +19,15 @@ export function fenced(content: string, info = ""): string {
   return `${fence}${info}\n${content.replace(/\r?\n$/, "")}\n${fence}`;
 }
 
+/** A title is Markdown already, so its plain code spans stay code. Nothing else in it can end a link or start a tag. */
+function labelOf(title: string): string {
+  return title
+    .split(/((?<!`)`[^`]+`(?!`))/)
+    .map((part, index) => (index % 2 === 1 && !/[\\[\]<>|\n]/.test(part) ? part : escapeMarkdown(part)))
+    .join("");
+}
+
 /** A Markdown link to `target` that works on the page at `from`. */
 export function linkTo(from: string, target: { path: string; title: string }): string {
-  return `[${escapeMarkdown(target.title)}](${encodeLinkPath(relativeTo(from, target.path))})`;
+  return `[${labelOf(target.title)}](${encodeLinkPath(relativeTo(from, target.path))})`;
 }

@@ -9,6 +9,8 @@ export interface Parts {
 
 const OPENING = /^\uFEFF?(?:[ \t]*\r?\n){0,5}---[ \t]*\r?\n/;
 
+export const opensHeader = (text: string): boolean => OPENING.test(text);
+
 /** Finds the header without parsing it. Only YAML headers exist: `---js` is text, never code. */
 export function splitPage(text: string): Parts {
   const linesIn = (end: number): number => text.slice(0, end).split("\n").length;

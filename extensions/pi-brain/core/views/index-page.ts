@@ -4,8 +4,8 @@ import { escapeMarkdown, linkTo } from "../pages/markdown.ts";
 import { INDEX } from "../pages/paths.ts";
 import { byCodePoint } from "../text.ts";
 
-/** Past this many pages of one kind, a list is no longer read, and their folders are listed instead. */
-const MAX_LISTED = 2500;
+/** Past this many pages of one kind, a list is megabytes that editors choke on, so their folders are listed instead. */
+const MAX_LISTED = 20_000;
 
 /** The text of `wiki/index.md`. It holds no dates or counts, so it changes only where pages do, and merges by line. */
 export function formatIndex(org: string, pages: readonly Summary[]): string {
@@ -35,5 +35,5 @@ ${groups.join("")}`;
 function targetsOf(pages: readonly Summary[]): readonly Pick<Summary, "path" | "title">[] {
   if (pages.length <= MAX_LISTED) return pages;
   const shelves = new Set(pages.map(({ path }) => posix.dirname(path).split("/").slice(0, 4).join("/")));
-  return [...shelves].map((folder) => ({ path: `${folder}/`, title: `${folder.replace(/^wiki\//, "")}/` }));
+  return [...shelves].map((folder) => ({ path: `${folder}/`, title: `All in ${folder}/ (too many to list)` }));
 }

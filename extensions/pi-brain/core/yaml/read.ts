@@ -50,14 +50,37 @@ export function parseYamlMap(source: string, firstLine = 1): YamlMap {
   try {
     const events = parseEvents(source, { maxDepth: MAX_DEPTH });
     const fields = constructFromEvents(events, { source, schema: SCHEMA })[0] ?? {};
-    if (!isFields(fields)) throw new ParseError("The YAML is not a map. Write one `key: value` a line.", firstLine);
+    if (!isFields(fields))
+      throw typingFault(source, firstLine) ?? new ParseError("The YAML is not a map. Write one `key: value` a line.", firstLine);
     if (events.some((event) => event.type === EVENT_ID.ALIAS)) refuseExplosion(fields, firstLine);
     return { fields, keys: placeKeys(source, events, firstLine) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const advice = "Fix that line; a value that holds `: ` or starts with `*`, `[` or `@` needs quotes.";
-    throw new ParseError(`Invalid YAML: ${error.reason}. ${advice}`, firstLine + (error.mark?.line ?? 0));
+    const line = firstLine + (error.mark?.line ?? 0);
+    const fault = typingFault(source, firstLine);
+    if (fault && fault.line <= line) throw fault;
+    const advice = error.reason.includes("duplicate")
+      ? "Keep one of the two lines."
+      : "Fix that line; a value that holds `: ` or starts with `*`, `[` or `@` needs quotes.";
+    throw new ParseError(`Invalid YAML: ${error.reason}. ${advice}`, line);
   }
+}
+
+/** Slips that are hard to see, and that the parser reports a line late and in its own terms. */
+const TYPING_FAULTS: readonly [RegExp, string][] = [
+  [/^[\w.-]+:[^\S \t\r\n]/m, "a no-break or wide space follows the colon. Type a plain space."],
+  [/^[\w.-]+：/m, "the colon is a full-width one. Type `: `."],
+  [/^[\w.-]+:\S/m, "no space follows the colon. Write `key: value`."],
+  [/^\t+\S/m, "a tab indents the line. Indent with spaces."],
+  [/^```/m, "a Markdown fence came along with the text. Delete the ``` lines."],
+];
+
+function typingFault(source: string, firstLine: number): ParseError | undefined {
+  for (const [pattern, message] of TYPING_FAULTS) {
+    const at = source.search(pattern);
+    if (at !== -1) return new ParseError(`Invalid YAML: ${message}`, firstLine - 1 + lineFinder(source)(at));
+  }
+  return undefined;
 }
 
 /** Aliases let a few lines stand for billions of values, or for a cycle. */
