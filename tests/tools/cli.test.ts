@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { complete } from "../../extensions/pi-brain/operations/jobs/complete.ts";
-import { Folder, makeHome, PACKAGE, page } from "../support/home.ts";
+import { CLI, Folder, makeHome, PACKAGE, page } from "../support/home.ts";
 
 describe("making and finding a home", () => {
   it("makes a content-only home that is healthy, and never makes it twice", () => {
@@ -56,6 +56,18 @@ describe("capture", () => {
     expect(home.json("tend").items.map(({ summary }) => summary)).toEqual([...notes, "export KILN_PASSWORD=[REDACTED]"]);
     expect(JSON.stringify(home.snapshot())).not.toContain("glaze4821x");
     expect(home.cli("capture", "a".repeat(100_001))).toMatchObject({ code: 2, err: expect.stringContaining("ingest") });
+  });
+
+  it("keeps short options that are words of a note, and reads a note from standard input", async () => {
+    const home = await makeHome();
+    home.cli("capture", "run", "apt", "-h", "or", "-y");
+    home.cli("capture", "--force=true is banned", "--kind=decision");
+    home.run("sh", ["-c", `printf 'Piped\\n"whole"\\n' | "$0" "$1" capture -`, process.execPath, CLI]);
+    expect(home.json("tend").items.map(({ summary }) => summary)).toEqual([
+      "run apt -h or -y",
+      "--force=true is banned",
+      'Piped\n"whole"',
+    ]);
   });
 
   it("dates a note by the local calendar", async () => {
@@ -127,10 +139,21 @@ it("explains a wrong command", async () => {
     "ask x --limit many": "whole number",
     "ask x --colour red": "Unknown option --colour",
     "tend resolve nothing": "No inbox item",
+    "status --home=": "--home is empty",
+    "init README.md/brain Kilnworks": "a file is in the way",
     "sync now": 'Unexpected "now"',
   };
   for (const [line, cause] of Object.entries(causes))
     expect(home.cli(...line.split(" "))).toMatchObject({ code: 2, err: expect.stringContaining(cause) });
+});
+
+it("gives a verb's help however it is asked for", () => {
+  for (const words of [
+    ["help", "capture"],
+    ["capture", "-h"],
+    ["--home", "x", "capture", "a", "--help"],
+  ])
+    expect(new Folder().cli(...words)).toMatchObject({ code: 0, out: expect.stringMatching(/^pi-brain capture <note>/) });
 });
 
 it("completes pages, scopes, ids and options", async () => {

@@ -3,7 +3,7 @@ import { printable } from "../../extensions/pi-brain/core/text.ts";
 import { type Context, isUnderAgent, type Outcome } from "../../extensions/pi-brain/operations/context.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { findJob, readWords } from "../../extensions/pi-brain/operations/jobs/arguments.ts";
-import { type Params, usageOf } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { type Job, type Params, usageOf } from "../../extensions/pi-brain/operations/jobs/job.ts";
 import { resolvePath } from "../../extensions/pi-brain/store/files.ts";
 import { clearProgress, consentingPerson, showProgress, terminalPerson } from "./terminal.ts";
 import { CLI_JOBS, COMMON_HELP, help } from "./verbs.ts";
@@ -13,11 +13,10 @@ const COMMON: Params = { home: {}, json: { type: "flag" }, yes: { type: "flag" }
 export async function main(words: readonly string[]): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? undefined : 2));
-  const options = words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
-  const json = options.includes("--json");
+  const json = beforeDashes(words).includes("--json");
   const cancel = new AbortController();
   try {
-    const { text, data, exitCode = 0 } = await run(withVerbFirst(words), options, cancel);
+    const { text, data, exitCode = 0 } = await run(words, cancel);
     clearProgress();
     process.exitCode = exitCode;
     if (json) console.log(JSON.stringify(data));
@@ -31,43 +30,73 @@ export async function main(words: readonly string[]): Promise<void> {
   }
 }
 
-/** `--home DIR ask …` → `ask … --home DIR`, with the options kept before any `--`. */
-function withVerbFirst(words: readonly string[]): string[] {
-  let start = 0;
-  while (/^--(?:home|json|yes)\b/.test(words[start] ?? "")) start += words[start] === "--home" ? 2 : 1;
-  const rest = words.slice(start).map((word) => (word === "-y" ? "--yes" : word));
-  return rest.toSpliced(rest.includes("--") ? rest.indexOf("--") : rest.length, 0, ...words.slice(0, start));
+/** Only the words before `--` can be options. */
+function beforeDashes(words: readonly string[]): readonly string[] {
+  return words.slice(0, words.includes("--") ? words.indexOf("--") : undefined);
 }
 
-async function run(words: readonly string[], options: readonly string[], cancel: AbortController): Promise<Outcome> {
-  const job = findJob(CLI_JOBS, words);
-  const [first = "help"] = words;
-  if (first === "--version")
-    return { text: (await import("../../extensions/pi-brain/store/resources.ts")).packageVersion(), data: {} };
-  if (["help", "--help", "-h"].includes(first)) return help();
-  const usage = CLI_JOBS.filter(({ verb }) => verb?.split(" ")[0] === first).map(
-    (known) => `pi-brain ${usageOf(known)}\n    ${known.summary}`,
-  );
-  if (usage.length === 0)
-    throw new BrainError(
-      JOBS.some(({ verb }) => verb === first)
-        ? `"${first}" runs in pi: type /brain:${first} there.`
-        : `There is no verb "${first}". \`pi-brain help\` lists them.`,
-    );
-  if (options.includes("--help") || options.includes("-h")) return { text: [...usage, "", COMMON_HELP].join("\n"), data: {} };
-  if (!job) throw new BrainError(`Usage: ${usage.join("\n")}`);
+/** `--home DIR ask …` → `["--home", "DIR"]` and `["ask", …]` */
+function splitAtVerb(words: readonly string[]): [string[], string[]] {
+  let start = 0;
+  while (/^(?:--(?:home|json|yes)(?:=|$)|-y$)/.test(words[start] ?? "")) start += words[start] === "--home" ? 2 : 1;
+  return [words.slice(0, start), words.slice(start)];
+}
 
-  const { home, yes, ...input } = readWords(
-    { ...job, params: { ...job.params, ...COMMON } },
-    words.slice(job.verb?.split(" ").length),
+function usageOfVerb(name: string): string {
+  const jobs = CLI_JOBS.filter(({ verb }) => verb?.split(" ")[0] === name);
+  if (jobs.length > 0) return jobs.map((job) => `pi-brain ${usageOf(job)}\n    ${job.summary}`).join("\n");
+  throw new BrainError(
+    JOBS.some(({ verb }) => verb === name)
+      ? `"${name}" runs in pi: type /brain:${name} there.`
+      : `There is no verb "${name}". \`pi-brain help\` lists them.`,
   );
+}
+
+const helpOn = (verb: string): Outcome => {
+  const usage = usageOfVerb(verb);
+  return { text: `${usage}\n\n${COMMON_HELP}`, data: { usage } };
+};
+
+async function run(words: readonly string[], cancel: AbortController): Promise<Outcome> {
+  const [leading, command] = splitAtVerb(words);
+  const [first = "help", second] = command;
+  if (["--version", "-v"].includes(first)) {
+    const version = (await import("../../extensions/pi-brain/store/resources.ts")).packageVersion();
+    return { text: version, data: { version } };
+  }
+  if (["help", "--help", "-h"].includes(first)) return second && !second.startsWith("-") ? helpOn(second) : help();
+
+  const job = findJob(CLI_JOBS, command);
+  const typed = command.slice(job?.verb?.split(" ").length ?? 1);
+  // In a note such as "run apt install -y", a short option is one of the words.
+  const isNote = typed.length > 1 && Object.values(job?.params ?? {}).some(({ position }) => position === "verbatim");
+  const options = beforeDashes(typed);
+  const spelled = [...leading.map(spellOut), ...options.map((word) => (isNote ? word : spellOut(word)))];
+  if (spelled.includes("--help")) return helpOn(first);
+  if (!job) throw new BrainError(`Usage: ${usageOfVerb(first)}`);
+  const { home, yes, ...input } = readWords(job, [...spelled, ...typed.slice(options.length)], COMMON);
+  // An unset variable in `--home "$DIR"` must not lead to whichever home is nearest.
+  if (home === "") throw new BrainError("--home is empty. Name the home's folder.");
+  await takeStandardInput(job, input);
+  return job.run(contextFor(home, yes, cancel), input);
+}
+
+const spellOut = (word: string): string => (word === "-y" ? "--yes" : word === "-h" ? "--help" : word);
+
+/** A note given as `-` comes from standard input, which has no limit on length and needs no quoting. */
+async function takeStandardInput({ params }: Job, input: Record<string, unknown>): Promise<void> {
+  const name = Object.keys(params).find((key) => params[key]?.position === "verbatim" && input[key] === "-");
+  if (name) input[name] = await (await import("node:stream/consumers")).text(process.stdin);
+}
+
+function contextFor(home: unknown, yes: unknown, cancel: AbortController): Context {
   const underAgent = isUnderAgent(process.env);
   if (yes && underAgent)
     throw new BrainError(
       "--yes is for a person's own scripts, and this shell belongs to a coding agent. Ask the person to run the command, or use brain_propose.",
     );
   let reportsProgress = false;
-  const context: Context = {
+  return {
     cwd: process.cwd(),
     env: process.env,
     actor: underAgent ? "agent" : "person",
@@ -83,5 +112,4 @@ async function run(words: readonly string[], options: readonly string[], cancel:
     announce: (text) => console.error(printable(text)),
     now: () => new Date(),
   };
-  return job.run(context, input);
 }

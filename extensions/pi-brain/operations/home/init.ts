@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { BrainError } from "../../core/errors.ts";
+import { BrainError, hasCode, messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/log.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
 import { oneLine } from "../../core/text.ts";
@@ -15,9 +15,12 @@ import { planScaffold } from "./scaffold.ts";
 
 /** Makes a home in a folder, keeping whatever the folder already holds. */
 export async function createHome(context: Context, folder: string, org: string): Promise<Home> {
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
-    throw new BrainError(`${folder} is a file. Name a folder for the home.`);
-  mkdirSync(folder, { recursive: true });
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    const cause = hasCode(error, "EEXIST", "ENOTDIR") ? "a file is in the way" : messageOf(error);
+    throw new BrainError(`Cannot make the folder ${folder}: ${cause}. Name another folder for the home.`);
+  }
   const home = { root: realPath(folder) };
   if (!hasFile(home, ".git")) await git(home.root, ["init", "--quiet"]);
   await applyChanges(home, () =>

@@ -28,8 +28,9 @@ export async function setup(context: Context): Promise<Outcome> {
       "Set-up asks questions, and there is nobody to ask here. Use `pi-brain init <dir> <org>`, then `pi-brain link <scope> <dir>`.",
     );
   const current = currentHome(context);
-  if (current) return configure(context, person, current.root);
-  const choice = await person.choose("Set up pi-brain", [HERE, ELSEWHERE, EXISTING]);
+  if (current && "root" in current) return configure(context, person, current.root);
+  // A home made here would stay hidden behind the broken pointer, so only the choices that replace it are offered.
+  const choice = await person.choose("Set up pi-brain", [...(current ? [] : [HERE]), ELSEWHERE, EXISTING], current?.message);
   if (choice === undefined) return CANCELLED;
   if (choice === HERE) return configure(context, person, context.cwd);
 
@@ -54,11 +55,11 @@ export async function setup(context: Context): Promise<Outcome> {
 }
 
 /** A pointer that leads nowhere is what set-up is there to mend. */
-function currentHome(context: Context): Home | undefined {
+function currentHome(context: Context): Home | BrainError | undefined {
   try {
     return optionalHome(context);
   } catch (error) {
-    if (error instanceof BrainError && !context.env.PI_BRAIN_HOME && !context.homeFolder) return undefined;
+    if (error instanceof BrainError && !context.env.PI_BRAIN_HOME && !context.homeFolder) return error;
     throw error;
   }
 }

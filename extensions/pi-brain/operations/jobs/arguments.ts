@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { BrainError } from "../../core/errors.ts";
-import { type Job, optionName, type Param, typedParams, usageOf } from "./job.ts";
+import { type Job, optionName, type Param, type Params, typedParams, usageOf } from "./job.ts";
 
 type Typed = Pick<Job, "verb" | "params">;
 
@@ -15,15 +15,16 @@ export function findJob<Found extends Typed>(jobs: readonly Found[], words: read
   );
 }
 
-/** A job's input from the words that follow its verb. */
-export function readWords(job: Typed, words: readonly string[]): Record<string, unknown> {
-  const params = typedParams(job);
+/** A job's input from the words that follow its verb. `common` are the door's own options, which its usage leaves out. */
+export function readWords(job: Typed, words: readonly string[], common: Params = {}): Record<string, unknown> {
+  const params = [...typedParams(job), ...Object.entries(common)];
   const options = Object.fromEntries(
     params.map(([name, { type }]) => [optionName(name), { type: type === "flag" ? "boolean" : "string" } as const]),
   );
+  const isSentence = (word: string): boolean => /\s/.test(word) && !Object.hasOwn(options, word.slice(2, word.indexOf("=")));
   // A note such as "- buy clay" or "--force is banned" is text, so only real options reach the parser.
   const { tokens } = parseArgs({
-    args: words.map((word, index) => (isOption(word) ? word : `${index}`)),
+    args: words.map((word, index) => (isOption(word) && !isSentence(word) ? word : `${index}`)),
     options,
     strict: false,
     tokens: true,
@@ -38,7 +39,10 @@ export function readWords(job: Typed, words: readonly string[]): Record<string, 
     if (token.kind === "positional") positionals.push(words[token.index] ?? "");
     if (token.kind !== "option") continue;
     const [name, { type }] =
-      params.find(([known]) => optionName(known) === token.name) ?? fail(`Unknown option ${token.rawName}.`);
+      params.find(([known]) => optionName(known) === token.name) ??
+      fail(
+        `Unknown option ${token.rawName}.${params.some(isText) ? " If it is part of the text, put the whole text in quotes." : ""}`,
+      );
     if (type === "flag") input[name] = token.value !== "false";
     else if (token.value === undefined || (!token.inlineValue && isOption(token.value))) fail(`${token.rawName} needs a value.`);
     else {
