@@ -55,15 +55,18 @@ export async function readChanges(
   }
 
   const wanted = differences.filter(({ path }) => needsText(path));
+  const versions = [against, ":0", ...(merging ? [merging] : [])];
   const blobs = await readObjects(
     top,
-    wanted.flatMap(({ path }) => [`${against}:${path}`, `:0:${path}`]),
+    wanted.flatMap(({ path }) => versions.map((version) => `${version}:${path}`)),
   );
   for (const [index, difference] of wanted.entries()) {
     const file = join(top, difference.path);
     const onDisk = (): Buffer | undefined => (lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readBytes(file) : undefined);
-    const after = staged ? blobs[index * 2 + 1] : onDisk();
-    difference.before = textIn(blobs[index * 2]);
+    const [before, inIndex, theirs] = blobs.slice(index * versions.length, (index + 1) * versions.length);
+    const after = staged ? inIndex : onDisk();
+    difference.before = textIn(before);
+    difference.theirs = textIn(theirs);
     difference.after = after && (textIn(after) ?? "");
   }
   return { base, differences };

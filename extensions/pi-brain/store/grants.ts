@@ -4,7 +4,7 @@ import type { Amendment } from "../core/edits.ts";
 import { ancestorsOf } from "./files.ts";
 import { headCommit, tryGit } from "./git.ts";
 import type { Home } from "./home.ts";
-import { localFile } from "./local.ts";
+import { LOCAL, localFile } from "./local.ts";
 
 /** A person's yes to a change of one file, given in this checkout. The commit hook honours it. */
 export interface Grant {
@@ -16,7 +16,11 @@ export interface Grant {
 
 const MAX_GRANTS = 20_000;
 
-const grants = localFile<Record<string, Grant>>("grants.json", {});
+const NAME = "grants.json";
+
+const grants = localFile<Record<string, Grant>>(NAME, {});
+
+export const grantsFile = ({ root }: Home): string => join(root, LOCAL, NAME);
 
 /** The yeses, by absolute path, for these paths of a repository, less those that a commit up to `base` has used up. */
 export async function grantsInEffect(

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import type { Amendment } from "../core/edits.ts";
 import { isScopeName, POINTER } from "../core/pages/paths.ts";
 import { isShared, type Site, type Territory } from "../core/trust/rules.ts";
@@ -11,6 +11,7 @@ import { ancestorsOf, pathWithin, realPath, resolvePath } from "./files.ts";
 import { tryGit } from "./git.ts";
 import type { Home } from "./home.ts";
 import { localFile } from "./local.ts";
+import { inMainCheckout } from "./main-checkout.ts";
 
 const checkouts = localFile<Record<string, string>>("repos.json", {});
 
@@ -44,8 +45,9 @@ export async function findRepositories(home: Home, cwd: string, env: NodeJS.Proc
   const { pages, scopes: wikiScopes } = await withCatalog(home, (catalog) => catalog.remember(projectPages));
   const active = readConfig(home).activeRepos;
   const projects = resolvePath(home.root, env.BRAIN_PROJECTS_ROOT || "~/projects");
+  const links = checkouts.read(home);
   const leads = [
-    ...Object.entries(checkouts.read(home)).map(([scope, path]) => [scope, resolvePath(home.root, path)] as const),
+    ...Object.entries(links).map(([scope, path]) => [scope, resolvePath(home.root, path)] as const),
     ...pages.filter(({ path }) => path).map(({ scope, path }) => [scope, resolvePath(home.root, path)] as const),
     ...active.map((entry) => [basename(entry), resolvePath(projects, entry)] as const),
   ];
@@ -68,7 +70,11 @@ export async function findRepositories(home: Home, cwd: string, env: NodeJS.Proc
   const elsewhere = scope ? folders.get(scope) : undefined;
   if (scope && project) folders.set(scope, project);
 
-  const declared = new Set([...folders.keys(), ...pages.filter(({ path, url }) => path || url).map((page) => page.scope)]);
+  const declared = new Set([
+    ...folders.keys(),
+    ...Object.keys(links),
+    ...pages.filter(({ path, url }) => path || url).map((page) => page.scope),
+  ]);
   const roots = [...new Set([home.root, ...folders.values(), project ?? home.root, elsewhere ?? home.root])].map((folder) => ({
     folder,
     isHome: folder === home.root,
@@ -85,6 +91,11 @@ export function sitesOf({ roots }: Pick<Repositories, "roots">, file: string): (
     const path = pathWithin(root.folder, file);
     return path === undefined ? [] : [{ ...root, path }];
   });
+}
+
+/** Like `sitesOf`, also for a file in another worktree of one of the roots. */
+export function sitesInAnyCheckout(repositories: Pick<Repositories, "roots">, file: string): (Site & Root)[] {
+  return [...new Set([file, inMainCheckout(file)])].flatMap((twin) => sitesOf(repositories, twin));
 }
 
 interface ProjectPage {
@@ -113,7 +124,7 @@ function projectAt(home: Home, cwd: string, known: readonly string[]): string | 
   return project === home.root ? undefined : project;
 }
 
-const identities = new Map<string, Promise<[string | undefined, string | undefined]>>();
+const remotes = new Map<string, Promise<string | undefined>>();
 
 /** The scope of a checkout that nobody linked: a worktree of a known one, a clone of the same remote, or a folder of the same name. */
 async function recognise(
@@ -122,12 +133,9 @@ async function recognise(
   folders: ReadonlyMap<string, string>,
   pages: readonly ProjectPage[],
 ): Promise<string | undefined> {
-  const identity =
-    identities.get(project) ??
-    Promise.all([tryGit(project, ["config", "remote.origin.url"]), tryGit(project, ["rev-parse", "--git-common-dir"])]);
-  identities.set(project, identity);
-  const [remote, gitFolder] = await identity;
-  const main = gitFolder ? dirname(resolvePath(project, gitFolder)) : project;
+  if (!remotes.has(project)) remotes.set(project, tryGit(project, ["config", "remote.origin.url"]));
+  const remote = await remotes.get(project);
+  const main = inMainCheckout(project);
   return (
     scopes.find((scope) => folders.get(scope) === main) ??
     pages.find(({ url }) => url && remote && repositoryName(url) === repositoryName(remote))?.scope ??

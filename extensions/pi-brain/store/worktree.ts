@@ -1,10 +1,14 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { type Dirent, existsSync, lstatSync, readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { hasCode } from "../core/errors.ts";
 import { stampOf } from "./catalog/stamps.ts";
-import { pathWithin, readBytes } from "./files.ts";
-import { gitList, readObjects, tryGit } from "./git.ts";
+import { readBytes } from "./files.ts";
+import { readObjects, tryGit } from "./git.ts";
+import { committedHere } from "./history.ts";
 
 const MAX_TEXT_BYTES = 5 * 1024 * 1024;
+/** Outside git every file must be read, and pi may stand in a folder as large as a person's home. */
+const MAX_FILES_OUTSIDE_GIT = 5000;
 /** The fields before the path in each kind of line of `git status --porcelain=v2`. */
 const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
 
@@ -18,6 +22,8 @@ export interface WorktreeState {
   folder: string;
   head: string | undefined;
   dirty: ReadonlyMap<string, FileState>;
+  /** The files in which a merge has left both sides. */
+  conflicted: ReadonlySet<string>;
 }
 
 export interface Watchlist {
@@ -66,18 +72,22 @@ export async function readWorktree(folder: string, watchlist: Watchlist, earlier
           ...bases,
         ]);
   const lines = status?.split("\0") ?? [];
-  const listed =
-    status === undefined
-      ? bases.flatMap((base) => filesUnder(folder, base))
-      : lines.flatMap((line) => {
-          const fields = FIELDS_BEFORE_PATH[line.charAt(0)];
-          return fields ? [line.split(" ").slice(fields).join(" ").slice(prefix?.length)] : [];
-        });
+  const pathsIn = (entries: readonly string[]): string[] =>
+    entries.flatMap((line) => {
+      const fields = FIELDS_BEFORE_PATH[line.charAt(0)];
+      return fields ? [line.split(" ").slice(fields).join(" ").slice(prefix?.length)] : [];
+    });
+  const listed = status === undefined ? bases.flatMap((base) => filesUnder(folder, base)) : pathsIn(lines);
   // A file that a rule names outright is watched even if git ignores it, as it does `.env`.
   const named = bases.filter((base) => lstatSync(join(folder, base), { throwIfNoEntry: false })?.isFile());
   const paths = [...new Set([...listed, ...named])].filter(watchlist.has);
   const head = lines.map((line) => /^# branch\.oid ([\da-f]+)$/.exec(line)?.[1]).find(Boolean);
-  return { folder, head, dirty: new Map(paths.map((path) => [path, stateOf(join(folder, path), earlier?.dirty.get(path))])) };
+  return {
+    folder,
+    head,
+    dirty: new Map(paths.map((path) => [path, stateOf(join(folder, path), earlier?.dirty.get(path))])),
+    conflicted: new Set(pathsIn(lines.filter((line) => line.startsWith("u ")))),
+  };
 }
 
 function stateOf(file: string, known?: FileState): FileState {
@@ -87,41 +97,47 @@ function stateOf(file: string, known?: FileState): FileState {
   return { stamp, text: stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? textIn(readBytes(file)) : undefined };
 }
 
-function filesUnder(folder: string, base: string): string[] {
-  const top = join(folder, base);
-  if (!existsSync(top) || !lstatSync(top).isDirectory()) return [];
-  return readdirSync(top, { withFileTypes: true }).flatMap((entry) => {
-    const path = pathWithin(folder, join(top, entry.name)) ?? "";
-    return entry.isDirectory() ? (["node_modules", ".brain"].includes(entry.name) ? [] : filesUnder(folder, path)) : [path];
-  });
+function filesUnder(folder: string, base: string, found: string[] = []): string[] {
+  for (const entry of entriesOf(join(folder, base))) {
+    if (found.length >= MAX_FILES_OUTSIDE_GIT) break;
+    const path = posix.join(base, entry.name);
+    if (!entry.isDirectory()) found.push(path);
+    else if (!["node_modules", ".brain", ".git"].includes(entry.name)) filesUnder(folder, path, found);
+  }
+  return found;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return [];
+    throw error;
+  }
 }
 
 /** The watched files that were edited between two states. What a checkout, a pull or a reset brought in is nobody's edit. */
 export async function changesBetween(before: WorktreeState, after: WorktreeState, watchlist: Watchlist): Promise<FileChange[]> {
-  const { folder } = after;
-  const moved = after.head !== undefined && before.head !== after.head;
-  const committed = moved && before.head && (await tryGit(folder, ["reflog", "-1", "--format=%gs"]))?.startsWith("commit");
-  const inCommits = committed
-    ? await gitList(folder, ["diff", "--name-only", "--relative", "--no-renames", "-z", `${before.head}..${after.head}`])
-    : [];
-  const base = committed ? before.head : after.head;
-
+  const { folder, head } = after;
+  const committed = before.head && before.head !== head ? await committedHere(folder, before.head) : new Map<string, string>();
   const now = new Map(after.dirty);
-  // Outside git, and for an untracked file, vanishing from the list is the only sign of a deletion.
-  const vanished = [...before.dirty.keys()].filter((path) => base === undefined && !now.has(path));
-  for (const path of [...inCommits.filter(watchlist.has), ...vanished]) now.set(path, stateOf(join(folder, path), now.get(path)));
-  const touched = [...now].filter(([path, { stamp }]) => !before.dirty.has(path) || before.dirty.get(path)?.stamp !== stamp);
-  const stored = base
-    ? await readObjects(
-        folder,
-        touched.map(([path]) => `${base}:./${path}`),
-      )
-    : [];
-  return touched
-    .map(([path, { text }], index) => ({
-      path,
-      before: before.dirty.has(path) ? before.dirty.get(path)?.text : textIn(stored[index]),
-      after: text,
-    }))
-    .filter((change) => change.before !== change.after || change.after === undefined);
+  // Outside git, vanishing from the list is the only sign of a deletion.
+  const vanished = head === undefined ? [...before.dirty.keys()].filter((path) => !now.has(path)) : [];
+  for (const path of [...[...committed.keys()].filter(watchlist.has), ...vanished])
+    now.set(path, stateOf(join(folder, path), now.get(path)));
+  const touched = [...now].filter(
+    ([path, { stamp }]) => !after.conflicted.has(path) && (!before.dirty.has(path) || before.dirty.get(path)?.stamp !== stamp),
+  );
+  const textsAt = async (commitOf: (path: string) => string | undefined): Promise<(string | undefined)[]> =>
+    (await readObjects(folder, head ? touched.map(([path]) => `${commitOf(path)}:./${path}`) : [])).map(textIn);
+  const [bases, earlier, merged] = await Promise.all([
+    textsAt((path) => committed.get(path) ?? head),
+    textsAt(() => before.head ?? head),
+    textsAt(() => "MERGE_HEAD"),
+  ]);
+  return touched.flatMap(([path, { text }], index) => {
+    const known = before.dirty.get(path);
+    const isNoEdit = text !== undefined && [known ? known.text : earlier[index], merged[index]].includes(text);
+    return isNoEdit ? [] : [{ path, before: known ? known.text : bases[index], after: text }];
+  });
 }

@@ -46,7 +46,7 @@ it("takes a pitch to a record, with one refusal on the way", async () => {
     /brain-shape.*Mode: full, auto.*Schema needs a decision.*Pitch: Gift cards$/s,
   );
   expect(results[2].text).toContain('wiki/shop/adrs/postgres.md ("Use Postgres") lists "MongoDB" as a rejected alternative');
-  expect(pi.dialogs[1].message).toMatch(/rejected alternative.*Schema needs a decision.*store cards in MongoDB/s);
+  expect(pi.dialogs[1].message).toMatch(/rejected alternative.*store cards in MongoDB.*Schema needs a decision/s);
   expect(results[3].text).toContain("said no");
   expect(results[5].text).toContain(`\`adr\` names ${ADR}, which is not approved`);
   expect(pi.dialogs[3].message).toContain("authorizes the agent to change: db/cards/**");

@@ -13,6 +13,8 @@ export interface Difference {
   status: "added" | "changed" | "deleted";
   before?: string | undefined;
   after?: string | undefined;
+  /** In a merge, the other side's text. */
+  theirs?: string | undefined;
 }
 
 export interface Committer {
@@ -37,7 +39,7 @@ export function homeCommitProblems(
   committer: Committer,
 ): Problem[] {
   const config = differences.find(({ path }) => path === CONFIG);
-  const approvalsIn = (text = "approvals: required"): Approvals => parseConfig(text, "").approvals;
+  const approvalsIn = (text = ""): Approvals => parseConfig(text, "").approvals;
   const approvals = config ? approvalsIn(config.after) : approvalsOnDisk;
   const log = differences.find(({ path }) => path === LOG);
   const oldLog = new Set(log?.before?.split("\n"));
@@ -55,7 +57,7 @@ export function homeCommitProblems(
       isSource(path) &&
       status !== "added" &&
       !path.includes("/.") &&
-      !(status === "deleted" && logged.includes(forgottenMark(path)))
+      !(status === "deleted" && (logged.includes(forgottenMark(path)) || committer.agreedTo(path) === ""))
     ) {
       return refuse(
         `A source was ${status}, and sources never change. Restore it with \`git restore\`; ingest a new version, or remove it with \`pi-brain forget\`.`,

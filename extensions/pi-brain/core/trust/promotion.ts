@@ -34,7 +34,10 @@ export function intendedKind({ path, kind }: Pick<Summary, "path" | "kind">): Ki
 export function missingForApproval(page: Entry, text: string, { approvals, resolve, find }: Surroundings): string[] {
   const missing = page.problems.filter(isError).map(({ line, message }) => `line ${line}: ${message}`);
   const kind = intendedKind(page);
-  if (!kind || page.kind === "") return missing;
+  // A rejected stub need not be finished for its seal to be mended.
+  if (!kind || page.kind === "" || classOf(acceptedStatus(page)) === "past") return missing;
+  // An archived basis is merely filed away. A superseded one was in force when this page was first approved.
+  const outlived = page.seal === "none" ? ["archived"] : ["archived", "superseded"];
 
   const main = mainTextOf(text, kind);
   if (
@@ -50,9 +53,8 @@ export function missingForApproval(page: Entry, text: string, { approvals, resol
       missing.push(`\`${key}\` must name the approved commitment that it came from`);
     for (const link of targets) {
       const basis = find(resolve(page.path, link) ?? "");
-      // An archived commitment was approved and is merely filed away.
       if (!basis) missing.push(`\`${key}\` names ${link.target}, which does not exist`);
-      else if (!holdsTrue(basis.status === "archived" ? { ...basis, status: "closed" } : basis, approvals)) {
+      else if (!holdsTrue(outlived.includes(basis.status) ? { ...basis, status: "closed" } : basis, approvals)) {
         missing.push(
           `\`${key}\` names ${basis.path}, which is not approved and in force (${basis.status}${basis.seal === "valid" || basis.seal === "none" ? "" : `, seal ${basis.seal}`})`,
         );

@@ -94,15 +94,18 @@ export function isAuthorized(rules: readonly Rule[], site: Site, approvals: Appr
   return rules.some((rule) => isInForce(rule.page, approvals) && appliesIn(rule, site) && rule.authorizes(site.path));
 }
 
-/** The constraints under which a file changes only with a commitment or the person's yes. The wiki has its own gate. */
+/** The constraints under which a file changes only with a commitment or the person's yes. The wiki and the log have their own gate. */
 export function guardsOf(rules: readonly Rule[], site: Site): Rule[] {
-  if (site.isHome && site.path.startsWith("wiki/")) return [];
+  if (site.isHome && /^(?:wiki|log)\//.test(site.path)) return [];
   return enforcedIn(rules, site).filter((rule) => rule.forbid.length === 0 && rule.constrains(site.path));
 }
 
-/** The constraints that forbid some text in a file. A constraint may quote what it forbids, and so may the home's own records of it. */
+/** A constraint may quote what it forbids, and so may what the home keeps or generates about it. */
+const MAY_QUOTE = /^(?:(?:wiki\/(?:_state|.*\/constraints)|sources|log)\/|wiki\/(?:index|[^/]+\/(?:state|roadmap|options))\.md$)/;
+
+/** The constraints that forbid some text in a file. */
 export function bansOf(rules: readonly Rule[], site: Site): Rule[] {
-  if (site.isHome && /^(?:wiki\/(?:_state|.*\/constraints)|sources|log)\//.test(site.path)) return [];
+  if (site.isHome && MAY_QUOTE.test(site.path)) return [];
   return enforcedIn(rules, site).filter((rule) => rule.forbid.length > 0 && rule.constrains(site.path));
 }
 

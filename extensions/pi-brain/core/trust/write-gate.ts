@@ -7,7 +7,7 @@ import { claimsApproval, classOf } from "../pages/kinds.ts";
 import { CONFIG, governedKind, INDEX, isBuildOutput, isPage, OVERRIDES, placeOf } from "../pages/paths.ts";
 import { joinLines } from "../text.ts";
 import { generatedText } from "../views/sections.ts";
-import { fieldOf, isFields } from "../yaml/values.ts";
+import { fieldOf, isFields, textOf } from "../yaml/values.ts";
 
 /** Who is acting. Autonomous work is the agent's own idea; background work has nobody watching. */
 export type Actor = "person" | "agent" | "autonomous" | "background";
@@ -104,8 +104,16 @@ function judgePage(old: Entry | undefined, next: Entry, before: string, after: s
   }
   const capped = capConfidence(old, next, after);
   if (capped.action !== "allow") return capped;
+  if (repositoryNamedBy(old) !== repositoryNamedBy(next))
+    return askAboutSettings("Where a scope's code is, and so where its constraints apply,", capped.text);
   const verdict = judgeNoteWrite(old, next, capped.text, actor);
   return verdict.action === "allow" ? { ...verdict, note: joinLines(capped.note, verdict.note) } : verdict;
+}
+
+/** What a scope's project page says about where its code is. "" for any other page. */
+export function repositoryNamedBy(page: Entry | undefined): string {
+  if (page?.kind !== "project" || page.path !== `wiki/${page.scope}/index.md`) return "";
+  return joinLines(textOf(page.fields, "repo_path"), textOf(page.fields, "repo_url"));
 }
 
 function isDraft({ status }: Entry): boolean {

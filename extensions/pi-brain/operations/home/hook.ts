@@ -4,14 +4,19 @@ import { writeFileSync } from "atomically";
 import { freePath } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import { readBytes, realPath } from "../../store/files.ts";
+import { pathWithin, readBytes, realPath } from "../../store/files.ts";
 import { git, repositoryRoot } from "../../store/git.ts";
 import type { Home } from "../../store/home.ts";
+import { inMainCheckout } from "../../store/main-checkout.ts";
 import { CLI_PATH } from "../../store/resources.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
 /** The paths live in the repository's own git config, so the line also suits a hook that is committed or shared. */
-const HOOK_LINE = `if brain=$(git config pi-brain.cli); then "$(command -v "$(git config pi-brain.node)" || echo node)" "$brain" hook run || exit $?; fi`;
+const HOOK_LINE = [
+  "if brain=$(git config pi-brain.cli); then",
+  `[ -f "$brain" ] || { echo "pi-brain is no longer at $brain. Run 'pi-brain hook install' again, or 'git config --unset pi-brain.cli'." >&2; exit 1; };`,
+  `"$(command -v "$(git config pi-brain.node)" || echo node)" "$brain" hook run || exit $?; fi`,
+].join(" ");
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/;
 
 export async function installHook(context: Context): Promise<Outcome> {
@@ -31,7 +36,8 @@ export async function installHookIn(home: Home, folder: string): Promise<Outcome
   if (!top) throw new BrainError(`${folder} is not in a git repository. Run \`git init\` there first.`);
   await git(top, ["config", "pi-brain.node", process.versions.bun ? "node" : process.execPath]);
   await git(top, ["config", "pi-brain.cli", CLI_PATH]);
-  await git(top, ["config", "pi-brain.home", relative(realPath(top), home.root) || "."]);
+  const checkout = pathWithin(realPath(top), home.root) === undefined ? inMainCheckout(realPath(top)) : realPath(top);
+  await git(top, ["config", "pi-brain.home", relative(checkout, home.root) || "."]);
 
   const hook = join(resolve(top, await git(top, ["rev-parse", "--git-path", "hooks"])), "pre-commit");
   const existing = readBytes(hook)?.toString("latin1");

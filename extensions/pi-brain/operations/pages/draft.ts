@@ -12,6 +12,7 @@ import { INBOX, pageId } from "../../core/pages/paths.ts";
 import { formatProblem } from "../../core/problems.ts";
 import { redact, redactionNotice } from "../../core/secrets.ts";
 import { clip, joinLines, localDate, oneLine, slugify } from "../../core/text.ts";
+import { repositoryNamedBy } from "../../core/trust/write-gate.ts";
 import { listOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
@@ -108,6 +109,10 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
       fields: {},
       suggestion,
     });
+    if (context.actor !== "person" && repositoryNamedBy(describePage(edit.path, edit.after)))
+      throw new BrainError(
+        "Only a person says where a scope's code is. Leave out `repo_path` and `repo_url`, and ask them to run `pi-brain link`.",
+      );
     page = edit;
     const closing = item ? [resolveItem(item.id, localDate(context.now()), `drafted ${edit.path}`)] : [];
     return [edit, ...closing, logLine(context.now(), `draft: ${edit.path}`)];

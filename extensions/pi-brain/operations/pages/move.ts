@@ -6,8 +6,8 @@ import { INDEX, isPage, toPosix } from "../../core/pages/paths.ts";
 import { count, firstLines } from "../../core/text.ts";
 import { allPaths } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
-import { type Home, readHomeFile } from "../../store/home.ts";
+import { pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
+import type { Home } from "../../store/home.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { decide, type Proposal } from "../trust/plan.ts";
 import { locate } from "./locate.ts";
@@ -48,10 +48,12 @@ export async function proposeMove(
   const moves = new Map(paths.map((path) => [path, to + path.slice(from.length)]));
   if (moves.size === 0) throw new BrainError(`${from} holds no files, so there is nothing to move.`);
   for (const [old, path] of moves) {
-    // A suggestion's status claims nothing. The same text on a shelf would.
-    const text = isPage(old) && old.includes("/ai-suggestions/") ? readHomeFile(home, old) : undefined;
-    if (text && describePage(path, text).seal === "missing")
-      throw new BrainError(`${old} would claim approval at ${path}. Accept it instead, which also moves it.`);
+    // The status of a suggestion or a note claims nothing. The same text on a commitment's shelf would.
+    const text = isPage(path) ? readBytes(join(home.root, old))?.toString() : undefined;
+    if (text && describePage(path, text).seal !== "none" && !(isPage(old) && describePage(old, text).seal !== "none"))
+      throw new BrainError(
+        `${old} would claim approval at ${path}. Set \`status: draft\` first, or accept it, which moves a suggestion to its shelf.`,
+      );
   }
   const notes = firstLines(
     [...moves].map(([old, path]) => `${old} → ${path}`),

@@ -74,14 +74,11 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
         pages.length === 1
           ? `Approve "${pages[0]?.page.title}" as ${accepted[0]?.status}?`
           : `Approve ${count(pages.length, "page")}?`,
-      notes: [
-        ...warnings,
-        ...pages.flatMap(({ page }) => authorityOf(page)),
-        ...constraintLines(
-          catalog,
-          pages.map(({ page }) => page.scope),
-        ),
-      ],
+      notes: [...warnings, ...pages.flatMap(({ page }) => authorityOf(page))],
+      footnotes: constraintLines(
+        catalog,
+        pages.map(({ page }) => page.scope),
+      ),
       updates: [
         ...pages.map(({ path, before, text, page }) => ({
           path,
@@ -141,14 +138,22 @@ function supersededBy(catalog: Catalog, page: Entry): PageUpdate[] {
   });
 }
 
+function alreadySealed({ path, status }: Entry): string {
+  return classOf(status) === "past"
+    ? `${path} is ${status}, with a valid seal. To bring it back, set \`status: draft\` and accept it again.`
+    : `Already approved, with a valid seal: ${path} (${status}).`;
+}
+
 export async function accept(context: Context, input: { paths: string[] }): Promise<Outcome> {
   const home = requireHome(context);
   const read = (): Candidate[] => [
     ...new Map(input.paths.map((typed) => readCandidate(context, home, typed)).map((found) => [found.path, found])).values(),
   ];
   const pending = (): Candidate[] => read().filter(({ path, text }) => describePage(path, text).seal !== "valid");
-  if (pending().length === 0)
-    return { text: "Already approved, with a valid seal. Nothing was changed.", data: { accepted: [] } };
+  if (pending().length === 0) {
+    const lines = read().map(({ path, text }) => alreadySealed(describePage(path, text)));
+    return { text: joinLines(lines, "Nothing was changed."), data: { accepted: [] } };
+  }
 
   if (!context.person) {
     const { warnings } = await proposeAcceptance(context, home, pending());

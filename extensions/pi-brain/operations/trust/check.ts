@@ -4,7 +4,7 @@ import { describePage } from "../../core/pages/describe.ts";
 import { CONFIG, LOG } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
 import { type Difference, homeCommitProblems, isCheckedPage } from "../../core/trust/commit.ts";
-import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule, toRule } from "../../core/trust/rules.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, isShared, nameRule, type Rule, toRule } from "../../core/trust/rules.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { type Comparison, readChanges } from "../../store/changes.ts";
@@ -31,7 +31,21 @@ export async function check(context: Context, input: CheckInput): Promise<Outcom
     throw new BrainError(
       `${context.cwd} is not in a git repository, so there is no diff to check. Use \`pi-brain sync --check\`.`,
     );
-  return problemsOutcome(await checkChanges(context, home, realPath(top), input));
+  const problems = await checkChanges(context, home, realPath(top), input);
+  return problemsOutcome(problems, input.scope === undefined ? await unknownScopeNote(context, home) : undefined);
+}
+
+/** A checkout that is not recognised would pass in silence, and CI with it. */
+async function unknownScopeNote({ cwd, env }: Context, home: Home): Promise<string | undefined> {
+  const { project, scope } = await findRepositories(home, cwd, env);
+  if (project === undefined || scope) return undefined;
+  const rules = await withCatalog(home, rulesOf);
+  const scopes = new Set(
+    rules.filter((rule) => rule.binds && rule.globs.length > 0 && !isShared(rule.scope)).map((rule) => rule.scope),
+  );
+  return scopes.size === 0
+    ? undefined
+    : `This checkout is no scope's code, so the constraints of ${[...scopes].join(", ")} were not applied. If it is, pass --scope or run \`pi-brain link\`.`;
 }
 
 /** The problems in a diff of the repository at `top`: by the constraints and, for the home's own files, by its rules. */
@@ -72,13 +86,13 @@ export async function checkChanges(context: Context, home: Home, top: string, in
   const isAgent = context.actor !== "person";
 
   const uncovered = isAgent || input.strict ? errorAt : warningAt;
-  const problems = differences.flatMap(({ path, before = "", after = "" }) => {
+  const problems = differences.flatMap(({ path, before = "", theirs = "", after = "" }) => {
     const file = join(top, path);
     const guards = grants.has(file)
       ? []
       : sitesOf(repositories, file).flatMap((site) => (isAuthorized(authorities, site, approvals) ? [] : guardsOf(rules, site)));
     return [
-      ...breachesOf(bansAt(path), before, after).map(({ line, message }) =>
+      ...breachesOf(bansAt(path), `${before}\n${theirs}`, after).map(({ line, message }) =>
         errorAt(path, line, `The change ${message}. Remove it.`),
       ),
       ...[...new Set(guards)].map((rule) =>

@@ -7,7 +7,7 @@ import { setFields } from "../../core/pages/frontmatter.ts";
 import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { redact, redactionNotice } from "../../core/secrets.ts";
 import { joinLines } from "../../core/text.ts";
-import { bansOf, breachesOf, commandGuards, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/trust/rules.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/trust/rules.ts";
 import { seal } from "../../core/trust/seal.ts";
 import { isAdvice } from "../../core/trust/why.ts";
 import { askAboutSettings, judgeHomeWrite, type Verdict } from "../../core/trust/write-gate.ts";
@@ -18,7 +18,7 @@ import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/files.
 import { authorName } from "../../store/git.ts";
 import { grant } from "../../store/grants.ts";
 import { type Home, isHome, personalFolder } from "../../store/home.ts";
-import { findRepositories, sitesOf } from "../../store/repositories.ts";
+import { findRepositories, sitesInAnyCheckout } from "../../store/repositories.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "./seen.ts";
@@ -32,7 +32,7 @@ export interface Write {
 }
 
 /** `text` is what may be written, which a seal or a lower confidence can make differ from what was asked. */
-export type Passage = { blocked: string } | { text: string; note: string };
+export type Passage = { blocked: string } | { text: string; note: string; wasAgreed?: true };
 
 /** Holds one write by the agent to the home's rules, asking the person where those say so. */
 export async function gateWrite(context: Context, home: Home | undefined, seen: SeenPages, write: Write): Promise<Passage> {
@@ -83,6 +83,7 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   }
   return {
     text: agreed,
+    wasAgreed: true,
     note: joinLines(page === "seal" && "The person approved this change, and the page is sealed anew.", note),
   };
 }
@@ -94,7 +95,7 @@ function askAboutGuard(rule: Rule, path: string): { rule: string; wayForward: st
   };
 }
 
-/** What the file's place says: its home's table, if a home holds it. A symlink is judged at both of its ends. */
+/** What the file's place says: the table of each home that holds it. A symlink is judged at both of its ends. */
 function judgeByPlace(
   { actor, cwd, env }: Context,
   home: Home | undefined,
@@ -102,8 +103,11 @@ function judgeByPlace(
   { before, after }: Write,
 ): { verdict: Verdict; owner: Home | undefined; path: string } {
   const known = [home?.root, personalFolder(env)];
-  const judged = spellings.map((file) => {
-    const root = [...ancestorsOf(file)].slice(1).find((folder) => known.includes(folder) || isHome(folder));
+  const places = spellings.flatMap((file) => {
+    const roots = [...ancestorsOf(file)].slice(1).filter((folder) => known.includes(folder) || isHome(folder));
+    return (roots.length > 0 ? roots : [undefined]).map((root) => ({ file, root }));
+  });
+  const judged = places.map(({ file, root }) => {
     const path = pathWithin(root ?? cwd, file) ?? file;
     const owner = root === undefined ? undefined : { root: realPath(root) };
     const judge = (): Verdict => {
@@ -133,7 +137,7 @@ async function judgeByRules(
   { before = "", after }: Write,
 ): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
   const repositories = await findRepositories(home, context.cwd, context.env);
-  const sites = spellings.flatMap((file) => sitesOf(repositories, file));
+  const sites = spellings.flatMap((file) => sitesInAnyCheckout(repositories, file));
   const config = readConfig(home);
   const { approvals } = config;
   const { rules, unseen } = await withCatalog(home, (catalog) => ({
@@ -172,35 +176,4 @@ async function judgeByRules(
         )
       : "",
   };
-}
-
-/** The pages that govern a file which the agent has just read, unless it has seen them. */
-export async function noteOnRead(context: Context, home: Home, seen: SeenPages, spelled: string): Promise<string> {
-  const file = realPath(spelled);
-  seen.send([pathWithin(home.root, file) ?? ""]);
-  const config = readConfig(home);
-  if (!flag(config, "enrich_tool_results", true)) return "";
-  const sites = sitesOf(await findRepositories(home, context.cwd, context.env), file);
-  const unseen = await withCatalog(home, (catalog) => seen.unseenGovernors(catalog, sites, config.approvals));
-  return seen.present(
-    unseen.filter(({ page }) => !seen.wasSent(page.path)),
-    config.approvals,
-  );
-}
-
-/** Why a shell command may not run, if it may not. */
-export async function gateCommand(context: Context, home: Home, command: string): Promise<string | undefined> {
-  const { roots, project } = await findRepositories(home, context.cwd, context.env);
-  // From the home, a command can reach any scope's code with a `cd`.
-  const here =
-    project === undefined ? [{ isHome: true, hasScope: () => true }] : roots.filter(({ folder }) => folder === project);
-  const guards = commandGuards(await withCatalog(home, rulesOf), here, command);
-  if (guards.length === 0) return undefined;
-  const reasons = guards.map(
-    (rule) => `Under the constraint ${nameRule(rule)}, this command runs only on the person's yes. ${rule.page.gist}`,
-  );
-  if (!context.person)
-    return joinLines(reasons, "There is nobody to ask here. Leave it for them to run, and note it with brain_capture.");
-  const agreed = await context.person.confirm("Let the agent run this command?", joinLines(reasons, `\n${command}`));
-  return agreed ? undefined : joinLines(reasons, "The person said no. Ask them how to go on.");
 }

@@ -32,6 +32,8 @@ export interface Proposal {
   title: string;
   /** What the person should know, shown above the pages. */
   notes?: readonly string[];
+  /** What they may want to check, shown below the pages, which a long list must not push out of view. */
+  footnotes?: readonly string[];
   updates: readonly PageUpdate[];
   /** The notes list the pages, which are too many to show whole. */
   listed?: boolean;
@@ -83,6 +85,7 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
     else if (approves && was !== "valid") shown.push(`\n=== ${to}\n${text}`);
     else if (text !== before) shown.push(`\n${formatDiff({ path: to, before, after: text })}`);
   }
+  if (proposal.footnotes?.length) shown.push("", ...proposal.footnotes);
   const updated = new Set(updates.map(({ path }) => path));
   for (const [from, path] of moves) if (!updated.has(from)) changes.push({ path, from });
   changes.push(

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parseConfig } from "../../core/config.ts";
 import { BrainError } from "../../core/errors.ts";
 import { describePage } from "../../core/pages/describe.ts";
@@ -11,6 +11,7 @@ import { readConfig } from "../../store/config.ts";
 import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
 import { git, gitList, readObjects, repositoryRoot, tryGit } from "../../store/git.ts";
 import { findHome, type Home, homeAt, isHome } from "../../store/home.ts";
+import { inMainCheckout } from "../../store/main-checkout.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome, writeIndex } from "../sync/sync.ts";
 import { checkChanges } from "./check.ts";
@@ -19,8 +20,10 @@ import { checkChanges } from "./check.ts";
 async function homeOf(context: Context, top: string): Promise<Home> {
   if (isHome(top)) return { root: top };
   const installed = await tryGit(top, ["config", "pi-brain.home"]);
-  const folder = installed && resolvePath(top, installed);
-  if (folder && isHome(folder)) return homeAt(folder, "The hook");
+  // Worktrees share that setting, but a home beside the repository is beside its main checkout.
+  const [folder, fromMain] = installed ? [top, inMainCheckout(top)].map((checkout) => resolvePath(checkout, installed)) : [];
+  const found = [folder, fromMain].find((candidate) => candidate && isHome(candidate));
+  if (found) return homeAt(found, "The hook");
   return (
     findHome(top, {}) ??
     (folder && !context.env.PI_BRAIN_HOME ? homeAt(folder, "The hook (git config pi-brain.home)") : requireHome(context))
@@ -36,12 +39,12 @@ export async function preCommit(context: Context): Promise<Outcome> {
   const problems = await checkChanges(context, home, top, { staged: true });
   if (problems.some(isError)) return problemsOutcome(problems, "pi-brain stopped this commit.");
   const folder = pathWithin(top, home.root);
-  if (folder !== undefined) await stageIndex(home, top, folder === "" ? "" : `${folder}/`);
+  if (folder !== undefined) await stageIndex(context, home, top, folder === "" ? "" : `${folder}/`);
   return problems.length === 0 ? { text: "", data: { problems } } : problemsOutcome(problems);
 }
 
 /** The committed index lists the pages as they are staged, so it never links to a draft that stays behind. */
-async function stageIndex(home: Home, top: string, prefix: string): Promise<void> {
+async function stageIndex({ env }: Context, home: Home, top: string, prefix: string): Promise<void> {
   const list = async (...args: string[]): Promise<string[]> =>
     (await gitList(top, ["--literal-pathspecs", ...args, "-z", "--", `${prefix}wiki`])).map((path) => path.slice(prefix.length));
   const [staged, unstaged, onDisk] = await Promise.all([
@@ -65,5 +68,10 @@ async function stageIndex(home: Home, top: string, prefix: string): Promise<void
   const index = formatIndex(config ? parseConfig(config.toString(), org).org : org, pages);
   if (index === old?.toString()) return;
   await writeIndex(home, index);
-  await git(top, ["update-index", "--add", "--", join(home.root, INDEX)]);
+  const stage = ["update-index", "--add", "--", join(home.root, INDEX)];
+  await git(top, stage);
+  // `git commit <path>` commits from an index of its own, and holds the one that remains in `index.lock`.
+  const own = resolve(top, env.GIT_INDEX_FILE ?? "");
+  if (basename(own).startsWith("next-index-"))
+    await git(top, stage, { env: { GIT_INDEX_FILE: join(dirname(own), "index.lock") } });
 }

@@ -6,18 +6,16 @@ import { globMatcher, normalizeGlob } from "../../core/trust/globs.ts";
 import { approvedAt } from "../../core/trust/grooming.ts";
 import { codePathOf, isShared } from "../../core/trust/rules.ts";
 import { listOf } from "../../core/yaml/values.ts";
-import { tryGit } from "../../store/git.ts";
-import { lastCommitTimes } from "../../store/history.ts";
+import { changedFiles, lastCommitTimes } from "../../store/history.ts";
 import type { Repositories } from "../../store/repositories.ts";
 
 /** When each file last changed, for those that did since `since`. */
 async function changeTimes(folder: string, since: number): Promise<Map<string, number>> {
   const times = await lastCommitTimes(folder, since);
-  for (const path of ((await tryGit(folder, ["diff", "--name-only", "--relative", "-z", "HEAD"])) ?? "").split("\0"))
-    times.set(path, Infinity);
+  for (const path of await changedFiles(folder, "HEAD")) times.set(path, Infinity);
   // Code that was written before its record and committed after it has not changed since. Commit times are whole seconds.
   const onDisk = (path: string): number => statSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-  return new Map([...times].filter(([path]) => path !== "").map(([path, time]) => [path, Math.min(time + 999, onDisk(path))]));
+  return new Map([...times].map(([path, time]) => [path, Math.min(time + 999, onDisk(path))]));
 }
 
 /** A line for each record whose code is gone or has changed since approval. A checkout that is not on this machine says nothing. */

@@ -14,18 +14,13 @@ import { parseRequest } from "./requests.ts";
 import { propose, proposeRejection, supersede } from "./status-change.ts";
 import { waitingPages } from "./waiting.ts";
 
-/** A page is approved only after those that it rests on. */
-const LATER_KINDS = ["bet", "record"];
-
 /** What was done about one thing, or `undefined` if the person ended the review. */
 type Step = Promise<string | undefined>;
 
 export async function review(context: Context): Promise<Outcome> {
   const home = requireHome(context);
   const { approvals } = readConfig(home);
-  const pages = (await withCatalog(home, (catalog) => waitingPages(catalog, approvals))).sort(
-    (a, b) => LATER_KINDS.indexOf(a.kind) - LATER_KINDS.indexOf(b.kind),
-  );
+  const pages = await withCatalog(home, (catalog) => waitingPages(catalog, approvals));
   const otherRequests = (): InboxItem[] =>
     readOpenItems(home).filter((item) => parseRequest(item) && !pages.some(({ path }) => path === parseRequest(item)?.path));
   const total = pages.length + otherRequests().length;

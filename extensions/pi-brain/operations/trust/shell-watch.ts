@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
 import { globBase } from "../../core/trust/globs.ts";
-import { bansOf, breachesOf, enforcedIn, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/trust/rules.ts";
+import { bansOf, breachesOf, enforcedIn, guardsOf, isAuthorized, isShared, nameRule, type Rule } from "../../core/trust/rules.ts";
 import type { Approvals } from "../../core/trust/standing.ts";
 import { type Facts, findTampering, isLogRewritten } from "../../core/trust/tampering.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
@@ -10,6 +10,9 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { readConfig } from "../../store/config.ts";
 import { pathWithin, readBytes } from "../../store/files.ts";
+import { headCommit } from "../../store/git.ts";
+import { grantsFile } from "../../store/grants.ts";
+import { broughtIn } from "../../store/history.ts";
 import { type Home, hasFile } from "../../store/home.ts";
 import { findRepositories, type Root } from "../../store/repositories.ts";
 import { changesBetween, readWorktree, type Watchlist, type WorktreeState } from "../../store/worktree.ts";
@@ -24,6 +27,9 @@ export interface Finding {
 /** What stood before a shell call. The shell can write anywhere, so it is not parsed: what it did is compared. */
 export interface Baseline {
   home: Home;
+  /** The commit that the home was at. */
+  head: string | undefined;
+  roots: readonly Root[];
   approvals: Approvals;
   rules: readonly Rule[];
   facts: Facts;
@@ -34,10 +40,12 @@ export interface Baseline {
 
 const readLog = ({ root }: Home): string => readBytes(join(root, LOG))?.toString() ?? "";
 
-function readSettings({ root, project }: Home): Map<string, string | undefined> {
+function readSettings(home: Home): Map<string, string | undefined> {
+  const { root, project } = home;
   const overrides = join(root, OVERRIDES);
   const files = [
     join(root, CONFIG),
+    grantsFile(home),
     join(project ?? root, POINTER),
     ...(existsSync(overrides)
       ? readdirSync(overrides, { recursive: true, encoding: "utf8" }).map((path) => join(overrides, path))
@@ -56,40 +64,66 @@ export async function takeBaseline(context: Context, home: Home, earlier?: Basel
     const known = earlier?.worktrees.find((worktree) => worktree.root.folder === root.folder)?.state;
     return bases.length === 0 ? [] : [{ root, watchlist, state: await readWorktree(root.folder, watchlist, known) }];
   });
+  const [head, ...watched] = await Promise.all([headCommit(home.root), ...worktrees]);
   const { approvals } = readConfig(home);
   return {
     home,
+    head,
+    roots,
     approvals,
     rules,
     facts,
     settings: readSettings(home),
     log: readLog(home),
-    worktrees: (await Promise.all(worktrees)).flat(),
+    worktrees: watched.flat(),
   };
 }
 
 /** What has changed since the baseline against the rules. Nothing is ever reverted. */
-export async function compareWith(baseline: Baseline): Promise<Finding[]> {
+export async function compareWith(context: Context, baseline: Baseline): Promise<Finding[]> {
   const { home } = baseline;
   const inHome = (file: string, message: string): Finding => ({
     file,
     text: `${pathWithin(home.root, file) ?? file}: ${message}`,
   });
   const settings = readSettings(home);
-  const [facts, ...breaches] = await Promise.all([
+  const [facts, { roots }, ...breaches] = await Promise.all([
     withCatalog(home, factsOf),
+    findRepositories(home, context.cwd, context.env),
     ...baseline.worktrees.map((worktree) => brokenConstraints(baseline, worktree)),
   ]);
-  return [
+  const findings = [
     ...[...new Set([...baseline.settings.keys(), ...settings.keys()])]
       .filter((file) => baseline.settings.get(file) !== settings.get(file))
-      .map((file) => inHome(file, "the brain's config was changed")),
+      .map((file) =>
+        inHome(
+          file,
+          file === grantsFile(home) ? "the record of the person's yeses was changed" : "the brain's config was changed",
+        ),
+      ),
     ...findTampering(baseline.facts, facts, (path) => hasFile(home, path)).map(({ path, message }) =>
       inHome(join(home.root, path), message),
     ),
     ...(isLogRewritten(baseline.log, readLog(home)) ? [inHome(join(home.root, LOG), "the log was rewritten")] : []),
-    ...breaches.flat(),
+    ...liftedScopes(baseline, roots),
   ];
+  // A teammate's approvals arrive with a pull, and are no news to report.
+  const arrived = findings.length > 0 && baseline.head ? await broughtIn(home.root, baseline.head) : new Set<string>();
+  return [...findings.filter(({ file }) => !arrived.has(pathWithin(home.root, file) ?? "")), ...breaches.flat()];
+}
+
+/** A scope's constraints are lifted from a folder when its project page or a link puts its code elsewhere. */
+function liftedScopes({ home, rules, roots: before }: Baseline, after: readonly Root[]): Finding[] {
+  return before.flatMap((root) => {
+    const scopes = new Set(enforcedIn(rules, root).map(({ scope }) => scope));
+    const now = after.find(({ folder }) => folder === root.folder);
+    return [...scopes]
+      .filter((scope) => !isShared(scope) && !now?.hasScope(scope) && existsSync(root.folder))
+      .map((scope) => ({
+        file: join(home.root, `wiki/${scope}/index.md`),
+        text: `The constraints of ${scope} no longer apply in ${root.folder}: its project page or its link was changed`,
+      }));
+  });
 }
 
 async function brokenConstraints(

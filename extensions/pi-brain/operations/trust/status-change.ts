@@ -117,6 +117,19 @@ export function deliver(context: Context, { path }: { path: string }): Promise<O
   });
 }
 
+/** A page that comes back from the past passes the gates like any draft. */
+function revive(context: Context, path: string): Promise<Outcome> {
+  return change(context, path, "mark it as accepted", (home, candidate) => {
+    const text = setFields(candidate.text, {
+      status: "draft",
+      approved: undefined,
+      rejected_reason: undefined,
+      superseded_by: undefined,
+    });
+    return proposeAcceptance(context, home, [{ ...candidate, text }]);
+  });
+}
+
 export interface ProposeInput {
   path: string;
   status?: string;
@@ -129,6 +142,7 @@ export function propose(context: Context, { path, status: typed, reason }: Propo
   const found = readPage(context, requireHome(context), path);
   const page = describePage(found.path, found.text);
   const isDraft = page.seal === "none" || placeOf(page.path).suggestion;
+  if (classOf(page.status) === "past" && ["in force", "done"].includes(classOf(status ?? "") ?? "")) return revive(context, path);
   if (!status || status === "approved" || status === acceptedStatus(page) || (isDraft && classOf(status) === "in force"))
     return accept(context, { paths: [path] });
   if (status === "rejected") return reject(context, { path, ...(reason && { reason }) });

@@ -11,7 +11,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { readConfig } from "../../store/config.ts";
 import { realPath, resolvePath } from "../../store/files.ts";
-import { findRepositories, type Repositories, sitesOf } from "../../store/repositories.ts";
+import { findRepositories, type Repositories, sitesInAnyCheckout } from "../../store/repositories.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
 const successors = (catalog: Catalog): Entry[] => catalog.entries(`type = 'page' AND json LIKE '%"kind":"supersedes"%'`);
@@ -27,7 +27,7 @@ export function findGovernors(catalog: Catalog, sites: readonly Site[]): Governo
 /** From the home, a path that is not there is asked of every repository, also of those that are not on this machine. */
 function sitesFor(repositories: Repositories, cwd: string, typed: string): Site[] {
   const file = realPath(resolvePath(cwd, typed));
-  const sites = sitesOf(repositories, file);
+  const sites = sitesInAnyCheckout(repositories, file);
   const isGuess =
     sites.length === 1 && sites[0]?.isHome && !existsSync(file) && !existsSync(join(cwd, typed.split("/", 1)[0] ?? ""));
   return isGuess ? sites.map(({ path }) => ({ path, isHome: false, hasScope: () => true })) : sites;

@@ -11,14 +11,18 @@ import {
   type WriteToolCallEvent,
 } from "@earendil-works/pi-coding-agent";
 import { firstLines, joinLines } from "../../core/text.ts";
-import { gateCommand, gateWrite, noteOnRead } from "../../operations/trust/gate.ts";
+import { gateCommand } from "../../operations/trust/command-gate.ts";
+import { gateWrite } from "../../operations/trust/gate.ts";
 import { harvest } from "../../operations/trust/harvest.ts";
 import { recordsForPrompt } from "../../operations/trust/inject.ts";
+import { noteOnRead } from "../../operations/trust/read-note.ts";
 import { SeenPages } from "../../operations/trust/seen.ts";
 import { type Baseline, compareWith, takeBaseline } from "../../operations/trust/shell-watch.ts";
 import { readBytes, realPath } from "../../store/files.ts";
+import { grantsFile } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
 import type { Session } from "../session.ts";
+import { isBrainstorming } from "../thinking/storm-state.ts";
 import { previewWrite, redirectWrite, resolveAsPi } from "./preview.ts";
 
 const MAX_FINDINGS = 15;
@@ -34,6 +38,8 @@ export class Gates {
   readonly #planned = new Map<string, { call: string; text: string }>();
   /** What this turn's gated writes left, which a shell call beside them did not do. */
   readonly #passed = new Map<string, string>();
+  /** By call: what the model must hear about the calls that its script made, whose results only the script sees. */
+  readonly #relayed = new Map<string, Set<string>>();
   #home: Home | undefined;
   #lastBaseline: Baseline | undefined;
 
@@ -49,7 +55,7 @@ export class Gates {
 
   startTurn(): void {
     this.seen.deliver();
-    for (const ofLastTurn of [this.#notes, this.#baselines, this.#planned, this.#passed]) ofLastTurn.clear();
+    for (const ofLastTurn of [this.#notes, this.#baselines, this.#planned, this.#passed, this.#relayed]) ofLastTurn.clear();
   }
 
   async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
@@ -57,7 +63,13 @@ export class Gates {
     if (isToolCallEventType("write", event) || isToolCallEventType("edit", event)) reason = await this.#beforeWrite(event, ctx);
     else if (isToolCallEventType("bash", event) || isToolCallEventType("powershell", event))
       reason = await this.#beforeShell(event.toolCallId, event.input.command, ctx);
-    return reason === undefined ? undefined : { block: true, reason };
+    if (reason === undefined) return undefined;
+    if (event.parentToolCallId) this.#relay(event.parentToolCallId, reason);
+    return { block: true, reason };
+  }
+
+  #relay(parent: string, note: string): void {
+    this.#relayed.set(parent, (this.#relayed.get(parent) ?? new Set<string>()).add(note));
   }
 
   async #beforeWrite(event: EditToolCallEvent | WriteToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
@@ -67,11 +79,13 @@ export class Gates {
       (file) => this.#planned.get(realPath(file))?.text ?? readBytes(file)?.toString(),
     );
     const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
-    const passage = await gateWrite(context, this.#homeOf(ctx), this.seen, write);
+    const home = this.#homeOf(ctx);
+    const passage = await gateWrite(context, home, this.seen, write);
     if ("blocked" in passage) return passage.blocked;
     if (passage.text !== write.after) redirectWrite(event, write, passage.text);
     this.#planned.set(realPath(write.file), { call: event.toolCallId, text: passage.text });
     this.#passed.set(realPath(write.file), passage.text);
+    if (home && passage.wasAgreed) this.#passed.set(grantsFile(home), readBytes(grantsFile(home))?.toString() ?? "");
     this.#notes.set(event.toolCallId, passage.note);
     return undefined;
   }
@@ -90,19 +104,23 @@ export class Gates {
 
   async afterCall(event: ToolResultEvent, ctx: ExtensionContext): Promise<ToolResultEventResult | undefined> {
     for (const [file, { call }] of this.#planned) if (call === event.toolCallId) this.#planned.delete(file);
-    const note = await this.#noteFor(event, ctx);
-    return note ? { content: [...event.content, { type: "text", text: `\n\n[brain] ${note}` }] } : undefined;
+    const note = joinLines([...(this.#relayed.get(event.toolCallId) ?? [])], await this.#noteFor(event, ctx));
+    if (!note) return undefined;
+    if (!event.parentToolCallId) return { content: [...event.content, { type: "text", text: `\n\n[brain] ${note}` }] };
+    // A script may write back what it read, so its results stay as they are.
+    this.#relay(event.parentToolCallId, note);
+    return undefined;
   }
 
   async #noteFor(
-    { toolName, toolCallId, input, content, isError }: ToolResultEvent,
+    { toolName, toolCallId, parentToolCallId, input, content, isError }: ToolResultEvent,
     ctx: ExtensionContext,
   ): Promise<string | undefined> {
     const baseline = this.#baselines.get(toolCallId);
     if (baseline) return this.#afterShell(baseline, ctx);
     const home = this.#homeOf(ctx);
     if (isError) return undefined;
-    if (toolName === "brain_why" || toolName === "brain_propose") {
+    if (!parentToolCallId && (toolName === "brain_why" || toolName === "brain_propose")) {
       this.seen.send(content.flatMap((part) => (part.type === "text" && part.text.match(/wiki\/.+?\.md\b/g)) || []));
     }
     if (toolName !== "read" || !home || typeof input.path !== "string") return this.#notes.get(toolCallId);
@@ -110,7 +128,7 @@ export class Gates {
   }
 
   async #afterShell(baseline: Baseline, ctx: ExtensionContext): Promise<string | undefined> {
-    const findings = (await compareWith(baseline)).filter(
+    const findings = (await compareWith(await this.#session.context(ctx, "model"), baseline)).filter(
       ({ file }) => !this.#passed.has(file) || this.#passed.get(file) !== readBytes(file)?.toString(),
     );
     if (findings.length === 0) return undefined;
@@ -135,7 +153,7 @@ export class Gates {
 
   async beforeCompaction({ preparation }: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<undefined> {
     const home = this.#homeOf(ctx);
-    if (!home || this.#session.agent === "background") return undefined;
+    if (!home || this.#session.agent === "background" || isBrainstorming(ctx)) return undefined;
     const said = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages].flatMap((message) => {
       if (message.role !== "user") return [];
       return typeof message.content === "string"
