@@ -98,6 +98,12 @@ describe("a file", () => {
     expect(JSON.stringify(home.snapshot())).not.toContain("swordfish");
   });
 
+  it("is found when its name has spaces that are escaped, or not quoted", async () => {
+    const { take } = await setUp({ "Q3 kiln plan.md": "A", "plan (1).md": "B" });
+    expect((await take("Q3", { kind: "kiln", summary: "plan.md" })).data.added).toEqual([`${DOC}q3-kiln-plan-md.md`]);
+    expect((await take("plan\\", { kind: "\\(1\\).md" })).data.added).toEqual([`${DOC}plan-1-md.md`]);
+  });
+
   it("is split when it is too large to index, and every part is superseded when it shrinks", async () => {
     const { home, outside, take, hits } = await setUp({ "big.log": `${`${"—".repeat(99)}\n`.repeat(35_000)}zeppelin\n` });
     expect((await take("big.log")).data.added).toEqual([`${DOC}big-log.md`, `${DOC}big-log-part-2.md`]);
@@ -141,11 +147,13 @@ describe("conversion", () => {
     const { bodyOf } = await setUp({
       "page.html": `<html><head><title>Kiln care</title></head><body><nav><a href="/">Shop menu</a></nav><article><h1>Kiln care</h1>${prose}
         <section id="share-buttons"><h2>Share buttons</h2><p>They go in /usr/share.</p></section>${prose}</article><footer>Cookies</footer></body></html>`,
+      saved: "<!DOCTYPE html><html><body><nav>Shop menu</nav><p>Fire slowly.</p></body></html>",
       "bare.htm": Buffer.from('<meta charset="windows-1252"><title>Gr\xF6\xDFe</title><p>Caf\xE9', "latin1"),
     });
     const body = await bodyOf("page.html");
     expect(body).toMatch(/^# Kiln care\n\nThe kiln cools.*## Share buttons\n\nThey go in \/usr\/share\./s);
     expect(body).not.toMatch(/menu|Cookies/);
+    expect(await bodyOf("saved")).toBe("# saved\n\nFire slowly.");
     expect(await bodyOf("bare.htm")).toBe("# Größe\n\nCafé");
   });
 

@@ -24,8 +24,8 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
       const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       const homeFolder = tool.active === "with home" ? standIn(session, ctx)?.root : undefined;
       const context = await session.context(ctx, "model", { signal, progress, homeFolder });
-      const ignored = ignoredNotice(job, input);
-      const outcome = await job.run(context, input).catch((error: unknown) => {
+      const { offered, ignored } = splitInput(job, input);
+      const outcome = await job.run(context, offered).catch((error: unknown) => {
         throw ignored && error instanceof BrainError ? new BrainError(`${error.message}\n${ignored}`) : error;
       });
       if (outcome.reloads) activateTools(session, session.home(ctx) !== undefined);
@@ -49,11 +49,15 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
   });
 }
 
-/** A model that guesses a parameter's name must not believe that its value was used. */
-function ignoredNotice(job: Job, input: unknown): string {
-  const unknown = Object.keys(input ?? {}).filter((name) => !Object.hasOwn(job.params, name));
-  const known = Object.keys(toolSchema(job).properties).join(", ") || "no parameters";
-  return unknown.length === 0 ? "" : `Ignored: ${unknown.join(", ")}. This tool takes ${known}.`;
+/** Only what the schema offers gets through. A model that guesses another name is told that its value was not used. */
+function splitInput(job: Job, input: unknown): { offered: object; ignored: string } {
+  const known = Object.keys(toolSchema(job).properties);
+  const given = Object.entries(input ?? {});
+  const others = given.map(([name]) => name).filter((name) => !known.includes(name));
+  return {
+    offered: Object.fromEntries(given.filter(([name]) => known.includes(name))),
+    ignored: others.length === 0 ? "" : `Ignored: ${others.join(", ")}. This tool takes ${known.join(", ") || "no parameters"}.`,
+  };
 }
 
 /** Offers the model the tools that fit whether there is a home. Other extensions' tools stay as they are. */

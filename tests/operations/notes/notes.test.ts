@@ -64,6 +64,11 @@ describe("notes", () => {
     expect(personal.read("wiki/personal/notes/kiln-log-2.md")).toContain("Three");
   });
 
+  it("are not mistaken for one whose file name is the same", async () => {
+    await note({ action: "add", title: "C++", text: "Templates" });
+    await expect(note({ action: "append", title: "C#", text: "Records" })).rejects.toThrow("No note is called");
+  });
+
   it("keep what parallel processes write to a brain that does not exist yet", async () => {
     const runs = await Promise.all([1, 2, 3, 4].map((n) => here.cliAsync("note", "add", "Same", `Text ${n}`)));
     expect(runs.map(({ err }) => err).join("")).toBe("");

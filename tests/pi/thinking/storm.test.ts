@@ -38,7 +38,7 @@ describe("the mode", () => {
     await pi.prompt("Hello");
     const before = pi.tools;
     await brainstorm(pi);
-    expect(pi.status("brain-storm")).toContain("/brain:storm");
+    expect(pi.status("0-brain-storm")).toContain("/brain:storm");
     expect(pi.tools).toEqual(expect.arrayContaining(["read", "find", "grep", "brain_ask", "brain_think", "brain_status"]));
     for (const name of ["bash", "write", "edit", "subagent", "brain_capture", "brain_note", "brain_draft"])
       expect(pi.tools).not.toContain(name);
@@ -52,7 +52,7 @@ describe("the mode", () => {
     await pi.prompt("Back to work");
     expect(pi.tools.sort()).toEqual(before.sort());
     expect(systemOf(pi)).not.toContain("Your only tools");
-    expect(pi.status("brain-storm")).toBeUndefined();
+    expect(pi.status("0-brain-storm")).toBeUndefined();
     expect(await pi.command("/brain:storm finish")).toContain("No brainstorm is running");
   });
 
@@ -70,6 +70,16 @@ describe("the mode", () => {
     await pi.command("/brain:storm cancel");
     expect((await pi.tool("subagent")).text).toContain("deployed");
     expect(pi.tools).toEqual(expect.arrayContaining(["publish", "bash"]));
+  });
+
+  it("writes nothing in the home, whatever a read-only tool is passed", async () => {
+    const home = await makeHome();
+    const before = home.snapshot();
+    const pi = await startPi(home);
+    await brainstorm(pi);
+    expect((await pi.tool("brain_links", { write: true })).text).toContain("Ignored: write");
+    await pi.tool("brain_deepdive", { target: "README.md" });
+    expect(home.snapshot()).toEqual(before);
   });
 
   it("holds through a reload and a set-up", async () => {
@@ -111,7 +121,7 @@ describe("the mode", () => {
     const second = await startPi(folder, { args });
     await second.prompt("More");
     expect(second.tools).toEqual(first.tools);
-    expect(second.status("brain-storm")).toContain("read-only");
+    expect(second.status("0-brain-storm")).toContain("read-only");
     await second.command("/brain:storm cancel");
     await second.stop();
 

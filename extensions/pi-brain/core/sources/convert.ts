@@ -47,7 +47,8 @@ async function readAs(raw: Raw, pause: Pause): Promise<Content> {
 
   const text = decode(raw);
   if (isKeyText(text)) throw new BrainError(SECRET_FILE);
-  if (isHtml(raw) || (raw.url && !type && /^\s*<(?:!doctype )?html/i.test(text)))
+  const isUnlabelled = !type && (raw.url !== undefined || !name.includes("."));
+  if (isHtml(raw) || (isUnlabelled && /^\s*<(?:!doctype )?html/i.test(text)))
     return (await late(() => import("./html.ts"))).readArticle(text, pause, raw.url);
   if (/\.(?:md|mdx|markdown|mdown)$/i.test(name) || /^text\/(?:x-)?markdown/i.test(type)) return { title: "", text };
   return { title: "", text, language: /^\.(\w{1,12})$/.exec(posix.extname(name).toLowerCase())?.[1] ?? "text" };

@@ -1,5 +1,5 @@
 import { BrainError } from "../../core/errors.ts";
-import { findItem, type InboxItem, resolveItem } from "../../core/inbox.ts";
+import { findItem, type InboxItem, openItems, resolveItem } from "../../core/inbox.ts";
 import { logLine } from "../../core/log.ts";
 import { INBOX } from "../../core/pages/paths.ts";
 import { redactionNotice } from "../../core/secrets.ts";
@@ -8,7 +8,7 @@ import { readHomeFile } from "../../store/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome } from "../home/personal.ts";
-import { formatItemLine, readOpenItems } from "./items.ts";
+import { formatItemLine } from "./items.ts";
 
 /** The characters that summaries share. Every item is listed however long the queue is, only more briefly. */
 const SUMMARY_BUDGET = 12_000;
@@ -16,7 +16,7 @@ const SUMMARY_BUDGET = 12_000;
 export function listItems(context: Context): Outcome<{ items: InboxItem[] }> {
   const home = nearestHome(context);
   const personal = isPersonal(context, home);
-  const items = readOpenItems(home);
+  const items = openItems(readHomeFile(home, INBOX) ?? "");
   if (items.length === 0) return { text: `The ${personal ? "personal " : ""}inbox is empty.`, data: { items } };
   const limit = Math.max(60, Math.floor(SUMMARY_BUDGET / items.length));
   const isCut = items.some(({ summary }) => summary.length > limit);

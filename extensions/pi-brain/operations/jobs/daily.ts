@@ -80,7 +80,10 @@ export const DAILY_JOBS: readonly Job[] = [
     verb: "links",
     summary: "Show dead links, orphans and hubs, or one page's backlinks",
     tool: { name: "brain_links", active: "with home", readOnly: true },
-    params: { path: { position: "word", complete: "page" } },
+    params: {
+      path: { position: "word", complete: "page" },
+      write: { type: "flag", only: "people", about: "write wiki/_state/links.json" },
+    },
     load: async () => (await import("../sync/links.ts")).links,
   }),
   job({

@@ -83,7 +83,10 @@ async function readCandidates(context: Context, target: Target): Promise<{ candi
     if (length > MAX_TOTAL_LENGTH) throw new BrainError("One call reads 200 MB of text. Name a subfolder.");
     const raw = readRaw(file);
     // In a folder, HTML is read as code: it is as often a template as an article, and finding articles is slow.
-    const { text, isConverted = false } = await convert(target.isFolder && isHtml(raw) ? { ...raw, name: "" } : raw, pause);
+    const { text, isConverted = false } = await convert(
+      target.isFolder && isHtml(raw) ? { ...raw, name: "page.txt" } : raw,
+      pause,
+    );
     length += text.length;
     const path = pathWithin(context.cwd, file) || file;
     candidates.push({ path, isConverted, title: summaryOf(file) ?? "", labels: name, body: text, bodyLine: 1 });

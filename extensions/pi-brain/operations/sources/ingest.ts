@@ -11,7 +11,7 @@ import { type Context, type Outcome, requireHome } from "../context.ts";
 import { isPersonal } from "../home/personal.ts";
 import { checkScope } from "../pages/locate.ts";
 import { citingLines, keepSources } from "./keep.ts";
-import { findTarget, readEach, skippedLines } from "./target.ts";
+import { findPath, findTarget, readEach, skippedLines } from "./target.ts";
 
 /** One call is written all or nothing, so its text has to fit in memory. */
 const MAX_TOTAL_LENGTH = 500_000_000;
@@ -38,8 +38,9 @@ export interface Ingested {
   secrets: number;
 }
 
-export async function ingest(context: Context, input: IngestInput): Promise<Outcome<Ingested>> {
+export async function ingest(context: Context, typed: IngestInput): Promise<Outcome<Ingested>> {
   const home = requireHome(context);
+  const input = withWholePath(context, typed);
   const source = input.source.trim();
   const isUrl = /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(source);
   const target = isUrl ? undefined : findTarget(context, source);
@@ -86,6 +87,13 @@ export async function ingest(context: Context, input: IngestInput): Promise<Outc
     skippedLines(skipped),
   );
   return { text, data, ...(snapshots.length === 0 && { exitCode: 2 }) };
+}
+
+/** `/brain:in Q3 plan.pdf` names one file, not a source and a kind. */
+function withWholePath(context: Context, input: IngestInput): IngestInput {
+  const { source, kind, summary, ...rest } = input;
+  const whole = [source, kind, summary].filter(Boolean).join(" ");
+  return kind && !findPath(context, source) && findPath(context, whole) ? { ...rest, source: whole } : input;
 }
 
 function checkKind(kind: string): string {

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { BrainError } from "../../core/errors.ts";
+import { BrainError, messageOf } from "../../core/errors.ts";
 import { redact } from "../../core/secrets.ts";
 import type { Pause } from "../../core/sources/convert.ts";
 import { isSecretFile, SECRET_FILE } from "../../core/sources/secret-files.ts";
@@ -20,15 +20,20 @@ export interface Target {
   isFolder: boolean;
 }
 
-/** Finds a path as people type it: from the current folder or the home, with pi's `@`, or as a file: URL. */
-export function findTarget(context: Context, typed: string): Target {
+/** Finds a path as people type or drop it: from the current folder or the home, with pi's `@`, escaped, or as a file: URL. */
+export function findPath(context: Context, typed: string): string | undefined {
   const written = /^file:\/\//i.test(typed) ? fileURLToPath(typed) : typed;
-  const found = [context.cwd, optionalHome(context)?.root ?? context.cwd]
-    .flatMap((base) => [written, written.replace(/^@/, "")].map((path) => resolvePath(base, path)))
+  const spellings = [written, written.replace(/^@/, ""), written.replace(/\\(\W)/g, "$1")];
+  return [context.cwd, optionalHome(context)?.root ?? context.cwd]
+    .flatMap((base) => spellings.map((path) => resolvePath(base, path)))
     .find(existsSync);
+}
+
+export function findTarget(context: Context, typed: string): Target {
+  const found = findPath(context, typed);
   if (!found) {
     throw new BrainError(
-      `There is no file or folder ${resolvePath(context.cwd, written)}. Quote a path that has spaces, and start a URL with https://.`,
+      `There is no file or folder ${resolvePath(context.cwd, typed)}. Quote a path that has spaces, and start a URL with https://.`,
     );
   }
   if (isSecretFile(found)) throw new BrainError(`Refused ${typed}. ${SECRET_FILE}`);
@@ -80,8 +85,11 @@ export async function readEach(
     try {
       await read(join(root, name), name, (step) => pause(`${progress}, ${step}`));
     } catch (error) {
-      if (!(error instanceof BrainError)) throw error;
-      skipped.push({ path: name, cause: error.message });
+      context.signal?.throwIfAborted();
+      // One odd file that trips a parser must not cost the rest.
+      const cause =
+        error instanceof BrainError ? error.message : `Reading it failed (${messageOf(error)}). Save it in another format.`;
+      skipped.push({ path: name, cause });
     }
   }
   return skipped;

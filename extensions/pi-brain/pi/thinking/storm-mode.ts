@@ -7,7 +7,8 @@ import type { Session } from "../session.ts";
 import { activateTools, standIn } from "../tools.ts";
 import { lastMark, type Mark, type PlacedMark, STORM_ENTRY } from "./storm-state.ts";
 
-const STATUS_KEY = "brain-storm";
+/** pi sorts the footer by key and cuts its end, and the way out has to show in a narrow terminal. */
+const STATUS_KEY = "0-brain-storm";
 const FOOTER = "Brainstorm, read-only · leave with /brain:storm or Ctrl+Alt+B";
 const HOST_TOOLS = ["read", "find", "grep", "ask_user_question", "subagent", "get_subagent_result"];
 

@@ -32,7 +32,9 @@ export function newestNotes(
 
 /** The notes that a name means. A path or a file's name wins over a title, and a title over its likeness. */
 export function notesNamed(catalog: Catalog, name: string, scope: string | undefined): Entry[] {
-  const [file, title, likeness] = [`${name.replace(/\.md$/i, "")}.md`, oneLine(name), `${slugify(name)}.md`];
+  // "C#" is not like "C++", although both are kept as `c.md`.
+  const slug = /[#+]/.test(name) ? "" : slugify(name);
+  const [file, title, likeness] = [`${name.replace(/\.md$/i, "")}.md`, oneLine(name), `${slug}.md`];
   const found = catalog.entries(
     `id IN (SELECT id FROM files NOT INDEXED WHERE (instr(path, ?) OR title = ? COLLATE NOCASE OR instr(path, ?))
        AND ${NOTES} AND scope = coalesce(?, scope))`,
