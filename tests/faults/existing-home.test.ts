@@ -27,6 +27,16 @@ it.each(["", "team [docs]/"])("two clones of an existing home in %j merge, and g
   expect(ours.home.json("tend").items.map(({ summary }) => summary)).toEqual(["Ours", "Theirs"]);
 });
 
+it("keeps a new note open when another clone closed the bare heading above it", () => {
+  const ours = makeRepository({ ...filesIn(""), "wiki/_state/inbox.md": "# Inbox\n\n### Call the clay shop\n" });
+  const theirs = new Folder();
+  theirs.git("clone", "-q", ours.root, ".");
+  theirs.cli("tend", "resolve", "call-the-clay-shop");
+  ours.cli("capture", "Ours");
+  ours.commit().git("pull", "-q", "--no-rebase", "--no-edit", theirs.commit().root, "main");
+  expect(ours.json("tend").items.map(({ summary }) => summary)).toEqual(["Ours"]);
+});
+
 it("leaves a merge rule that the team chose", () => {
   const home = makeRepository({ ...filesIn(""), ".gitattributes": "*.md merge=text\n" });
   home.cli("capture", "Ours");

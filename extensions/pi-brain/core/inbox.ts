@@ -24,6 +24,8 @@ export interface StoredItem extends InboxItem {
 
 const FIELD = /^[-*] \*\*(kind|scope|summary|resolved)(?::\*\*|\*\*:) ?(.*)$/is;
 const TAG = / <!--([a-z\d]{6})-->\s*$/;
+/** An item that is only a heading has no inside, so a merge may put a new item between it and the line that closes it. */
+const CLOSES_BY_ID = /^- \*\*resolved:\*\* (.*) <!--closes (\S+)-->$/s;
 
 /** An id that reads like the note. `tag` is six random letters or digits, which make it unique across clones. */
 export function itemId(summary: string, tag: string): string {
@@ -43,6 +45,7 @@ function formatItem({ id, date, kind, scope, summary }: InboxItem): string {
 export function parseInbox(text: string): StoredItem[] {
   const lines = text.split(/\r?\n/);
   const headings = lines.flatMap((line, index) => (/^\uFEFF?(?:### |## Archived\b)/i.test(line) ? [index] : []));
+  const closed = new Map(lines.map((line) => CLOSES_BY_ID.exec(line)).flatMap((found) => (found ? [[found[2], found[1]]] : [])));
   const copies = new Map<string, number>();
   return headings.flatMap((start, index) => {
     if (!/^\uFEFF?###/.test(lines[start] ?? "")) return [];
@@ -50,7 +53,8 @@ export function parseInbox(text: string): StoredItem[] {
     let id = item.id;
     for (let copy = copies.get(id) ?? 1; copies.has(id); id = `${item.id}-${copy}`) copies.set(item.id, ++copy);
     copies.set(id, 1);
-    return [{ ...item, id }];
+    const resolved = item.resolved ?? closed.get(id);
+    return [{ ...item, id, ...(resolved !== undefined && { resolved }) }];
   });
 }
 
@@ -72,7 +76,7 @@ function parseItem([heading = "", ...lines]: string[], start: number): StoredIte
 
   const summary: string[] = [];
   let inSummary = false;
-  for (const line of lines) {
+  for (const line of lines.filter((line) => !CLOSES_BY_ID.test(line))) {
     const tag = TAG.exec(line.slice(-200));
     const isTagged = tag !== null && id.endsWith(tag[1] ?? "");
     const content = isTagged ? line.slice(0, -tag[0].length) : line;
@@ -128,7 +132,8 @@ export function resolveItem(id: string, date: string, outcome = ""): Amendment {
       if (item.resolved !== undefined) return text;
       const lines = splitLines(text);
       const at = item.start + (lines[item.start + 1]?.trim() === "" && item.end > item.start + 2 ? 2 : 1);
-      const line = `- **resolved:** ${[date, oneLine(outcome)].filter(Boolean).join(": ")}\n`;
+      const mark = item.end === item.start + 1 ? ` <!--closes ${item.id}-->` : "";
+      const line = `- **resolved:** ${[date, oneLine(outcome)].filter(Boolean).join(": ")}${mark}\n`;
       const head = lines.slice(0, at).join("");
       return head + withLineEndsOf(text, head.endsWith("\n") ? line : `\n${line}`) + lines.slice(at).join("");
     },
