@@ -1,3 +1,4 @@
+import { late } from "../../core/late.ts";
 import { KINDS } from "../../core/pages/kinds.ts";
 import { clip, oneLine } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -50,6 +51,8 @@ async function valuesOf(context: Context, { choices, complete: source }: Param):
   if (source === "kind") return KINDS.map(({ name, aliases }) => ({ label: aliases?.[0] ?? name }));
   const home = source && optionalHome(context);
   if (!home) return [];
+  if (source === "task" || source === "persona" || source === "rfc")
+    return (await late(() => import("../work/completions.ts"))).workCompletions(home, source);
   if (source === "inbox")
     return readOpenItems(home).map(({ id, summary }) => ({ label: id, description: clip(oneLine(summary), 60) }));
   if (source === "scope") return (await findRepositories(home, context.cwd, context.env)).scopes.map((label) => ({ label }));
