@@ -1,6 +1,7 @@
 import { statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { setup } from "../../extensions/pi-brain/operations/home/setup.ts";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { complete } from "../../extensions/pi-brain/operations/jobs/complete.ts";
@@ -30,6 +31,18 @@ describe("making and finding a home", () => {
     });
     expect(home.commit().git("status", "--porcelain")).toBe("");
     expect(parent.cli("init", "brain", "Other")).toMatchObject({ code: 2, err: expect.stringContaining("already a home") });
+  });
+
+  it("mends a pointer that leads nowhere, whichever way is chosen", async () => {
+    const project = new Folder().write({ ".pi/brain-home": "/no/such/home" });
+    const home = new Folder();
+    const person = {
+      choose: async (_title, options) => options[0],
+      input: async (title) => (title.startsWith("Path") ? home.root : ""),
+      confirm: async () => false,
+    };
+    await setup(project.context({ person }));
+    expect(project.json("status").home).toBe(home.root);
   });
 
   it("prefers --home, then the variable, then the nearest pointer or home", async () => {

@@ -30,7 +30,11 @@ export async function setup(context: Context): Promise<Outcome> {
   const current = currentHome(context);
   if (current && "root" in current) return configure(context, person, current.root);
   // A home made here would stay hidden behind the broken pointer, so only the choices that replace it are offered.
-  const choice = await person.choose("Set up pi-brain", [...(current ? [] : [HERE]), ELSEWHERE, EXISTING], current?.message);
+  const choice = await person.choose(joinLines("Set up pi-brain", current?.message), [
+    ...(current ? [] : [HERE]),
+    ELSEWHERE,
+    EXISTING,
+  ]);
   if (choice === undefined) return CANCELLED;
   if (choice === HERE) return configure(context, person, context.cwd);
 
