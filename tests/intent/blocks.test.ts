@@ -5,6 +5,7 @@ import { selectIntent } from "../../extensions/pi-brain/core/intent/select.ts";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
 import { parse } from "../../extensions/pi-brain/core/intent/typescript/syntax.ts";
 import { makeHome, page } from "../support/home.ts";
+import { check } from "../support/seeded.ts";
 import { adr, block, intentOf, model, PAGE } from "./support.ts";
 
 const faultsOf = (type, yaml) =>
@@ -135,7 +136,7 @@ describe("generated bad input", () => {
   );
 
   it("gives faults within the block or code that parses, and never a crash", async () => {
-    const check = (type, yaml) => {
+    const holds = (type, yaml) => {
       const text = block(type, "x", yaml);
       const blocks = readBlocks(PAGE, text);
       for (const { line: at } of blocks.flatMap(({ faults, doubts }) => [...faults, ...doubts])) {
@@ -148,10 +149,7 @@ describe("generated bad input", () => {
         else expect(parse({ path: file, text: build(intent) }).errors).toEqual([]);
       }
     };
-    await fc.assert(fc.property(fc.constantFrom("data_model", "api_surface", "behavior", "invariant"), content, check), {
-      seed: 5,
-      numRuns: Number(process.env.FUZZ_RUNS ?? 1500),
-    });
+    await check(fc.property(fc.constantFrom("data_model", "api_surface", "behavior", "invariant"), content, holds), 1500);
   });
 
   it.each([

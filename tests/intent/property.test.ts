@@ -2,9 +2,9 @@ import * as fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
+import { check, samples } from "../support/seeded.ts";
 import { block, compare, compile, intentOf } from "./support.ts";
 
-const RUNS = { seed: 2031, numRuns: Number(process.env.FUZZ_RUNS ?? 250) };
 const MODELS = ["Cart", "Item", "Печь"];
 /** No two of them are the same type, in TypeScript or in JSON Schema. */
 const TYPES = [
@@ -127,7 +127,7 @@ describe.each([
   };
 
   it("built code has no drift, any single change to it is found, and apply removes it", async () => {
-    const check = (intended, which, pick) => {
+    const holds = (intended, which, pick) => {
       const blocks = blocksOf(intended);
       expect(compare(target, blocks, built(intended))).toMatchObject({ drift: [], unchecked: [] });
 
@@ -139,17 +139,17 @@ describe.each([
       expect(result.findings.drift).toMatchObject([{ kind, name, path: kind === "missing_in_code" ? expect.any(String) : file }]);
       expectMended(blocks, result);
     };
-    await fc.assert(fc.property(design, fc.nat(), fc.nat(), check), RUNS);
+    await check(fc.property(design, fc.nat(), fc.nat(), holds), 250);
   });
 
   it("apply turns the code of any other design into this one's", async () => {
-    const check = (intended, other) => expectMended(blocksOf(intended), compare(target, blocksOf(intended), built(other)));
-    await fc.assert(fc.property(design, design, check), { ...RUNS, numRuns: RUNS.numRuns / 5 });
+    const holds = (intended, other) => expectMended(blocksOf(intended), compare(target, blocksOf(intended), built(other)));
+    await check(fc.property(design, design, holds), 50);
   });
 });
 
 it("a type that is removed from built code is found and put back, and all of it compiles", async () => {
-  const patched = (await fc.sample(design, { ...RUNS, numRuns: 30 })).map((intended, index) => {
+  const patched = (await samples(design, 30)).map((intended, index) => {
     const [blocks, name] = [blocksOf(intended), MODELS[index % MODELS.length]];
     const text = TARGETS.types.build(intentOf(blocks)).replace(new RegExp(`export interface ${name} \\{.*?\\n\\}\\n`, "s"), "");
     const result = compare("types", blocks, { "a.ts": text });

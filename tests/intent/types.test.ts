@@ -29,6 +29,9 @@ describe("a field's type", () => {
     ["(x: string) => void", "(other: string) => void"],
     ["Decimal", "Decimal", "import { Decimal } from 'decimal.js'"],
     ["Money", "number", "export type Money = number"],
+    ["Kind.A", "'a'", "enum Kind { A = 'a', B = 'b' }"],
+    ["{ a: string }", "{ [Kind.A]: string }", "enum Kind { A = 'a' }"],
+    ["{ run: () => void }", "Pick<Job, 'run'>", "class Job { id = 1; run(): void {} }"],
   ])("%s is the same as %s", (...types) => {
     expect(field(...types)).toMatchObject({ drift: [], unchecked: [] });
   });
@@ -125,6 +128,11 @@ describe("a function", () => {
     const result = compare("types", api(), { "a.ts": code });
     expect(result).toMatchObject({ drift, unchecked: [] });
     expect(result.patch().remaining).toEqual([]);
+  });
+
+  it("is unchecked where it is JavaScript, or passed on from a package", () => {
+    for (const files of [{ "a.js": "export function add() {}" }, { "a.ts": 'export { sum as add } from "maths"' }])
+      expect(compare("types", api(), files)).toMatchObject({ drift: [], unchecked: ["add"] });
   });
 
   it("is unchecked where a type is left to inference", () => {

@@ -16,6 +16,8 @@ export function withFiles(checkout: Checkout, files: ReadonlyMap<string, string>
 }
 
 export const isTypeScript = (path: string): boolean => /\.(?:[cm]?ts|tsx)$/.test(path);
+export const isScript = (path: string): boolean => /\.(?:[cm]?js|jsx)$/.test(path);
+export const isAmbient = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
 
 export const isTest = (path: string): boolean =>
-  /\.(?:[cm]?[jt]s|[jt]sx)$/.test(path) && /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:__tests__|tests?|e2e)\//.test(path);
+  (isTypeScript(path) || isScript(path)) && /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:__tests__|tests?|e2e)\//.test(path);

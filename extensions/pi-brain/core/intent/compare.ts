@@ -61,7 +61,8 @@ export class Comparer {
       return [have.gap ? { kind: "unchecked", want: member, why: have.gap } : { kind: "missing_in_code", want: member }];
     });
     for (const member of have.members.values())
-      if (!want.members.has(member.name) && !want.gap) differences.push({ kind: "extra_in_code", have: member });
+      if (!want.members.has(member.name) && !want.gap && !member.incidental)
+        differences.push({ kind: "extra_in_code", have: member });
     const gap = have.gap ?? want.gap;
     return gap ? [...differences, { kind: "unchecked", why: `it may have more fields: ${gap}` }] : differences;
   }
@@ -102,9 +103,10 @@ export class Comparer {
 
   #single(wanted: Shape, had: Shape): Verdict {
     // Two models are two things, even while their fields are alike.
-    const namesModel = (shape: Shape): boolean =>
-      aliasChain(shape).some((link) => link.is === "named" && this.#isModel(link.name));
-    if (namesModel(wanted) && namesModel(had)) return false;
+    const modelOf = (shape: Shape): string | undefined =>
+      aliasChain(shape).flatMap((link) => (link.is === "named" && this.#isModel(link.name) ? [link.name] : []))[0];
+    const [wantedModel, hadModel] = [modelOf(wanted), modelOf(had)];
+    if (wantedModel && hadModel && wantedModel !== hadModel) return false;
 
     const [want, have] = [unwrap(wanted), unwrap(had)];
     if (have.is === "unresolved")

@@ -1,5 +1,6 @@
 import type { Node, TSType, TSTypeReference } from "oxc-parser";
 import { applySplices } from "../text.ts";
+import { isTypeName } from "./names.ts";
 import type { Field, Model } from "./parts.ts";
 import { lazily, type Member, type Shape, unresolved } from "./shape.ts";
 import { evaluate, type Scope } from "./typescript/evaluate.ts";
@@ -33,8 +34,10 @@ function parseType(text: string): Parsed | undefined {
     statement?.type === "TSTypeAliasDeclaration" && !another && errors.length === 0 ? statement.typeAnnotation : undefined;
   const below = (part: Node): Node[] => [part, ...childrenOf(part).flatMap(below)];
   const nodes = node ? below(node) : [];
-  // oxc also reads Closure's `string?`, which TypeScript refuses.
-  const isSound = !nodes.some(({ type }) => type.startsWith("TSJSDoc"));
+  // oxc also reads Closure's `string?`, and `A.string`, which nothing can declare.
+  const isSound = nodes.every(
+    (part) => !part.type.startsWith("TSJSDoc") && (part.type !== "TSQualifiedName" || dottedName(part).every(isTypeName)),
+  );
   const result =
     node && isSound ? { source, node, references: nodes.filter((part) => part.type === "TSTypeReference") } : undefined;
   parsed.set(text, result);

@@ -22,8 +22,10 @@ export function pascalCase(text: string): string {
   return isIdentifier(name) ? name : `_${name}`;
 }
 
+export const isTypeName = (text: string): boolean => isBindable(text) && !TYPE_WORDS.has(text);
+
 /** A name that TypeScript takes for a type: the text itself, where it can be. */
-export const typeName = (text: string): string => (isBindable(text) && !TYPE_WORDS.has(text) ? text : pascalCase(text));
+export const typeName = (text: string): string => (isTypeName(text) ? text : pascalCase(text));
 
 /** A name that TypeScript takes for a function or a parameter: `add-item` → `addItem`, `class` → `class_`. */
 export function bindingName(text: string): string {

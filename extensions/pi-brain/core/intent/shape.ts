@@ -39,6 +39,8 @@ export interface Member {
   site?: { source: Source; node: Node } | { schema: JsonObject };
   /** A utility type or a type argument reshaped it, so a change where it is written may not change it here. */
   derived?: boolean;
+  /** A class's method or getter. It counts if a block names it, and is otherwise no field. */
+  incidental?: boolean;
 }
 
 export const plain = (name: string, args: Shape[] = []): Shape => ({ is: "plain", name, args });

@@ -66,7 +66,9 @@ export function readIntent({ home, name }: Scope, target: Target): Promise<Appro
       if (!page) continue;
       if (holdsTrue(page, approvals)) {
         pages.push({ path, blocks, outranks: page.kind === "record" ? basisOf(catalog, page) : new Set() });
-        const globs = listOf(page.fields, "implemented_in").map(codePathOf);
+        const globs = listOf(page.fields, "implemented_in")
+          .filter((entry) => !entry.includes("://"))
+          .map(codePathOf);
         if (globs.length > 0) areas.set(path, { globs, covers: globMatcher(globs) });
       } else {
         const reason = `${governedKind(path, page.kind) ? "its page is not approved and in force" : "its page is no commitment or record"} (${statusLabel(page, approvals)})`;

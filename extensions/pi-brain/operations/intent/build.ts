@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { BrainError } from "../../core/errors.ts";
-import { BUILT_MARK, TypeScriptWriter, typesIn } from "../../core/intent/build/typescript.ts";
+import { isBuilt, TypeScriptWriter, typesIn } from "../../core/intent/build/typescript.ts";
 import type { Intent } from "../../core/intent/parts.ts";
 import { formatLeftOut } from "../../core/intent/report.ts";
 import { builtPath, TARGETS, type TargetName } from "../../core/intent/targets.ts";
@@ -49,7 +49,7 @@ export async function build(context: Context, input: BuildInput): Promise<Outcom
   const before = readText(codeFile(scope.home, folder, out));
   const after = withLineEndsOf(before ?? "", text);
   if (before === after) return finish(`${out} in ${folder} is up to date.`, out);
-  const losesWork = before !== undefined && (input.target === "tests" || !before.includes(BUILT_MARK));
+  const losesWork = before !== undefined && (input.target === "tests" || !isBuilt(before));
   const agreed = await writeCode(context, scope, {
     folder,
     edits: [{ path: out, before, after }],

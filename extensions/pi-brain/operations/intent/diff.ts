@@ -32,7 +32,7 @@ export async function compare(scope: Scope, target: TargetName): Promise<Compari
       ? { intent, areaOf, checkout: checkoutOf(new Map()) }
       : folder
         ? { intent, areaOf, checkout: openCheckout(folder, (file) => belongsToHome(scope.home, file)) }
-        : { intent, areaOf: () => undefined, checkout: builtOutput(scope, target) };
+        : { intent, areaOf: () => undefined, checkout: builtOutput(scope, target), onlyFile: builtPath(scope.name, target) };
   const findings = TARGETS[target].compare(subject);
   for (const { name, path, line, reason } of leftOut.filter(({ isBroken }) => isBroken))
     findings.about({ name, origin: { path, line } }).unchecked(null, reason);

@@ -2,7 +2,7 @@ import { formatDiff } from "../../core/diff.ts";
 import type { Change } from "../../core/edits.ts";
 import { type Drift, labelOf } from "../../core/intent/drift/findings.ts";
 import { formatPlace } from "../../core/intent/parts.ts";
-import { planPatch } from "../../core/intent/patch.ts";
+import { type Patch, planPatch } from "../../core/intent/patch.ts";
 import { formatFindings, formatProposal, proposalName, summaryOf } from "../../core/intent/report.ts";
 import { TARGETS, type TargetName } from "../../core/intent/targets.ts";
 import { logLine } from "../../core/log.ts";
@@ -29,10 +29,12 @@ export async function syncCode(
     catalog.summaries("type = 'page' AND scope = ? AND instr(path, ?)", scope.name, `/sync-code/${input.target}/`),
   );
   const proposals = new Map(known.map((page) => [page.path.replace(/.*\//, ""), page]));
-  if (input.apply && comparison.findings.drift.length > 0) return apply(context, comparison, proposals);
+  const applies = input.apply && comparison.findings.drift.length > 0;
+  if (applies && context.person) return apply(context, comparison, proposals);
 
   const { findings } = comparison;
   const { created, closed } = await keepProposals(comparison, proposals);
+  if (applies) requirePerson(context, `The proposals are in ${folder}. Patching the code`);
   const text = joinLines(
     summaryOf(findings),
     formatFindings(findings),
@@ -76,7 +78,7 @@ async function keepProposals(
 }
 
 async function apply(context: Context, comparison: Comparison, proposals: ReadonlyMap<string, Summary>): Promise<Outcome> {
-  const { scope, target, folder, subject, findings } = comparison;
+  const { scope, target, subject, findings } = comparison;
   const isRejected = (drift: Drift): boolean => proposals.get(proposalName(drift))?.status === "rejected";
   const { edits, remaining } = planPatch(subject, TARGETS[target], findings, (drift) => !isRejected(drift));
   const whyLeft = (drift: Drift): string =>
@@ -92,22 +94,14 @@ async function apply(context: Context, comparison: Comparison, proposals: Readon
           ),
         ];
 
-  if (edits.length > 0) {
-    const title = `Patch ${count(edits.length, "file")} in ${folder ?? "the built output"} to match the intent?`;
-    const log = `sync-code: ${scope.name} ${target}: patched ${firstLines(
-      edits.map(({ path }) => path),
-      5,
-    ).join(", ")}`;
-    const agreed = folder
-      ? await writeCode(context, scope, { folder, edits, title, notes: left, log })
-      : await requirePerson(context, "Patching").confirm(title, joinLines(left, edits.map(formatDiff)));
-    if (!agreed) return declined();
-    if (!folder)
-      await applyChanges(scope.home, [...edits.map((edit) => ({ ...edit, verbatim: true })), logLine(context.now(), log)]);
-  }
-  const after = edits.length > 0 ? await compare(scope, target) : comparison;
-  await keepProposals(after, proposals);
   const patched = edits.map(({ path }) => path);
+  const isPatched = edits.length > 0 && (await writePatch(context, comparison, edits, left));
+  if (edits.length > 0 && !isPatched) {
+    await keepProposals(comparison, proposals);
+    return { ...declined(), text: `The person said no, so the code is unchanged. The proposals are in ${folderOf(comparison)}.` };
+  }
+  const after = isPatched ? await compare(scope, target) : comparison;
+  await keepProposals(after, proposals);
   return {
     text: joinLines(
       patched.length > 0 ? `Patched ${firstLines(patched, 20).join(", ")}.` : "Nothing could be patched.",
@@ -116,4 +110,19 @@ async function apply(context: Context, comparison: Comparison, proposals: Readon
     ),
     data: { patched, ...findingsData(after.findings) },
   };
+}
+
+/** Whether the person agreed. Built output is the home's own, and no constraint on code covers it. */
+async function writePatch(
+  context: Context,
+  { scope, target, folder }: Comparison,
+  edits: Patch["edits"],
+  notes: readonly string[],
+): Promise<boolean> {
+  const title = `Patch ${count(edits.length, "file")} in ${folder ?? "the built output"} to match the intent?`;
+  const log = `sync-code: ${scope.name} ${target}: patched ${count(edits.length, "file")}`;
+  if (folder) return writeCode(context, scope, { folder, edits, title, notes, log });
+  if (!(await requirePerson(context, "Patching").confirm(title, joinLines(notes, edits.map(formatDiff))))) return false;
+  await applyChanges(scope.home, [...edits.map((edit) => ({ ...edit, verbatim: true })), logLine(context.now(), log)]);
+  return true;
 }

@@ -6,6 +6,7 @@ import { isBuiltIn } from "../typescript/operators.ts";
 
 /** Marks a file as built, so that `diff` prefers real declarations to it. */
 export const BUILT_MARK = "Built by pi-brain from approved intent";
+export const isBuilt = (text: string): boolean => text.slice(0, 300).includes(BUILT_MARK);
 
 export const fromPage = ({ path }: Origin): string => `From ${oneLine(path)}`;
 

@@ -12,6 +12,8 @@ export interface Subject {
   checkout: Checkout;
   /** A page's `implemented_in`, if it has one. */
   areaOf(page: string): Area | undefined;
+  /** The built file, where that stands in for a repository. Whatever is missing goes there. */
+  onlyFile?: string;
 }
 
 export interface Area {

@@ -1,7 +1,6 @@
 import type { Span } from "oxc-parser";
-import { toMember } from "../declared-type.ts";
 import type { Signature } from "../parts.ts";
-import { type FunctionShape, named, type Shape, spell, unresolved, unwrap } from "../shape.ts";
+import { type FunctionShape, type Member, named, type Shape, spell, unresolved, unwrap } from "../shape.ts";
 import { type Callable, evaluate, patternOf, signatureOf } from "../typescript/evaluate.ts";
 import { type Declaration, isExported } from "../typescript/module.ts";
 import { literalValue, textOf } from "../typescript/syntax.ts";
@@ -65,7 +64,7 @@ function judgeForm(finder: Finder, signature: Signature, declaration: Declaratio
     );
 
   const { params, returns } = signature;
-  const wanted = params.map((param) => toMember(param, (type) => finder.shapeOf(type)));
+  const wanted = params.map((param) => finder.memberOf(param, declaration.space));
   if (wanted.length !== have.params.length || have.params.some(({ rest }) => rest)) {
     const [lacking, extra] = [
       wanted.find(({ name }) => !have.params.some((other) => other.name === name)),
@@ -79,7 +78,7 @@ function judgeForm(finder: Finder, signature: Signature, declaration: Declaratio
           : (["type_mismatch", extra] as const);
     const fix = finder.fix(
       source,
-      callable && replaceParams(source, callable, paramsFor(finder, signature, have)),
+      callable && replaceParams(source, callable, paramsFor(finder, signature, wanted, have)),
       params.map(({ type }) => type),
     );
     notes.drift(
@@ -109,7 +108,7 @@ function judgeForm(finder: Finder, signature: Signature, declaration: Declaratio
   const annotation = callable?.returnType?.typeAnnotation;
   // An async function that returned anything but a promise would not compile.
   const staysAsync = callable && "async" in callable && callable.async && !returns.startsWith("Promise<");
-  for (const difference of finder.comparer.member(result(finder.shapeOf(returns)), result(have.returns)))
+  for (const difference of finder.comparer.member(result(finder.shapeOf(returns, declaration.space)), result(have.returns)))
     notes.difference(
       difference,
       () =>
@@ -121,15 +120,15 @@ function judgeForm(finder: Finder, signature: Signature, declaration: Declaratio
 }
 
 /** The intended parameters. One that the code already has right keeps its text, with its name and default value. */
-function paramsFor(finder: Finder, { params }: Signature, have: FunctionShape): string[] {
+function paramsFor(finder: Finder, { params }: Signature, wanted: readonly Member[], have: FunctionShape): string[] {
   const intended = new Set(params.map(({ name }) => name));
   return params.map((param, index) => {
     const inPlace = have.params[index];
     const known =
       have.params.find(({ name }) => name === param.name) ?? (inPlace && !intended.has(inPlace.name) ? inPlace : undefined);
     const site = siteOf(known);
-    const want = toMember(param, (type) => finder.shapeOf(type));
-    const fits = known && !known.rest && finder.comparer.member(want, known).every(({ kind }) => kind === "unchecked");
+    const want = wanted[index];
+    const fits = known && want && !known.rest && finder.comparer.member(want, known).every(({ kind }) => kind === "unchecked");
     return fits && site ? textOf(site.source, site.node) : finder.writer.field(param);
   });
 }

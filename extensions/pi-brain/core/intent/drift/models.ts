@@ -26,7 +26,7 @@ export function judgeModel(finder: Finder, model: Model, group: Group, findings:
       "the whole declaration must be rewritten",
     );
 
-  for (const difference of finder.comparer.fields(finder.fieldsOf(model), shape)) {
+  for (const difference of finder.comparer.fields(finder.fieldsOf(model, group[0].space), shape)) {
     const site = siteOf(difference.have);
     notes.difference(
       difference,

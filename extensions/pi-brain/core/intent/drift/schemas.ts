@@ -136,8 +136,8 @@ export function schemaDrift(subject: Subject): Findings {
   const main =
     judges.find(({ document }) => document.root.$comment === BUILT_MARK) ??
     judges.find((judge) => intent.models.some((model) => judge.find(model)));
-  const [fault] = faults;
-  if (!main && !fault) return typesDrift({ ...subject, intent: { ...intent, functions: [] } });
+  const fault = faults.find(({ path }) => intent.models.some(({ name }) => checkout.read(path)?.includes(name)));
+  if (!main && !fault && !subject.onlyFile) return typesDrift({ ...subject, intent: { ...intent, functions: [] } });
 
   const findings = new Findings();
   for (const model of intent.models) {
@@ -149,13 +149,15 @@ export function schemaDrift(subject: Subject): Findings {
     for (const judge of holders) judge.judge(model, judge.find(model) ?? {}, findings);
     if (holders.length > 0) continue;
     if (fault) findings.about(model, { path: fault.path, line: fault.line }).unchecked(null, fault.why);
-    else if (main)
-      findings.about(model).drift(
-        "missing_in_code",
-        null,
-        "no JSON Schema file defines it",
-        main.fix([model.name], () => {}),
-      );
+    else
+      findings
+        .about(model)
+        .drift(
+          "missing_in_code",
+          null,
+          "no JSON Schema file defines it",
+          main?.fix([model.name], () => {}) ?? "run `build` again",
+        );
   }
   return findings;
 }

@@ -9,11 +9,13 @@ import { type Source, textOf } from "../typescript/syntax.ts";
 export const insertAt = (offset: number, text: string): Splice => ({ start: offset, end: offset, text });
 export const replace = ({ start, end }: Span, text: string): Splice => ({ start, end, text });
 
+const COMMENT_OR_STRING = /\/\*.*?\*\/|(["'`])(?:\\.|(?!\1)[^\\])*\1/gs;
+
 /** New code with the quotes that the file's own imports and literals use. */
 export function withQuotesOf({ text }: Source, code: string): string {
   const prefersSingle = /(?:from|[:|=]) (['"])/.exec(text)?.[1] === "'";
   return prefersSingle
-    ? code.replace(/"(?:[^"\\]|\\.)*"/g, (quoted) => (/['\\]/.test(quoted) ? quoted : `'${quoted.slice(1, -1)}'`))
+    ? code.replace(COMMENT_OR_STRING, (found) => (/^"[^'\\]*"$/.test(found) ? `'${found.slice(1, -1)}'` : found))
     : code;
 }
 

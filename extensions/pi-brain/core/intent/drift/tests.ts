@@ -1,6 +1,7 @@
 import type { CallExpression, Node } from "oxc-parser";
 import { oneLine } from "../../text.ts";
 import { formatCase, formatSuite, VITEST_IMPORT } from "../build/tests.ts";
+import { isBuilt } from "../build/typescript.ts";
 import { isTest } from "../checkout.ts";
 import { indentAt, lineIndex, lineStart, opensLine } from "../lines.ts";
 import type { Origin, TestCase } from "../parts.ts";
@@ -69,7 +70,7 @@ function readCall({
 }
 
 /** Holds the repository's tests to the behaviors and the invariants. */
-export function testsDrift({ intent: { suites }, checkout, areaOf }: Subject): Findings {
+export function testsDrift({ intent: { suites }, checkout, areaOf, onlyFile }: Subject): Findings {
   const findings = new Findings();
   const names = new Set(suites.map(({ name }) => normalTitle(name)));
   // However a title is quoted or escaped, its longest word is in the file.
@@ -86,6 +87,8 @@ export function testsDrift({ intent: { suites }, checkout, areaOf }: Subject): F
     files.flatMap(({ calls }) => calls),
     ({ title }) => title,
   );
+  const sparePath = onlyFile ?? files.find(({ text }) => isBuilt(text))?.path ?? NEW_FILE;
+  const spare = { path: sparePath, text: checkout.read(sparePath) ?? "" };
 
   for (const suite of suites) {
     const name = normalTitle(suite.name);
@@ -117,10 +120,9 @@ export function testsDrift({ intent: { suites }, checkout, areaOf }: Subject): F
       else if (!test) missing.push(each);
     }
     const [group] = groups;
-    const newFile = { path: NEW_FILE, text: checkout.read(NEW_FILE) ?? "" };
     const whole: Fix = {
-      path: NEW_FILE,
-      splices: append(newFile, formatSuite({ ...suite, cases: missing })),
+      path: spare.path,
+      splices: append(spare, formatSuite({ ...suite, cases: missing })),
       opening: VITEST_IMPORT,
     };
     for (const each of missing) {

@@ -86,7 +86,7 @@ export class Codebase {
         if (Array.isArray(binding))
           return binding.some(declaresType) ? this.shapeOf(binding.filter(declaresType), args) : undefined;
         if (binding && "from" in binding) {
-          const own = binding.name === "default" ? name.join(".") : binding.name;
+          const own = (binding.name === "default" ? name.join(".") : binding.name).replace(/.*\./, "");
           return foreign(own, args, `${own} comes from "${binding.from}", which is outside the repository or was not found`);
         }
         const holder = !parameter && name.length > 1 ? lookUp(name.slice(0, -1), from) : undefined;

@@ -98,32 +98,61 @@ function annotated(annotation: TSTypeAnnotation | null | undefined, scope: Scope
   return value === undefined ? unresolved(`${what} has no written type`) : plain(typeof value);
 }
 
-/** The data in the body of an interface, a type or a class. A class's methods and hidden fields are not data. */
+/** What an instance of an interface, a type or a class shows. */
 export function membersOf(nodes: readonly Node[], scope: Scope): ObjectShape {
   const shape = objectOf([]);
   const add = (node: Node, name: string | undefined, optional: boolean | undefined, type: () => Shape): void => {
     if (name === undefined) shape.gap = "it has a computed key";
-    else shape.members.set(name, { name, optional: Boolean(optional), type: lazily(type), site: { source: scope.source, node } });
+    else {
+      const typeOf = shape.members.has(name) ? (): Shape => unresolved(`${name} has overloads`) : lazily(type);
+      const site = { source: scope.source, node };
+      shape.members.set(name, {
+        name,
+        optional: Boolean(optional),
+        type: typeOf,
+        site,
+        incidental: node.type === "MethodDefinition",
+      });
+    }
   };
-  const isData = (node: { accessibility?: string | null; static?: boolean; key?: Node }): boolean =>
-    (node.accessibility ?? "public") === "public" && !node.static && node.key?.type !== "PrivateIdentifier";
   for (const node of nodes) {
     if (node.type === "TSIndexSignature") shape.index = evaluate(node.typeAnnotation.typeAnnotation, scope);
-    else if (node.type === "TSPropertySignature")
-      add(node, keyName(node), node.optional, () => annotated(node.typeAnnotation, scope, "it"));
-    else if (node.type === "TSMethodSignature" && node.kind !== "set")
-      add(node, keyName(node), node.optional, () =>
-        node.kind === "get" ? annotated(node.returnType, scope, "it") : signatureOf(node, scope),
-      );
-    else if ((node.type === "PropertyDefinition" || node.type === "TSAbstractPropertyDefinition") && isData(node))
-      add(node, keyName(node), node.optional, () => annotated(node.typeAnnotation, scope, "it", node.value));
-    else if (node.type === "MethodDefinition" && node.kind === "constructor")
-      for (const param of node.value.params.filter((each) => each.type === "TSParameterProperty" && isData(each))) {
+    else if (node.type === "MethodDefinition" && node.kind === "constructor") {
+      for (const param of node.value.params.filter((each) => each.type === "TSParameterProperty" && isPublic(each))) {
         const { name, type } = parameterOf(param, scope);
-        add(param, name, "optional" in patternOf(param) && patternOf(param).optional, type);
+        add(param, name, patternOf(param).optional, type);
       }
+    } else if (!isPublic(node)) continue;
+    else if (
+      node.type === "TSPropertySignature" ||
+      node.type === "PropertyDefinition" ||
+      node.type === "TSAbstractPropertyDefinition"
+    )
+      add(node, memberName(node, scope), node.optional, () =>
+        annotated(node.typeAnnotation, scope, "it", "value" in node ? node.value : undefined),
+      );
+    else if ((node.type === "TSMethodSignature" || node.type === "MethodDefinition") && node.kind !== "set") {
+      const callable = "value" in node ? node.value : node;
+      const name = memberName(node, scope);
+      if (name !== undefined || callable === node)
+        add(node, name, node.optional, () =>
+          node.kind === "get" ? annotated(callable.returnType, scope, "it") : signatureOf(callable, scope),
+        );
+    }
   }
   return shape;
+}
+
+function isPublic(node: Node): boolean {
+  const isHidden = "accessibility" in node && (node.accessibility ?? "public") !== "public";
+  return !isHidden && !("static" in node && node.static) && !("key" in node && node.key.type === "PrivateIdentifier");
+}
+
+/** A key as it is spelled, or the value of the enum member or the constant in its brackets. */
+function memberName(node: { key: Node; computed: boolean }, scope: Scope): string | undefined {
+  const name = node.computed ? dottedName(node.key) : [];
+  const value = name.length > 1 ? scope.type(name, []) : name.length > 0 ? scope.value(name) : undefined;
+  return value?.is === "literal" ? String(value.value) : keyName(node);
 }
 
 /** The part of a parameter that carries its name and its type. */
