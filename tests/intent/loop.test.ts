@@ -31,7 +31,6 @@ describe("diff", () => {
 
     expect(repository.write({ "src/cart.ts": RIGHT }).cli("diff", "shop", "types").code).toBe(0);
     rmSync(repository.root, { recursive: true });
-    home.write({ "wiki/shop/index.md": page("Shop", "", { kind: "project", status: "active", repo_path: repository.root }) });
     expect(home.cli("diff", "shop", "types")).toMatchObject({ code: 2, err: expect.stringContaining("pi-brain link shop") });
   });
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { dump } from "js-yaml";
 import { readBlocks } from "../../extensions/pi-brain/core/intent/blocks.ts";
+import { checkoutOf } from "../../extensions/pi-brain/core/intent/checkout.ts";
 import { planPatch } from "../../extensions/pi-brain/core/intent/patch.ts";
 import { selectIntent } from "../../extensions/pi-brain/core/intent/select.ts";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
@@ -35,7 +36,7 @@ export function intentOf(blocks) {
 
 /** Compares files held in memory: `{ drift, unchecked }` as `kind Name.field` lines, the findings, and `patch()`. */
 export function compare(target, blocks, files, globs = undefined) {
-  const checkout = { paths: Object.keys(files), read: (path) => files[path], aliases: () => [] };
+  const checkout = checkoutOf(new Map(Object.entries(files)));
   const subject = { intent: intentOf(blocks), checkout, areaOf: () => globs && { globs, covers: globMatcher(globs) } };
   const findings = TARGETS[target].compare(subject);
   const label = ({ name, field }) => (field === null ? name : `${name}.${field}`);

@@ -9,13 +9,14 @@ import { listFolder } from "./sources/folder.ts";
 const MAX_FILE_BYTES = 50 * 1024 * 1024;
 const NOT_CODE = /(?:^|\/)(?:ai-suggestions|node_modules)\//;
 
-/** The code in a folder, less what git ignores and what `isOwn` says is the home's. Each file is read once. */
+/** The code in a folder, less what git ignores and what `isOwn` says is the home's. */
 export function openCheckout(folder: string, isOwn: (file: string) => boolean): Checkout {
   const isCode = (path: string): boolean => !NOT_CODE.test(path) && !path.startsWith("../") && !isOwn(join(folder, path));
   const paths = listFolder(folder).files.filter(isCode);
   const texts = new Map<string, string | undefined>();
+  const skim = (path: string): string | undefined => (isCode(path) ? readCode(join(folder, path)) : undefined);
   const read = (path: string): string | undefined => {
-    if (!texts.has(path)) texts.set(path, isCode(path) ? readCode(join(folder, path)) : undefined);
+    if (!texts.has(path)) texts.set(path, skim(path));
     return texts.get(path);
   };
 
@@ -31,7 +32,7 @@ export function openCheckout(folder: string, isOwn: (file: string) => boolean): 
       ...inPackage,
     ];
   };
-  return { paths, read, aliases };
+  return { paths, read, skim, aliases };
 }
 
 function readCode(file: string): string | undefined {

@@ -32,6 +32,19 @@ const some = <Item>(items: readonly Item[], judge: (item: Item) => Verdict): Ver
 const verdictOn = (differences: readonly Difference[]): Verdict =>
   every(differences, (found) => found.kind === "unchecked" && found.why);
 
+const haveOneName = (want: Shape, have: Shape): boolean =>
+  want.is === "named" && have.is === "named" && (have.name === want.name || have.name.endsWith(`.${want.name}`));
+
+/** The usual case, told without resolving any name, which could mean parsing the module that declares it. */
+function readAlike(want: Shape, have: Shape | undefined): boolean {
+  const allAlike = (wanted: readonly Shape[], had: readonly Shape[]): boolean =>
+    wanted.length === had.length && wanted.every((part, index) => readAlike(part, had[index]));
+  if (want.is === "named") return have?.is === want.is && haveOneName(want, have) && allAlike(want.args, have.args);
+  if (want.is === "plain") return have?.is === want.is && want.name === have.name && allAlike(want.args, have.args);
+  if (want.is === "union") return have?.is === want.is && allAlike(want.of, have.of);
+  return want.is === "list" && have?.is === want.is && readAlike(want.item, have.item);
+}
+
 /** Compares what intent wants with what the code has, by meaning and not by spelling. */
 export class Comparer {
   readonly #isModel: (name: string) => boolean;
@@ -49,7 +62,7 @@ export class Comparer {
     if (this.#open.some(([a, b]) => a === want && b === have)) return true;
     if (this.#open.length > MAX_DEPTH || ++this.#steps > MAX_STEPS) return "the type is too deep to compare";
     this.#open.push([want, have]);
-    const verdict = this.#shareName(want, have) || this.#alternatives(want, have);
+    const verdict = readAlike(want, have) || this.#shareName(want, have) || this.#alternatives(want, have);
     this.#open.pop();
     return verdict;
   }
@@ -70,7 +83,7 @@ export class Comparer {
   member(want: Member, have: Member): Difference[] {
     // `a?: T` holds `undefined`, whether or not it says so.
     const typeOf = ({ type }: Member): Shape => (want.optional || have.optional ? without(type(), "undefined") : type());
-    const verdict = this.types(typeOf(want), typeOf(have));
+    const verdict = readAlike(want.type(), have.type()) || this.types(typeOf(want), typeOf(have));
     const differences: Difference[] = [];
     if (verdict !== true)
       differences.push(
@@ -80,12 +93,12 @@ export class Comparer {
     return differences;
   }
 
-  /** One name is one type. Whether that type has itself drifted is reported once, under its own name. */
+  /** One name is one type, however the code qualifies it. Whether that type has itself drifted is reported once, under its own name. */
   #shareName(want: Shape, have: Shape): boolean {
     const isSame = (a: Shape, b: Shape): boolean =>
-      a.is === "named" && b.is === "named" && a.name === b.name && this.#pairwise(a.args, b.args) === true;
+      "args" in a && "args" in b && haveOneName(a, b) && this.#pairwise(a.args, b.args) === true;
     if (want.is !== "named" || have.is !== "named") return false;
-    return isSame(want, have) || aliasChain(want).some((a) => aliasChain(have).some((b) => isSame(a, b)));
+    return aliasChain(want).some((a) => aliasChain(have).some((b) => isSame(a, b)));
   }
 
   #alternatives(want: Shape, have: Shape): Verdict {

@@ -34,9 +34,10 @@ function parseType(text: string): Parsed | undefined {
     statement?.type === "TSTypeAliasDeclaration" && !another && errors.length === 0 ? statement.typeAnnotation : undefined;
   const below = (part: Node): Node[] => [part, ...childrenOf(part).flatMap(below)];
   const nodes = node ? below(node) : [];
-  // oxc also reads Closure's `string?`, and `A.string`, which nothing can declare.
-  const isSound = nodes.every(
-    (part) => !part.type.startsWith("TSJSDoc") && (part.type !== "TSQualifiedName" || dottedName(part).every(isTypeName)),
+  // oxc also reads Closure's `string?`, and names such as `if`, which nothing can declare.
+  const isDeclarable = (name: string[]): boolean => name.every(isTypeName) || WORDS.has(name.join("."));
+  const isSound = nodes.every((part) =>
+    part.type === "TSTypeReference" ? isDeclarable(dottedName(part.typeName)) : !part.type.startsWith("TSJSDoc"),
   );
   const result =
     node && isSound ? { source, node, references: nodes.filter((part) => part.type === "TSTypeReference") } : undefined;

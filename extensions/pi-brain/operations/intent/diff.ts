@@ -1,6 +1,6 @@
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
-import type { Checkout } from "../../core/intent/checkout.ts";
+import { type Checkout, checkoutOf } from "../../core/intent/checkout.ts";
 import type { Drift, Finding, Findings, Subject } from "../../core/intent/drift/findings.ts";
 import { formatFindings, formatLeftOut, formatReport, summaryOf } from "../../core/intent/report.ts";
 import type { LeftOut } from "../../core/intent/select.ts";
@@ -38,12 +38,6 @@ export async function compare(scope: Scope, target: TargetName): Promise<Compari
     findings.about({ name, origin: { path, line } }).unchecked(null, reason);
   return { scope, target, folder, subject, findings, leftOut: leftOut.filter(({ isBroken }) => !isBroken) };
 }
-
-const checkoutOf = (files: ReadonlyMap<string, string>): Checkout => ({
-  paths: [...files.keys()],
-  read: (path) => files.get(path),
-  aliases: () => [],
-});
 
 function builtOutput({ home, name }: Scope, target: TargetName): Checkout {
   const path = builtPath(name, target);

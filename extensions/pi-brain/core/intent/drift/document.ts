@@ -37,9 +37,8 @@ export function readDocuments(
 ): { documents: Document[]; faults: (Origin & { why: string })[] } {
   const found: ReturnType<typeof readDocuments> = { documents: [], faults: [] };
   for (const path of checkout.paths.filter((each) => /\.(?:json|ya?ml)$/i.test(each))) {
-    const text = checkout.read(path) ?? "";
     try {
-      if (isWanted(path, text)) found.documents.push(new Document(path, text));
+      if (isWanted(path, checkout.skim(path) ?? "")) found.documents.push(new Document(path, checkout.read(path) ?? ""));
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       found.faults.push({ path, line: (error.mark?.line ?? 0) + 1, why: `${path} does not parse (${error.reason})` });

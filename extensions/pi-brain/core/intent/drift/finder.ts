@@ -76,11 +76,7 @@ export class Finder {
       if (isBuiltIn(name)) return undefined;
       const seenFrom = (from: Space | undefined): Shape | undefined => from && this.codebase.scopeOf(from).type(parts, args);
       const unknown = unresolved(`no block declares ${name}, and no one declaration in the repository does`);
-      return named(
-        parts.at(-1) ?? name,
-        args,
-        () => seenFrom(space) ?? seenFrom(this.typeNamed(headOf(name))?.[0].space) ?? unknown,
-      );
+      return named(name, args, () => seenFrom(space) ?? seenFrom(this.typeNamed(headOf(name))?.[0].space) ?? unknown);
     });
   }
 

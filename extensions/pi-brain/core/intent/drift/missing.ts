@@ -48,12 +48,12 @@ export function reportMissing(finder: Finder, parts: readonly Declared[], findin
 }
 
 /** The files that export each such name. */
-function untypedExports({ paths, read }: Checkout): Map<string, string[]> {
+function untypedExports({ paths, skim }: Checkout): Map<string, string[]> {
   const files = new Map<string, string[]>();
   for (const path of paths.filter(
     (each) => (isTypeScript(each) || isScript(each)) && !isTest(each) && !/(?:^|\/)(?:dist|build)\//.test(each),
   )) {
-    for (const [, list, other] of read(path)?.matchAll(isScript(path) ? SCRIPT_EXPORT : UNTYPED_EXPORT) ?? []) {
+    for (const [, list, other] of skim(path)?.matchAll(isScript(path) ? SCRIPT_EXPORT : UNTYPED_EXPORT) ?? []) {
       for (const name of (list ?? other ?? "").split(",").map((entry) => entry.trim().split(/\s/).at(-1) ?? ""))
         files.set(name, [...(files.get(name) ?? []), path]);
     }

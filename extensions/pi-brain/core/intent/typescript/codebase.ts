@@ -8,10 +8,15 @@ import { foreign } from "./operators.ts";
 import { keyName, literalValue } from "./syntax.ts";
 
 /** What a name leads to: declarations, a whole module, or an import that leaves the repository. */
-type Binding = Declaration[] | Space | Required<Reference>;
+type Binding = Declaration[] | Space | { from: string };
 
 const ENDINGS = ["", ".ts", ".tsx", ".d.ts", "/index.ts", "/index.tsx", "/index.d.ts"];
-const DECLARED_NAME = /\b(?:interface|type|class|enum|function\s*\*?|const|let|var|as)\s+(?=([\w$\u0080-\uFFFF]+))/g;
+const NAME = String.raw`([\w$\u0080-\uFFFF]+)`;
+/** A declaration, or a list that exports names under others. A mere use, as in `import { type A }` or `x as A`, costs no parse. */
+const DECLARATION = new RegExp(
+  String.raw`\b(?:(?:interface|class|enum|function)\b[\s*]+${NAME}|type\s+${NAME}\s*[<=]|(?:const|let|var)\s+(?!enum\b)${NAME}|export\s*(?:type\s*)?\{([^{}]*)\})`,
+  "g",
+);
 /** `Box<Box<T>>` enters one declaration twice. A type that extends itself never stops. */
 const MAX_REENTRIES = 3;
 
@@ -26,8 +31,18 @@ export class Codebase {
   constructor(checkout: Checkout, wanted: Iterable<string>) {
     this.checkout = checkout;
     for (const name of wanted) this.#filesByName.set(name, new Set());
-    for (const path of checkout.paths.filter(isTypeScript))
-      for (const [, name = ""] of checkout.read(path)?.matchAll(DECLARED_NAME) ?? []) this.#filesByName.get(name)?.add(path);
+    for (const path of checkout.paths.filter(isTypeScript)) {
+      for (const [, declared, alias, variable, list] of checkout.skim(path)?.matchAll(DECLARATION) ?? []) {
+        const names =
+          list === undefined
+            ? [declared ?? alias ?? variable]
+            : list
+                .split(/\bas\s+/)
+                .slice(1)
+                .map((rest) => rest.split(/[\s,]/, 1)[0]);
+        for (const name of names) this.#filesByName.get(name ?? "")?.add(path);
+      }
+    }
   }
 
   module(path: string): Space | undefined {
@@ -78,19 +93,24 @@ export class Codebase {
         (outer, name) => outer && this.#member(outer, name),
         from === undefined ? this.#visible(space, head) : this.#follow(space, { name: head, from }),
       );
+    const resolve: Scope["type"] = (name, args, from) => {
+      const binding = lookUp(name, from);
+      if (Array.isArray(binding))
+        return binding.some(declaresType) ? this.shapeOf(binding.filter(declaresType), args) : undefined;
+      if (binding && "from" in binding)
+        return unresolved(`${name.join(".")} comes from "${binding.from}", which is outside the repository or was not found`);
+      return name.length > 1 ? enumOf(lookUp(name.slice(0, -1), from))?.get(name.at(-1) ?? "") : undefined;
+    };
     return {
       source: space.source,
       type: (name, args, from) => {
-        const parameter = from === undefined ? parameters.get(name.join(".")) : undefined;
-        const binding = parameter ? undefined : lookUp(name, from);
-        if (Array.isArray(binding))
-          return binding.some(declaresType) ? this.shapeOf(binding.filter(declaresType), args) : undefined;
-        if (binding && "from" in binding) {
-          const own = (binding.name === "default" ? name.join(".") : binding.name).replace(/.*\./, "");
-          return foreign(own, args, `${own} comes from "${binding.from}", which is outside the repository or was not found`);
-        }
-        const holder = !parameter && name.length > 1 ? lookUp(name.slice(0, -1), from) : undefined;
-        return parameter ?? enumOf(holder)?.get(name.at(-1) ?? "");
+        if (from !== undefined) return resolve(name, args, from);
+        const [head = "", ...rest] = name;
+        const imported = space.declarations.has(head) ? undefined : space.imports.get(head);
+        if (!imported || parameters.has(head)) return parameters.get(name.join(".")) ?? resolve(name, args);
+        // Most imported types match by name, so their modules are parsed only when a comparison must look inside.
+        const spelled = [/^(?:\*|default)$/.test(imported.name) ? head : imported.name, ...rest].join(".");
+        return named(spelled, args, () => resolve(name, args) ?? unresolved(`${spelled} was not found in "${imported.from}"`));
       },
       value: (name) => {
         const binding = lookUp(name);
@@ -141,10 +161,7 @@ export class Codebase {
   }
 
   #member(outer: Binding, name: string): Binding | undefined {
-    if (!Array.isArray(outer))
-      return "from" in outer
-        ? { ...outer, name: outer.name === "*" ? name : `${outer.name}.${name}` }
-        : this.#exported(outer, name);
+    if (!Array.isArray(outer)) return "from" in outer ? outer : this.#exported(outer, name);
     return outer.map(({ inner }) => inner && (inner.declarations.get(name) ?? this.#exported(inner, name))).find(Boolean);
   }
 
@@ -165,7 +182,7 @@ export class Codebase {
   #follow(space: Space, { name, from }: Reference, seen = new Set<string>()): Binding | undefined {
     if (from === undefined) return this.#visible(space, name, seen);
     const module = this.#imported(space, from);
-    return (module && (name === "*" ? module : this.#exported(module, name, seen))) ?? { name, from };
+    return (module && (name === "*" ? module : this.#exported(module, name, seen))) ?? { from };
   }
 
   #imported({ source }: Space, specifier: string): Space | undefined {

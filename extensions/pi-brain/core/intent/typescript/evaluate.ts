@@ -11,9 +11,10 @@ import {
   type Shape,
   union,
   unresolved,
+  unwrap,
 } from "../shape.ts";
 import { builtIn, indexInto, intersect, keysOf } from "./operators.ts";
-import { dottedName, keyName, literalValue, type Source, textOf } from "./syntax.ts";
+import { dottedName, isPublic, keyName, literalValue, type Source, textOf } from "./syntax.ts";
 
 /** Where a type is written, and what names mean there. */
 export interface Scope {
@@ -143,16 +144,12 @@ export function membersOf(nodes: readonly Node[], scope: Scope): ObjectShape {
   return shape;
 }
 
-function isPublic(node: Node): boolean {
-  const isHidden = "accessibility" in node && (node.accessibility ?? "public") !== "public";
-  return !isHidden && !("static" in node && node.static) && !("key" in node && node.key.type === "PrivateIdentifier");
-}
-
 /** A key as it is spelled, or the value of the enum member or the constant in its brackets. */
 function memberName(node: { key: Node; computed: boolean }, scope: Scope): string | undefined {
   const name = node.computed ? dottedName(node.key) : [];
   const value = name.length > 1 ? scope.type(name, []) : name.length > 0 ? scope.value(name) : undefined;
-  return value?.is === "literal" ? String(value.value) : keyName(node);
+  const known = value && unwrap(value);
+  return known?.is === "literal" ? String(known.value) : keyName(node);
 }
 
 /** The part of a parameter that carries its name and its type. */

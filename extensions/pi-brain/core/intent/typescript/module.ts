@@ -1,5 +1,5 @@
 import type * as Oxc from "oxc-parser";
-import { dottedName, literalValue, parse, type Source } from "./syntax.ts";
+import { childrenOf, dottedName, isPublic, literalValue, parse, type Source } from "./syntax.ts";
 
 /** The names of a file, or of a namespace in it. */
 export interface Space {
@@ -46,8 +46,22 @@ export const declaresValue = ({ node }: Declaration): boolean => /Function|Varia
 
 export function readModule(source: Source): Space {
   const { program, errors } = parse(source);
+  for (const statement of program.body) dropCode(statement);
   const fault = errors[0] && `${source.path} does not parse (${errors[0].message})`;
   return Object.assign(spaceOf(source, program.body, undefined), { fault });
+}
+
+const HOLDS_CODE = /^(?:Export(?:Named|Default)Declaration|Variable|Class|(?:Method|Property)Definition)/;
+
+/** Bodies, hidden members and computed values are most of a tree, and say nothing of written types. Without them, hundreds of modules fit in memory. */
+function dropCode(node: Oxc.Node): void {
+  if (node.type === "ArrowFunctionExpression" || node.type === "FunctionDeclaration" || node.type === "FunctionExpression")
+    Object.assign(node, { body: null });
+  if (node.type === "ClassBody")
+    node.body = node.body.filter((member) => isPublic(member) || ("kind" in member && member.kind === "constructor"));
+  if (node.type === "VariableDeclarator" && /^(?:Object|Array|Call|New|TaggedTemplate)Expression$/.test(node.init?.type ?? ""))
+    node.init = null;
+  if (HOLDS_CODE.test(node.type)) for (const child of childrenOf(node)) dropCode(child);
 }
 
 const nameOf = (node: Oxc.Node): string => dottedName(node)[0] ?? String(literalValue(node));

@@ -52,3 +52,9 @@ export function literalValue(node: Oxc.Node | null | undefined): string | number
 export function keyName({ key, computed }: { key: Oxc.Node; computed: boolean }): string | undefined {
   return key.type === "Identifier" && !computed ? key.name : literalValue(key)?.toString();
 }
+
+/** Whether a member shows on an instance. */
+export function isPublic(node: Oxc.Node): boolean {
+  const isHidden = "accessibility" in node && (node.accessibility ?? "public") !== "public";
+  return !isHidden && !("static" in node && node.static) && !("key" in node && node.key.type === "PrivateIdentifier");
+}
