@@ -25,7 +25,7 @@ export function formatLeftOut(leftOut: readonly LeftOut[]): string[] {
 
 export function summaryOf({ drift, unchecked, compared }: Findings): string {
   const verdict = drift.length > 0 ? count(drift.length, "drift") : unchecked.length > 0 ? "No drift found" : "No drift";
-  return `${verdict} in ${count(compared, "thing")} compared${unchecked.length > 0 ? `; ${unchecked.length} unchecked` : ""}.`;
+  return `${verdict} in ${count(compared, "comparison")}${unchecked.length > 0 ? `; ${unchecked.length} unchecked` : ""}.`;
 }
 
 export function formatFindings({ drift, unchecked }: Pick<Findings, "drift" | "unchecked">): string {

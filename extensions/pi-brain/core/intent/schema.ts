@@ -75,7 +75,8 @@ export class BlockReader {
 
   #signature(entry: Fields): Signature {
     this.#allow(entry, "name description params returns async");
-    const params = this.#fields(entry, "params", bindingName);
+    // `this` is no argument, and the code's is not compared either.
+    const params = this.#fields(entry, "params", bindingName).filter(({ name }) => name !== bindingName("this"));
     if (params.some((param, index) => !param.optional && params[index - 1]?.optional))
       this.#fault(entry, "params", "A required parameter follows an optional one. Put the optional ones last.");
     const result = this.#type(entry, "returns") ?? "void";

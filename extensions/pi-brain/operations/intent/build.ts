@@ -6,7 +6,7 @@ import type { Intent } from "../../core/intent/parts.ts";
 import { formatLeftOut } from "../../core/intent/report.ts";
 import { builtPath, TARGETS, type TargetName } from "../../core/intent/targets.ts";
 import { toPosix } from "../../core/pages/paths.ts";
-import { count, joinLines, withLineEndsOf } from "../../core/text.ts";
+import { count, firstLines, joinLines, withLineEndsOf } from "../../core/text.ts";
 import { readText, resolvePath } from "../../store/files.ts";
 import { hasFile } from "../../store/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -83,5 +83,7 @@ function undeclaredNote(intent: Intent, target: TargetName): string | undefined 
             .undeclared([...intent.models, ...(target === "types" ? intent.functions : [])].flatMap(typesIn))
             .keys(),
         ];
-  return names.length > 0 ? `No approved block declares ${names.join(", ")}, so any value fits there.` : undefined;
+  return names.length > 0
+    ? `No approved block declares ${firstLines(names, 10).join(", ")}, so any value fits there.`
+    : undefined;
 }
