@@ -21,7 +21,7 @@ const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:(?! )|\/\/)/i;
 
 /** Every link, citation and header reference of a page. Code holds none. */
 export function extractLinks(text: string, page: Page): PlacedLink[] {
-  const links = [...headerLinks(text, page), ...(/\]\(|\[\[|\]: |source:/i.test(page.body) ? bodyLinks(text, page) : [])];
+  const links = [...headerLinks(text, page), ...(/\]\(|\[\[|\]: |[(\s]source:/i.test(page.body) ? bodyLinks(text, page) : [])];
   const lineAt = lineFinder(text);
   const handwritten = blankGenerated(text);
   return links
