@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { launchChromium, startView } from "../support/browser.ts";
-import { approved, constraint, makeHome, makeProject, page } from "../support/home.ts";
+import { approved, constraint, Folder, makeHome, makeProject, PACKAGE, page } from "../support/home.ts";
 
 const NOTE = "wiki/org/notes/kiln.md";
 const ADR = "wiki/org/adrs/gas.md";
@@ -13,8 +13,8 @@ const plainBrowser = await launchChromium(["--disable-3d-apis"]);
 afterAll(() => plainBrowser.close());
 
 /** A tab on the workspace. The test fails on any uncaught error or breach of the content policy. */
-async function open(folder, id = "", browser = plainBrowser) {
-  const view = await startView(folder);
+async function open(folder, id = "", { browser = plainBrowser, cli } = {}) {
+  const view = await startView(folder, {}, cli);
   const tab = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   const faults = [];
   tab.on("pageerror", (error) => faults.push(error.message));
@@ -298,7 +298,7 @@ test("the graph draws on WebGL, collapses a cluster into one dot, and opens it o
   onTestFinished(() => browser.close());
   const home = await makeHome({ [NOTE]: page("Kiln") });
   for (const name of ["state", "roadmap", "options"]) rmSync(home.path(`wiki/org/${name}.md`));
-  const tab = await open(home, "", browser);
+  const tab = await open(home, "", { browser });
   const graph = tab.locator("#graph[aria-busy=false]");
   await graph.waitFor();
   await tab.button("Clusters").click();
@@ -314,4 +314,20 @@ test("the graph draws on WebGL, collapses a cluster into one dot, and opens it o
     return checked;
   };
   await expect.poll(isOpen).toBe(true);
+});
+
+test("it runs from the packed tarball under node_modules, without pi's packages, and bundles only once", async () => {
+  const project = new Folder();
+  const installed = "node_modules/pi-brain-home";
+  mkdirSync(project.path(installed), { recursive: true });
+  const tarball = project.run("npm", ["pack", "--silent", "--offline", PACKAGE]).out.trim();
+  project.run("tar", ["xzf", tarball, "--strip-components=1", "-C", installed]);
+  const libraries = readdirSync(`${PACKAGE}node_modules`).filter((name) => !/^(?:\.|@earendil-works$|typebox$)/.test(name));
+  for (const name of libraries) symlinkSync(`${PACKAGE}node_modules/${name}`, project.path(`node_modules/${name}`));
+
+  const home = await makeHome({ [NOTE]: page("Kiln") });
+  const cli = project.path(`${installed}/tools/pi-brain.mjs`);
+  await (await open(home, NOTE, { cli })).shows("Kiln");
+  rmSync(project.path("node_modules/esbuild"));
+  await (await open(home, NOTE, { cli })).shows("Kiln");
 });

@@ -44,6 +44,7 @@ test.each([
   ["[k][ref]\n\n[ref]: kiln", '<a href="#/wiki/kiln.md">k</a>'],
   ["[up](#Top)", '<a href="#/wiki/a.md#top">up</a>'],
   ["[gone](<a b.md>)", '<a href="#/ghost/a%20b.md" class="ghost"'],
+  ['## Top <a name="Peak_1"></a>', '<h2 data-heading="top">Top <span data-heading="peak-1"></span></h2>'],
   ["`[[kiln]]`", "<code>[[kiln]]</code>"],
   ["wiki/<scope>/x <!-- note -->", "wiki/&lt;scope&gt;/x </p>"],
   ["> [!agent] Added by the agent\n> Text", '<blockquote data-callout="agent">\n<p>Added by the agent<br>'],

@@ -60,7 +60,8 @@ async function bundleAndCache(): Promise<Bundle> {
   return bundle;
 }
 
-export function pageHtml(nonce: string): string {
+export function pageHtml(nonce: string, assets: ReadonlyMap<string, string>): string {
+  const chunks = [...assets.keys()].filter((name) => name.startsWith("chunk-"));
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -68,6 +69,7 @@ export function pageHtml(nonce: string): string {
 <title>pi-brain</title>
 <link rel="icon" href="/icon.svg">
 <link rel="stylesheet" href="/main.css" nonce="${nonce}">
+${chunks.map((name) => `<link rel="modulepreload" href="/${name}" nonce="${nonce}">`).join("")}
 <script type="module" src="/main.js" nonce="${nonce}"></script>
 <body><noscript>The workspace needs JavaScript. In pi, /brain:view tui works without a browser.</noscript></body>
 </html>`;

@@ -51,6 +51,8 @@ export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server>
   };
   const site: Site = { ...host, assets, attend, guards: new Guards(port), live: new Live(host.workspace) };
   server.on("request", (request, response) => serve(site, request, response).catch((error: unknown) => fail(response, error)));
+  // The home is read while the browser starts. A failure shows there, when the page asks for itself.
+  setImmediate(() => host.workspace.listing().catch(() => {}));
   return {
     url: `http://127.0.0.1:${port}/?token=${site.guards.token}`,
     get isRunning() {
@@ -77,7 +79,7 @@ async function serve(site: Site, request: IncomingMessage, response: ServerRespo
   if (!isReading(request)) return sendJson(response, await act(site, name, request));
   const id = searchParams.get("id") ?? "";
   const asset = site.assets.get(pathname.slice(1));
-  if (pathname === "/") send(response, HTML, pageHtml(nonce));
+  if (pathname === "/") send(response, HTML, pageHtml(nonce, site.assets));
   else if (pathname === "/icon.svg") send(response, imageType(pathname), ICON);
   else if (asset) send(response, `text/${pathname.endsWith(".css") ? "css" : "javascript"}; charset=utf-8`, asset);
   else if (name === "events" && request.method === "GET") site.live.add(response);

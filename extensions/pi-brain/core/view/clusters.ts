@@ -1,10 +1,16 @@
-import { type Links, parentOf, REPO, type ViewNode } from "./model.ts";
+import { type Links, PERSONAL, parentOf, REPO, type ViewNode } from "./model.ts";
 
-/** Past this many dots, the largest clusters start collapsed. */
-const COMFORTABLE_DOTS = 1200;
+/** A home of up to this many files is drawn whole. In a larger one, only the smallest clusters start open. */
+const COMFORTABLE_DOTS = 500;
+const SMALL_CLUSTER = 12;
+/** A larger cluster is divided by its subfolders, unless they are too many to tell apart. */
+const LARGE_CLUSTER = 600;
+const MAX_PARTS = 250;
+/** Collapsed clusters all link to each other a little, so each shows only its strongest ties. */
+const TIES_PER_CLUSTER = 3;
 /** An open cluster shows at most this many of its files, the best linked first. */
 const MAX_MEMBERS = 2500;
-const MAX_LINES = 20_000;
+const MAX_LINES = 8000;
 
 export interface Cluster {
   id: string;
@@ -29,20 +35,30 @@ export interface Drawing {
 }
 
 /** A shelf, a kind of source, a top folder of a repository, or the personal brain. */
-export function clusterOf(id: string): string {
-  const depth = id.startsWith("personal/") ? 1 : id.startsWith("sources/") ? 2 : 3;
-  return parentOf(id).split("/", depth).join("/");
+function clusterOf({ id }: ViewNode): string {
+  return folderAt(id, id.startsWith(PERSONAL) ? 1 : id.startsWith("sources/") ? 2 : 3);
+}
+
+const folderAt = (id: string, depth: number): string => parentOf(id).split("/", depth).join("/");
+
+function divided([id, members]: [string, ViewNode[]]): [string, ViewNode[]][] {
+  if (members.length <= LARGE_CLUSTER || id.startsWith(REPO)) return [[id, members]];
+  const depth = id.split("/").length + 1;
+  const parts = [...Map.groupBy(members, (node) => folderAt(node.id, depth))];
+  if (parts.length > MAX_PARTS) return [[id, members]];
+  return parts.length === 1 && parts[0]?.[0] !== id ? parts.flatMap(divided) : parts;
 }
 
 /** `chosen` holds the person's own choices: true for collapsed. */
 export function clustersOf(nodes: readonly ViewNode[], chosen: ReadonlyMap<string, boolean>): Cluster[] {
   // The index and the inbox have no links of their own.
   const drawn = nodes.filter(({ id }) => !/^wiki\/(?:index\.md|_state\/)/.test(id));
-  const groups = [...Map.groupBy(drawn, ({ id }) => clusterOf(id))].sort((a, b) => a[1].length - b[1].length);
-  let room = COMFORTABLE_DOTS;
-  return groups
+  const isSmallHome = drawn.filter(({ id }) => !id.startsWith(REPO)).length <= COMFORTABLE_DOTS;
+  let room = COMFORTABLE_DOTS / (isSmallHome ? 1 : 5);
+  return [...Map.groupBy(drawn, clusterOf)]
+    .flatMap(divided)
     .map(([id, members]) => {
-      const fits = !id.startsWith(REPO) && members.length <= room;
+      const fits = !id.startsWith(REPO) && members.length <= (isSmallHome ? room : Math.min(room, SMALL_CLUSTER));
       if (fits) room -= members.length;
       return { id, members, isCollapsed: chosen.get(id) ?? !fits };
     })
@@ -50,7 +66,12 @@ export function clustersOf(nodes: readonly ViewNode[], chosen: ReadonlyMap<strin
 }
 
 /** `wiki/shop/adrs` → `shop/adrs` */
-export const clusterLabel = (id: string): string => id.replace(/^(?:wiki|repo)\//, "");
+export const clusterLabel = (id: string): string =>
+  id
+    .replace(/^(?:wiki|repo)\//, "")
+    .split("/")
+    .slice(-2)
+    .join("/");
 
 /** What to draw. The links of a collapsed cluster's files become its own, but `pinned` files always show. */
 export function drawingOf(clusters: readonly Cluster[], edges: Links["edges"], pinned: ReadonlySet<string>): Drawing {
@@ -73,9 +94,17 @@ export function drawingOf(clusters: readonly Cluster[], edges: Links["edges"], p
     }
   }
   for (const { id } of clusters) join(parentOf(id), id, false);
-  const dotOf = (id: string): string => (dots.has(id) ? id : clusterOf(id));
-  for (const [from, to] of edges) {
-    if (lines.size < MAX_LINES || pinned.has(from) || pinned.has(to)) join(dotOf(from), dotOf(to), true);
+  const homes = new Map(clusters.flatMap(({ id, members }) => members.map((node) => [node.id, id] as const)));
+  const dotOf = (id: string): string => (dots.has(id) ? id : (homes.get(id) ?? ""));
+  const ties = new Map(clusters.map(({ id }) => [id, new Map<string, number>()]));
+  for (const [source, target] of edges) {
+    const [from, to] = [dotOf(source), dotOf(target)];
+    const tally = ties.has(to) && from !== to ? ties.get(from) : undefined;
+    if (tally) tally.set(to, (tally.get(to) ?? 0) + 1);
+    else if (lines.size < MAX_LINES || pinned.has(source) || pinned.has(target)) join(from, to, true);
+  }
+  for (const [from, tally] of ties) {
+    for (const [to] of [...tally].sort((a, b) => b[1] - a[1]).slice(0, TIES_PER_CLUSTER)) join(from, to, true);
   }
   return { dots: [...dots.values()], lines: [...lines.values()] };
 }

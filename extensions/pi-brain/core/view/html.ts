@@ -5,7 +5,8 @@ import { addressOf, GHOST, readAddress } from "./model.ts";
 /** The HTML that people write in Markdown for layout. It loses its attributes, and any other HTML shows as text. */
 const LAYOUT_TAG =
   /^<(\/?(?:details|summary|br|hr|kbd|sub|sup|mark|b|i|u|s|em|strong|code|p|ul|ol|li|table|thead|tbody|tr|th|td))(?:\s[^<>]*)?\/?>$/i;
-const UNSEEN = /^(?:<!--|<a (?:name|id)=[^<>]*>$|<\/a>$)/i;
+const ANCHOR = /^<a (?:name|id)=([^<>]*)>$/i;
+const UNSEEN = /^(?:<!--|<\/a>$)/i;
 const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|svg)$/i;
 
 export const isImage = (path: string): boolean => IMAGE.test(path);
@@ -18,10 +19,15 @@ const { rules } = parser.renderer;
 rules.html_inline = rules.html_block = (tokens, index) =>
   (tokens[index]?.content ?? "").replace(/<!--(?:(?!<!--).)*?-->|<[^<>]*>|[<>]/gs, (tag) => {
     const name = LAYOUT_TAG.exec(tag)?.[1];
+    const anchor = ANCHOR.exec(tag)?.[1];
+    if (anchor) return `<span data-heading="${slugify(anchor)}"></span>`;
     return name ? `<${name}>` : UNSEEN.test(tag) ? "" : escapeHtml(tag);
   });
 
-rules.heading_open = (tokens, index) => `<${tokens[index]?.tag} data-heading="${slugify(tokens[index + 1]?.content ?? "")}">`;
+rules.heading_open = (tokens, index) => {
+  const words = tokens[index + 1]?.children?.filter(({ type }) => type !== "html_inline").map(({ content }) => content);
+  return `<${tokens[index]?.tag} data-heading="${slugify(words?.join("") ?? "")}">`;
+};
 
 // The policy forbids inline styles.
 rules.th_open = rules.td_open = (tokens, index) =>

@@ -43,7 +43,9 @@ export function placeLabels(spots: readonly Spot[], guarded: number, view: { wid
     !taken.some(
       (other) => Math.abs(other.top - top) < LINE_HEIGHT && other.left < left + width && left < other.left + other.width,
     ) &&
-    !dots.some(({ x, y }) => x > left - 2 && x < left + width + 2 && y > top - 2 && y < top + LINE_HEIGHT + 2);
+    !dots.some(
+      ({ x, y, radius }) => x + radius > left && x - radius < left + width && y + radius > top && y - radius < top + LINE_HEIGHT,
+    );
   for (const spot of spots) {
     const side = (["below", "above", "right", "left"] as const).find((candidate) => isFree(boxAt(spot, candidate)));
     if (!side) continue;

@@ -58,8 +58,8 @@ export interface RailSection {
 export interface Links {
   /** Pairs of ids. */
   edges: [string, string][];
-  dead: Reference[];
-  orphans: Reference[];
+  /** The dead links, then the pages that nothing links to. */
+  health: RailSection[];
 }
 
 export interface Queue {

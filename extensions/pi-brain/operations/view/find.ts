@@ -7,6 +7,7 @@ import type { Workspace } from "./workspace.ts";
 
 const TEXT_HITS = 10;
 const NAME_HITS = 6;
+const MAX_FAULTS = 1000;
 
 /** Ranked passages, as `ask` gives them. Names follow, which finds code and a word that is only half typed. */
 export async function find(workspace: Workspace, text: string): Promise<Reference[]> {
@@ -33,7 +34,7 @@ export async function find(workspace: Workspace, text: string): Promise<Referenc
 
 /** Every link between files, with the links that lead nowhere and the pages that nothing leads to. */
 export async function readLinks(workspace: Workspace): Promise<Links> {
-  const homes = await workspace.readAll((catalog, { prefix, byPath }): Links => {
+  const homes = await workspace.readAll((catalog, { prefix, byPath }) => {
     const graph = graphOf(catalog);
     const refer = (path: string, detail?: string): Reference[] => {
       const node = byPath.get(path);
@@ -42,14 +43,17 @@ export async function readLinks(workspace: Workspace): Promise<Links> {
     return {
       edges: graph.edges
         .filter(({ target }) => byPath.has(target))
-        .map(({ source, target }) => [prefix + source, prefix + target]),
+        .map(({ source, target }): [string, string] => [prefix + source, prefix + target]),
       dead: graph.deadLinks.flatMap(({ source, target, line }) => refer(source, `line ${line} → ${target}`)),
       orphans: orphansOf(catalog.pages(), backlinksOf(graph)).flatMap((path) => refer(path)),
     };
   });
+  const faults = {
+    "Dead links": homes.flatMap(({ dead }) => dead),
+    "Pages that nothing links to": homes.flatMap(({ orphans }) => orphans),
+  };
   return {
     edges: homes.flatMap(({ edges }) => edges),
-    dead: homes.flatMap(({ dead }) => dead),
-    orphans: homes.flatMap(({ orphans }) => orphans),
+    health: Object.entries(faults).map(([title, all]) => ({ title, entries: all.slice(0, MAX_FAULTS), total: all.length })),
   };
 }

@@ -64,7 +64,7 @@ class Explorer implements Component {
     if (is("q") || (is("escape") && this.#earlier.length === 0)) this.#done();
     else if (is("escape", "left", "backspace")) this.#screen = this.#earlier.pop() ?? screen;
     else if (is("/")) this.#push(new SearchScreen(this.#theme, (text) => find(this.#workspace, text)));
-    else if (is("h")) this.#push(await this.#health());
+    else if (is("h")) this.#push(new SectionsScreen(this.#theme, "Link health", (await readLinks(this.#workspace)).health));
     else if (screen.id && is("n")) this.#push(await this.#neighbours(screen.id));
     else if (screen.id && is("enter", "right") && !(screen instanceof PageScreen)) this.#push(await this.#open(screen.id));
   }
@@ -81,14 +81,6 @@ class Explorer implements Component {
 
   async #neighbours(id: string): Promise<Screen> {
     return new SectionsScreen(this.#theme, `Around ${id}`, await readRail(this.#workspace, id));
-  }
-
-  async #health(): Promise<Screen> {
-    const { dead, orphans } = await readLinks(this.#workspace);
-    return new SectionsScreen(this.#theme, "Link health", [
-      { title: "Dead links", entries: dead, total: dead.length },
-      { title: "Pages that nothing links to", entries: orphans, total: orphans.length },
-    ]);
   }
 
   render(width: number): string[] {

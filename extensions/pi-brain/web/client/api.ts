@@ -45,6 +45,25 @@ async function request(path: string, init?: RequestInit): Promise<string> {
   return response.text();
 }
 
+const pathOf = (name: QueryName, id: string): string => `${name}?id=${encodeURIComponent(id.toWellFormed())}`;
+
+let early: { path: string; revision: string; answer: Promise<string> } | undefined;
+
+/** Asks now for what a component will want once it is drawn. */
+export function prefetch(name: QueryName, id: string): void {
+  early = { path: pathOf(name, id), revision: revision.value, answer: request(pathOf(name, id)) };
+  // Whoever takes the answer also takes its failure.
+  early.answer.catch(() => {});
+}
+
+function query(name: QueryName, id: string): Promise<string> {
+  const path = pathOf(name, id);
+  if (early?.path !== path || early.revision !== revision.value) return request(path);
+  const { answer } = early;
+  early = undefined;
+  return answer;
+}
+
 export interface Query<Data> {
   data?: Data;
   error?: string;
@@ -70,7 +89,7 @@ export function useQuery<Name extends QueryName>(name: Name, id: string | undefi
       const asked = { id: state.id, revision: clock.value };
       if (asked.id === undefined || state.isGone) return undefined;
       try {
-        const text = await request(`${name}?id=${encodeURIComponent(asked.id.toWellFormed())}`);
+        const text = await query(name, asked.id);
         if (last?.text !== text) last = { text, data: JSON.parse(text) };
         setShown({ ...asked, data: last.data });
         return last.data;

@@ -45,3 +45,24 @@ export function useKeys(handlers: Readonly<Record<string, (() => unknown) | unde
 export function focusOn(elementId: string): void {
   document.getElementById(elementId)?.focus();
 }
+
+const PAUSE_MS = 600;
+let typedAt = -Infinity;
+
+addEventListener("keydown", (event) => {
+  if (isTyping(event)) typedAt = performance.now();
+});
+
+/** Makes a function that runs `work` once, after `delay` and in a pause of the person's typing, however often it is called. */
+export function inAPause(work: () => void, delay = 0): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const attempt = (): void => {
+    const wait = typedAt + PAUSE_MS - performance.now();
+    if (wait > 0) timer = setTimeout(attempt, wait);
+    else work();
+  };
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(attempt, delay);
+  };
+}

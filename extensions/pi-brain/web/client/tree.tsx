@@ -18,9 +18,9 @@ import { go } from "./route.ts";
 import { useSignal } from "./signal.ts";
 
 const ROW_HEIGHT = 28;
+const ROWS_ABOVE = 10;
 /** Enough rows to fill any screen. Only these exist in the document, however long the tree is. */
-const WINDOW_ROWS = 100;
-const ROWS_ABOVE = 15;
+const windowRows = (): number => Math.ceil(Math.max(screen.height, innerHeight) / ROW_HEIGHT) + 2 * ROWS_ABOVE;
 
 type Choices = ReadonlyMap<string, boolean>;
 
@@ -170,7 +170,7 @@ function Rows({ rows, selected, onToggle, onEscape }: RowsProps): JSX.Element {
       onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
     >
       <div style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
-        {rows.slice(first, first + WINDOW_ROWS).map((row, index) => (
+        {rows.slice(first, first + windowRows()).map((row, index) => (
           // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the tree holds the focus and takes the keys.
           <div
             key={row.id}

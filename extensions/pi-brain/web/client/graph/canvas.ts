@@ -3,6 +3,7 @@ import { Sigma } from "sigma";
 import { clip } from "../../../core/text.ts";
 import type { Dot, Drawing } from "../../../core/view/clusters.ts";
 import { placeLabels, type Side } from "../../../core/view/labels.ts";
+import { inAPause } from "../keys.ts";
 import type { LayoutProgress, LayoutRequest } from "./layout-worker.ts";
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -43,7 +44,10 @@ export class GraphCanvas {
   #selected = "";
   #near = new Set<string>();
   #labels = new Map<string, Side>();
-  #relabelTimer: ReturnType<typeof setTimeout> | undefined;
+  #progress: (LayoutProgress & { ids: string[] }) | undefined;
+  // Drawing happens on the page's own thread, so it gives way to typing.
+  readonly #relabelSoon = inAPause(() => this.#relabel(), RELABEL_MS);
+  readonly #placeSoon = inAPause(() => this.#place());
 
   constructor(container: HTMLElement, onPick: (dot: Dot) => void) {
     this.#container = container;
@@ -58,7 +62,7 @@ export class GraphCanvas {
         maxCameraRatio: 3,
         enableCameraRotation: false,
         allowInvalidContainer: true,
-        zoomToSizeRatioFunction: (ratio) => ratio ** 0.4,
+        zoomToSizeRatioFunction: (ratio) => ratio ** 0.25,
       },
       nodeReducer: (_key, _data, { x, y, dot }, { isHovered }) => ({ x, y, ...this.#styleOf(dot, isHovered) }),
       edgeReducer: (edge, _data, { isLink }) =>
@@ -82,7 +86,9 @@ export class GraphCanvas {
 
   #sizeOf({ id, node, weight }: Dot): number {
     const scale = Math.max(0.4, Math.min(1.4, 8 / this.#graph.order ** 0.45));
-    const size = node ? Math.min(8, 2.6 + Math.sqrt(weight) * 0.6) * scale : Math.min(16, 4 + Math.log2(1 + weight) * 0.9);
+    const size = node
+      ? Math.min(8, 2.6 + Math.sqrt(weight) * 0.6) * scale
+      : Math.min(13, 4 + Math.log2(1 + weight) * 0.7) * Math.min(1, scale * 1.2);
     return id === this.#selected ? Math.max(6, size + 1.5) : size;
   }
 
@@ -110,11 +116,6 @@ export class GraphCanvas {
     };
   }
 
-  #relabelSoon(): void {
-    clearTimeout(this.#relabelTimer);
-    this.#relabelTimer = setTimeout(() => this.#relabel(), RELABEL_MS);
-  }
-
   /** The selection is named first, then its neighbours, the clusters and the best linked. The rest need a closer look. */
   #relabel(): void {
     const sigma = this.#sigma;
@@ -125,12 +126,12 @@ export class GraphCanvas {
       .mapNodes((id, { dot, ...point }) => ({ id, dot, ...sigma.graphToViewport(point) }))
       .filter(({ x, y }) => x > 0 && y > 0 && x < view.width && y < view.height)
       .sort((a, b) => rank(b.dot) - rank(a.dot));
-    const isRoomy = spots.length <= SMALL_GRAPH;
+    const isRoomy = spots.length <= (this.#near.size > 0 ? SMALL_GRAPH / 2 : SMALL_GRAPH);
     const named = spots
       .filter(({ id, dot }) => isRoomy || (this.#near.size > 0 ? this.#near.has(id) : !dot.node))
       .map(({ dot, ...spot }) => ({ ...spot, radius: sigma.scaleSize(this.#sizeOf(dot)), label: labelOf(dot, LABEL_LENGTH) }));
     const before = this.#labels;
-    this.#labels = placeLabels(named, this.#near.size <= 12 ? this.#near.size : 1, view);
+    this.#labels = placeLabels(named, named.length <= SMALL_GRAPH ? named.length : 1, view);
     const changed = [...before.keys(), ...this.#labels.keys()].filter((id) => before.get(id) !== this.#labels.get(id));
     if (changed.length > 0) sigma.scheduleRefresh();
   }
@@ -197,15 +198,22 @@ export class GraphCanvas {
     this.#worker?.terminate();
     this.#worker = new Worker("/layout-worker.js", { type: "module" });
     this.#container.ariaBusy = "true";
-    this.#worker.onmessage = ({ data: { positions, isDone } }: MessageEvent<LayoutProgress>) => {
-      for (const [index, id] of ids.entries())
-        this.#places.set(id, { x: positions[index * 2] ?? 0, y: positions[index * 2 + 1] ?? 0 });
-      this.#graph.updateEachNodeAttributes((id, placed) => ({ ...placed, ...this.#places.get(id) }));
-      this.#container.ariaBusy = String(!isDone);
-      if (isDone) this.#worker?.terminate();
-      this.#settle();
+    this.#progress = undefined;
+    this.#worker.onmessage = ({ data }: MessageEvent<LayoutProgress>) => {
+      this.#progress = { ...data, ids };
+      this.#placeSoon();
     };
     this.#worker.postMessage(request);
+  }
+
+  #place(): void {
+    if (!this.#progress) return;
+    const { ids, positions, isDone } = this.#progress;
+    for (const [index, id] of ids.entries())
+      this.#places.set(id, { x: positions[index * 2] ?? 0, y: positions[index * 2 + 1] ?? 0 });
+    this.#graph.updateEachNodeAttributes((id, placed) => ({ ...placed, ...this.#places.get(id) }));
+    this.#container.ariaBusy = String(!isDone);
+    if (isDone) this.#settle();
   }
 
   fit(): void {

@@ -17,7 +17,7 @@ const ITERATIONS = 400;
 const BATCH = 10;
 const MAX_MS = 8000;
 /** Drawing takes the page's own thread, so it is asked for rarely. */
-const REPORT_MS = 700;
+const REPORT_MS = 1500;
 
 // CommonJS with types that describe an ES module: the bundler and the compiler disagree on where its default is.
 const forceAtlas2 = layout as unknown as typeof layout.default;

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { clusterLabel, clustersOf, type Dot, drawingOf } from "../../../core/view/clusters.ts";
 import type { Links, RailSection, ViewNode } from "../../../core/view/model.ts";
-import { useKeys } from "../keys.ts";
+import { inAPause, useKeys } from "../keys.ts";
 import { Paged } from "../parts/references.tsx";
 import { theme } from "../preferences.ts";
 import { go } from "../route.ts";
@@ -46,22 +46,25 @@ export function GraphPanel({ nodes, edges, selected, rail }: Props): JSX.Element
     if (!edges || !element || canvas) return;
     const onPick = ({ id, node }: Dot): void =>
       node ? go(id) : collapse(id, !latest.current.find((cluster) => cluster.id === id)?.isCollapsed);
-    import("./canvas.ts")
-      .then(({ GraphCanvas }) => setCanvas(new GraphCanvas(element, onPick)))
-      .catch(() => setCanvas("no WebGL"));
+    const start = async (): Promise<void> => setCanvas(new (await import("./canvas.ts")).GraphCanvas(element, onPick));
+    inAPause(() => start().catch(() => setCanvas("no WebGL")))();
   }, [edges === undefined]);
 
   useEffect(() => {
     if (!drawn || !edges) return;
-    const timer = setTimeout(() => {
+    let isCurrent = true;
+    inAPause(() => {
+      if (!isCurrent) return;
       // Which pages govern which code is worked out only for the selection.
       const governing =
         rail?.filter(({ title }) => title.startsWith("Govern")).flatMap(({ entries }) => entries.slice(0, 12)) ?? [];
       const all = [...edges, ...governing.map(({ id }): [string, string] => [selected, id])];
       const neighbours = all.filter((edge) => edge.includes(selected)).slice(-MAX_PINNED);
       drawn.draw(drawingOf(clusters, all, new Set([selected, ...neighbours.flat()])), selected);
-    }, SETTLE_MS);
-    return () => clearTimeout(timer);
+    }, SETTLE_MS)();
+    return () => {
+      isCurrent = false;
+    };
   }, [drawn, clusters, edges, selected, rail, useSignal(theme)]);
   useKeys({ g: () => drawn?.fit() });
 

@@ -33,7 +33,7 @@ export function Overview({ listing: { title, nodes }, queue, links }: OverviewPr
     { label: "Sources", amount: sources, id: "sources" },
     { label: "To approve", amount: queue?.waiting.length, id: REVIEW },
     { label: "In the inbox", amount: queue?.inbox.length, id: REVIEW },
-    { label: "Dead links", amount: links?.dead.length, id: HEALTH },
+    { label: "Dead links", amount: links?.health[0]?.total, id: HEALTH },
   ];
   const ofKinds = (...kinds: string[]): ViewNode[] => approved.filter(({ kind }) => kinds.includes(kind));
   const groups = [
@@ -90,16 +90,16 @@ export function Ghost({ target }: { target: string }): JSX.Element {
   );
 }
 
-export function Health({ links: { dead, orphans } }: { links: Links }): JSX.Element {
+export function Health({ links: { health } }: { links: Links }): JSX.Element {
   return (
     <article class="page">
       <h1>Link health</h1>
-      <Section title="Dead links" total={dead.length}>
-        <References entries={dead} />
-      </Section>
-      <Section title="Pages that nothing links to" total={orphans.length}>
-        <References entries={orphans} />
-      </Section>
+      {health.map(({ title, entries, total }) => (
+        <Section key={title} title={title} total={total}>
+          <References entries={entries} first={30} />
+          {total > entries.length && <p class="empty">These are the first. `pi-brain links --json` lists all.</p>}
+        </Section>
+      ))}
     </article>
   );
 }
