@@ -141,15 +141,16 @@ test("a change on disk shows without a refresh", async () => {
   const tab = await open(repository, ADR);
   await tab.shows("Use gas");
   home.write({ [ADR]: home.read(ADR).replace("Propane", "Butane"), "wiki/org/adrs/new.md": page("Newcomer", "[[gas]]") });
-  repository.write({ "b.ts": "" });
+  repository.write({ Makefile: "all: fire" });
   await tab.main.getByText("Butane.").waitFor();
   await tab.main.getByText("Seal broken: not approved").waitFor();
   await tab.getByRole("treeitem", { name: "Newcomer" }).waitFor();
   await tab.getByRole("region", { name: "Backlinks" }).getByText("Newcomer").waitFor();
-  await tab.getByLabel("Filter the tree").fill("b.ts");
-  await tab.getByRole("treeitem", { name: "b.ts" }).waitFor();
   rmSync(home.path(ADR));
   await tab.main.getByText("Nothing to show").waitFor();
+  await tab.getByLabel("Filter the tree").fill("make");
+  await tab.getByRole("treeitem", { name: "Makefile" }).click();
+  await tab.main.getByText("all: fire").waitFor();
 });
 
 test("a save changes only what was edited: BOM, line ends and an odd header stay byte-identical", async () => {

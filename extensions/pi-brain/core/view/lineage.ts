@@ -6,13 +6,14 @@ const DERIVING_KEYS = ["prd", "adr", "decided_by", "parent_epic", "sources"];
 
 /**
  * The way from pitch to record through one page, in that order: what it came from and what came of it.
- * A passing link between two commitments is no step, and no step turns back, so an epic's other work stays out.
+ * A link in the text is a step only where no header key could say it. No step turns back, so an epic's other work stays out.
  */
 export function lineageOf(path: string, edgesAt: (path: string) => readonly Edge[], kindOf: (path: string) => string): string[] {
   const stageOf = (page: string): number => STAGES.indexOf(kindOf(page));
   const isStep = ({ kind, source, target }: Edge): boolean =>
     DERIVING_KEYS.includes(kind) ||
     nameOf(source) === nameOf(target) ||
+    [kindOf(source), kindOf(target)].sort().join() === "decision,initiative" ||
     [source, target].some((page) => ["pitch", "rfc"].includes(kindOf(page)));
   const walk = (direction: number): Set<string> => {
     const reached = new Set([path]);

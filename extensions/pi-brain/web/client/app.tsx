@@ -44,6 +44,7 @@ export function App(): JSX.Element {
 function membersOf(nodes: readonly ViewNode[], id: string): ViewNode[] | undefined {
   if (id.startsWith(TAG)) return nodes.filter(({ tags }) => tags?.includes(id.slice(TAG.length)));
   if (id === "" || /^repo\/[^/]+$/.test(id) || id.startsWith(GHOST)) return undefined;
+  if (nodes.some((node) => node.id === id)) return undefined;
   const folder = `${id}/`;
   const members = nodes.filter((node) => node.id.startsWith(folder));
   return members.length > 0 || !id.includes(".") ? members : undefined;
@@ -55,7 +56,7 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
   const [overlay, setOverlay] = useState<"search" | "keys">();
   const members = useMemo(() => membersOf(nodes, id), [nodes, id]);
   const rail = useQuery("rail", id === "" || id.startsWith(TAG) ? undefined : id, shownRevision);
-  const queue = useQuery("queue", "", shownRevision).data;
+  const { data: queue, reload: reloadQueue } = useQuery("queue", "", shownRevision);
   const links = useQuery("links", "", shownRevision).data;
   const title = useMemo(() => nodes.find((node) => node.id === id)?.title ?? id, [nodes, id]);
   const connected = useSignal(isConnected);
@@ -81,7 +82,10 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
 
   const middle = (): JSX.Element | undefined => {
     if (view === REVIEW)
-      return queue && (id ? <ReviewPage key={id} {...{ id, queue, readOnly }} /> : <ReviewQueue {...{ queue, readOnly }} />);
+      return (
+        queue &&
+        (id ? <ReviewPage key={id} {...{ id, queue, readOnly, reloadQueue }} /> : <ReviewQueue {...{ queue, readOnly }} />)
+      );
     if (view === HEALTH) return links && <Health links={links} />;
     if (id === "") return <Overview {...{ listing, queue, links }} />;
     if (id.startsWith(GHOST)) return <Ghost target={id.slice(GHOST.length)} />;

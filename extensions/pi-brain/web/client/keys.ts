@@ -21,7 +21,7 @@ function isTyping({ target }: KeyboardEvent): boolean {
 }
 
 /** Page-wide keys, such as `g` or `mod+k`. Plain ones rest while the person types, and all while a dialog is open. */
-export function useKeys(handlers: Readonly<Record<string, (() => unknown) | undefined>>): void {
+export function useKeys(handlers: Readonly<Record<string, () => unknown>>): void {
   const latest = useRef(handlers);
   latest.current = handlers;
   useLayoutEffect(() => {

@@ -15,7 +15,7 @@ function preference(name: string, initial: string): Signal<string> {
 }
 
 export const treeWidth = preference("tree", "290");
-export const sideWidth = preference("side", "400");
+export const sideWidth = preference("side", "420");
 
 const chosenTheme = preference("theme", "");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");

@@ -68,7 +68,7 @@ export class GraphCanvas {
       edgeReducer: (edge, _data, { isLink }) =>
         isLit(edge) && (isLink || !this.#graph.getNodeAttribute(this.#selected, "dot").node)
           ? { color: this.#colours.accent, size: 0.9, opacity: 0.9, depth: "topEdges" }
-          : { color: this.#colours.dim, size: 0.5, opacity: (isLink ? 0.4 : 0.18) * (this.#near.size > 0 ? 0.5 : 1) },
+          : { color: this.#colours.dim, size: 0.5, opacity: (isLink ? 1 : 0.5) * this.#lineStrength },
     });
     this.#sigma.on("clickNode", ({ node }) => onPick(this.#graph.getNodeAttribute(node, "dot")));
     this.#sigma.getCamera().on("updated", () => this.#relabelSoon());
@@ -82,6 +82,11 @@ export class GraphCanvas {
     const style = getComputedStyle(this.#container);
     const names = ["approved", "waiting", "fault", "past", "free", "source", "cluster", "accent", "ink", "dim", "shelf", "sans"];
     this.#colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+  }
+
+  /** Lines recede where they are many, and around a selection. */
+  get #lineStrength(): number {
+    return Math.max(0.15, Math.min(0.9, 8 / Math.sqrt(this.#graph.size))) * (this.#near.size > 0 ? 0.55 : 1);
   }
 
   #sizeOf({ id, node, weight }: Dot): number {
@@ -100,7 +105,7 @@ export class GraphCanvas {
     return {
       size: this.#sizeOf(dot),
       color: colours[id === this.#selected ? "accent" : sort],
-      opacity: this.#near.size > 0 && !isNear ? 0.3 : 1,
+      opacity: this.#near.size > 0 && !isNear ? 0.38 : 1,
       depth: isNear ? "topNodes" : "nodes",
       labelDepth: "topNodes",
       cursor: "pointer",

@@ -14,11 +14,11 @@ import { useSignal } from "../signal.ts";
 import { Editor } from "./editor.tsx";
 
 const PROVENANCE_WORDS = {
-  human: "Written by a person",
-  agent: "Written by an agent",
-  generated: "Generated",
-  external: "Outside material",
-  unrecorded: "Author not recorded",
+  human: "written by a person",
+  agent: "written by an agent",
+  generated: "generated",
+  external: "outside material",
+  unrecorded: "provenance not recorded",
 };
 
 export function Crumbs({ id }: { id: string }): JSX.Element {
@@ -44,7 +44,7 @@ export function Page({ id, readOnly }: { id: string; readOnly: boolean }): JSX.E
     else notify({ text: readOnly ? "This workspace is read-only." : "Sources, code and generated files are read-only here." });
     if (isEditing) focusOn("page");
   };
-  useKeys({ "mod+e": toggle, Escape: isEditing ? toggle : undefined });
+  useKeys({ "mod+e": toggle });
 
   if (isEditing) return <Editor id={id} onClose={toggle} />;
   return (

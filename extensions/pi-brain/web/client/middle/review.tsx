@@ -13,6 +13,11 @@ interface Props {
   readOnly: boolean;
 }
 
+interface PageProps extends Props {
+  id: string;
+  reloadQueue(): Promise<Queue | undefined>;
+}
+
 async function resolve(id: string): Promise<void> {
   const reply = await ask({
     title: "Resolve this item",
@@ -59,7 +64,7 @@ export function ReviewQueue({ queue: { waiting, inbox }, readOnly }: Props): JSX
 }
 
 /** One page, exactly as approval would seal it, below the constraints that apply. */
-export function ReviewPage({ id, queue: { waiting }, readOnly }: Props & { id: string }): JSX.Element {
+export function ReviewPage({ id, queue: { waiting }, readOnly, reloadQueue }: PageProps): JSX.Element {
   const { data: preview, error } = useQuery("preview", id);
   // The yes is for the text that the person began to read. If it has changed since, they are shown it again.
   const firstShown = useRef<string | undefined>(undefined);
@@ -67,11 +72,12 @@ export function ReviewPage({ id, queue: { waiting }, readOnly }: Props & { id: s
   const hasChanged = preview?.question !== undefined && preview.question.digest !== firstShown.current;
   const position = waiting.findIndex((page) => page.id === id);
   const next = waiting[position + 1] ?? waiting.find((page) => page.id !== id);
-  const onward = next ? `${REVIEW}/${next.id}` : REVIEW;
 
   const decide = async (name: "accept" | "reject", fields: Record<string, string | undefined>): Promise<void> => {
     if (!(await actAndTell(name, { id, ...fields }))) return;
-    go(onward);
+    const left = (await reloadQueue())?.waiting ?? [];
+    const onward = left.find((page) => page.id === next?.id) ?? left[0];
+    go(onward ? `${REVIEW}/${onward.id}` : REVIEW);
     focusOn("page");
   };
   const reject = async (): Promise<void> => {
@@ -90,7 +96,7 @@ export function ReviewPage({ id, queue: { waiting }, readOnly }: Props & { id: s
           <a href={addressOf(id)}>{id}</a>
         </nav>
         <div class="buttons">
-          {next && <a href={addressOf(onward)}>Skip</a>}
+          {next && <a href={addressOf(`${REVIEW}/${next.id}`)}>Skip</a>}
           <button type="button" disabled={readOnly || !preview} onClick={reject}>
             Reject
           </button>
