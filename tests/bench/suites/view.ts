@@ -23,16 +23,24 @@ async function timeOpening(browser, home, path) {
   return { tab, view, listening, usable };
 }
 
-/** The longest wait between a key and its handler, while a large cluster is laid out. */
+/** How long each key takes to be handled, while some 2,000 dots are laid out. */
 async function timeTyping(tab) {
   await tab.getByRole("button", { name: "Clusters" }).click();
-  await tab.getByRole("checkbox", { name: "org/notes" }).check();
   await tab.keyboard.press("Control+e");
   await tab.locator("textarea").waitFor();
-  await tab.locator("#graph[aria-busy=true]").waitFor();
+  await tab.evaluate(() => {
+    let opened = 0;
+    for (const label of document.querySelectorAll(".clusters label:not(:has(:checked))")) {
+      if (opened < 2000) label.querySelector("input").click();
+      opened += Number(label.querySelector(".amount").textContent.replace(",", ""));
+    }
+  });
+  await tab.waitForFunction(() => document.querySelector("#graph").ariaBusy === "true");
   const waits = [];
-  while (await tab.evaluate(() => document.querySelector("#graph").ariaBusy === "true"))
+  for (let key = 0; key < 60; key++) {
     waits.push(await time(() => tab.keyboard.press("a")));
+    await tab.waitForTimeout(80);
+  }
   return waits;
 }
 
@@ -78,10 +86,11 @@ export default async function ({ data }) {
   row("A change on disk shows, one straight after another", ms(live), "≤ 1,000 ms", live <= 1000);
 
   const waits = await timeTyping(tab);
-  const worst = Math.max(...waits);
+  const [first, ...later] = waits;
+  const worst = Math.max(...later);
   row(
     "A key, while 2,000 dots are laid out (WebGL in software)",
-    `${ms(middle(waits))}, worst of ${waits.length}: ${ms(worst)}`,
+    `${ms(middle(waits))}, the first ${ms(first)}, the worst other ${ms(worst)}`,
     "never blocked",
   );
   await browser.close();

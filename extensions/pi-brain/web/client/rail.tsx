@@ -1,8 +1,13 @@
 import type { JSX } from "preact";
-import type { RailSection } from "../../core/view/model.ts";
+import { type RailSection, REPO } from "../../core/view/model.ts";
 import { References, Section } from "./parts/references.tsx";
 
 const FIRST_ENTRIES = 8;
+
+function emptyWords(id: string | undefined): string {
+  if (!id) return "Select a page or a file to see what surrounds it.";
+  return id.startsWith(REPO) ? "No page governs or mentions this." : "Nothing links here, and it links to nothing.";
+}
 
 export function Rail({ id, sections }: { id: string | undefined; sections: readonly RailSection[] | undefined }): JSX.Element {
   return (
@@ -12,11 +17,7 @@ export function Rail({ id, sections }: { id: string | undefined; sections: reado
           <References entries={entries} current={id ?? ""} first={FIRST_ENTRIES} />
         </Section>
       ))}
-      {!sections?.length && (
-        <p class="empty">
-          {id ? "Nothing links here, and it links to nothing." : "Select a page or a file to see what surrounds it."}
-        </p>
-      )}
+      {!sections?.length && <p class="empty">{emptyWords(id)}</p>}
     </aside>
   );
 }
