@@ -10,6 +10,8 @@ it.each([
   "## Alternatives considered\n\n1. **MongoDB.** No joins.\n2. **Event sourcing**: too much.\n3. **A relational store.** (Chosen.)",
   "## Considered Options\n\n* [MongoDB](https://example.com)\n* Postgres\n* Event sourcing",
   "## Alternatives\n\n### Option A: MongoDB\n\n- no joins\n\n### Event sourcing",
+  "## Alternatives\n\n### A — Postgres *(chosen)*\n\n### B — MongoDB\n\n### C — Event sourcing",
+  "## Alternatives\n\n- **Option 1:** MongoDB, which has no joins\n- **Option 2:** Event sourcing",
   "## Rejected alternatives\n\n| Option | Why not |\n|---|---|\n| MongoDB | No joins |\n| Event sourcing | Too much |",
 ])("names the options that were turned down (%#)", (section) =>
   expect(adr(section).alternatives).toEqual(["MongoDB", "Event sourcing"]),
@@ -19,6 +21,7 @@ it.each([
   ["Move carts to MongoDB", "", true],
   ["Audit trail", "We will source orders from events.", true],
   ["Carts", "Replace Redis with MongoDB.", true],
+  ["Orders", "Put orders in Mongo.", true],
   ["Carts", "Use Postgres rather than MongoDB.", false],
   ["Carts", "We will not use MongoDB.", false],
   ["Replace MongoDB with Postgres", "", false],
@@ -28,4 +31,21 @@ it.each([
   expect(
     findPrecedents(title, `# ${title}\n\n## Context\n\nMongoDB came up.\n\n## Decision\n\n${decision}`, [earlier]),
   ).toHaveLength(Number(warns));
+});
+
+it.each([
+  ["Emphasize line headings.", true],
+  ["Do not emphasize line headings.", false],
+  ["Publish releases on GitHub, without an npm package.", true],
+  ["Publish releases on GitHub, and an npm package.", false],
+  ["We put order totals in Redis.", true],
+])("tells an option from its opposite, and finds a product by its name: %s", (decision, warns) => {
+  const earlier = [
+    adr(
+      "## Considered Options\n\n* Do not emphasize line headings\n* Emphasize line headings",
+      'Chosen option: "Do not emphasize line headings".',
+    ),
+    adr("## Alternatives\n\n1. **GitHub releases only, no npm package.**\n2. **Redis as a write-through cache.**"),
+  ];
+  expect(findPrecedents("Plan", `# Plan\n\n${decision}`, earlier)).toHaveLength(Number(warns));
 });

@@ -67,7 +67,11 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
 
     const accepted = [...together.values()].map(({ path, status }) => ({ path, status }));
     const drafts = pages.filter(({ page }) => page.seal === "none");
-    const warnings = drafts.flatMap(({ page, text }) => precedentWarnings(catalog, page, text, approvals));
+    const warnings = [
+      ...drafts.flatMap(({ page, text }) => precedentWarnings(catalog, page, text, approvals)),
+      // Such as a broken intent block, which the seal turns into an error.
+      ...drafts.flatMap(({ page }) => page.problems.map(({ path, line, message }) => `Warning: ${path}:${line}: ${message}`)),
+    ];
     const replaced = drafts.flatMap(({ page }) => supersededBy(catalog, page)).filter(({ path }) => !together.has(path));
     return {
       title:
