@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { digestOf } from "../core/digest.ts";
 import type { Amendment } from "../core/edits.ts";
 import { ancestorsOf } from "./files.ts";
 import { headCommit, tryGit } from "./git.ts";
@@ -20,6 +21,9 @@ const NAME = "grants.json";
 
 const grants = localFile<Record<string, Grant>>(NAME, {});
 
+/** Not the path itself, which may be that of something forgotten. */
+const keyOf = (file: string): string => digestOf(file).slice(0, 32);
+
 export const grantsFile = ({ root }: Home): string => join(root, LOCAL, NAME);
 
 /** The yeses, by absolute path, for these paths of a repository, less those that a commit up to `base` has used up. */
@@ -31,7 +35,7 @@ export async function grantsInEffect(
 ): Promise<Map<string, Grant>> {
   const all = grants.read(home);
   const given = paths.flatMap((path) => {
-    const found = all[join(top, path)];
+    const found = all[keyOf(join(top, path))];
     return found ? [{ path, ...found }] : [];
   });
   const inEffect = new Map<string, Grant>();
@@ -53,11 +57,11 @@ export async function grant(files: readonly string[], digest?: string): Promise<
   const folder = files[0] && [...ancestorsOf(dirname(files[0]))].find(existsSync);
   if (!folder) return [];
   const given: Grant = { head: (await headCommit(folder)) ?? "", ...(digest !== undefined && { digest }) };
-  const renewed = new Set(files);
+  const renewed = new Set(files.map(keyOf));
   return [
     grants.update((old) => {
-      const kept = Object.entries(old).filter(([file]) => !renewed.has(file));
-      return Object.fromEntries([...kept.slice(-MAX_GRANTS), ...files.map((file) => [file, given] as const)]);
+      const kept = Object.entries(old).filter(([key]) => !renewed.has(key));
+      return Object.fromEntries([...kept.slice(-MAX_GRANTS), ...[...renewed].map((key) => [key, given] as const)]);
     }),
   ];
 }

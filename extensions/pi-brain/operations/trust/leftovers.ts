@@ -1,0 +1,40 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Amendment } from "../../core/edits.ts";
+import { type TextTest, withoutLines, withoutStrings } from "../../core/trust/forgetting.ts";
+import { TASKS } from "../../core/work/task.ts";
+import { pathWithin, readBytes } from "../../store/files.ts";
+import { type Home, hasFile } from "../../store/home.ts";
+import { LOCAL } from "../../store/local.ts";
+import { LEDGER } from "../../store/work/ledger.ts";
+
+const TRASH = `${LOCAL}/trash`;
+const STATE_FILES = [
+  `${LOCAL}/detached.txt`,
+  `${LOCAL}/deepdives.json`,
+  "wiki/_state/deepdives.json",
+  "wiki/_state/auto-ingest-batch.json",
+];
+
+function filesUnder(home: Home, folder: string): string[] {
+  const top = join(home.root, folder);
+  return (existsSync(top) ? readdirSync(top, { recursive: true, withFileTypes: true }) : [])
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => pathWithin(home.root, join(parentPath, name)) ?? "");
+}
+
+/** The copies of a page that the workspace keeps for Undo. */
+export function trashedCopies(home: Home, path: string): string[] {
+  return hasFile(home, TRASH)
+    ? filesUnder(home, TRASH).filter((copy) => copy.slice(TRASH.length).replace(/^\/[^/]+\//, "") === path)
+    : [];
+}
+
+/** Blanks what models wrote, and what the product noted, wherever it is a trace of something forgotten. */
+export function purgeState(home: Home, isTrace: TextTest): Amendment[] {
+  return [...STATE_FILES, ...filesUnder(home, LEDGER), ...filesUnder(home, TASKS)].flatMap((path) => {
+    const purge = (text: string): string => (/\.jsonl?$/.test(path) ? withoutStrings : withoutLines)(text, isTrace);
+    const text = readBytes(join(home.root, path))?.toString() ?? "";
+    return purge(text) === text ? [] : [{ path, amend: (current?: string) => current && purge(current), verbatim: true }];
+  });
+}
