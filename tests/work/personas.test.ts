@@ -50,6 +50,17 @@ describe("collaborate", () => {
     expect(rfc).toMatch(/brain-pm did not finish: .*Kiln is down.*brain-developer did not finish: No answer within/s);
   });
 
+  it("keeps what was answered when it is stopped, and asks for no synthesis", async () => {
+    const home = await makeHome();
+    const pi = await startPi(home);
+    pi.model.otherwise = (request) => (personaOf(request) === "brain-pm" ? "Ship less." : hang());
+    const running = pi.command("/brain:collaborate shop Cache");
+    await expect.poll(() => home.has(RFC) && pi.model.requests.length).toBe(4);
+    await home.cliAsync("tasks", "stop");
+    expect(await running).toContain("1 of 4 personas");
+    expect([home.read(RFC), pi.model.requests.length]).toEqual([expect.stringContaining("Ship less."), 4]);
+  });
+
   it("writes no RFC when nobody answers", async () => {
     const home = await makeHome();
     const pi = await startPi(home);

@@ -77,7 +77,7 @@ export const WORK_JOBS: readonly Job[] = [
   }),
   job({
     verb: "tasks stop",
-    summary: "Stop every worker, detached ones too; their tasks are pending again",
+    summary: "Stop all model work in this home, detached work too",
     params: {},
     load: async () => (await import("../work/run-tasks.ts")).stopWorkers,
   }),

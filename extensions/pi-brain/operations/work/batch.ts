@@ -5,7 +5,6 @@ import { readConfig } from "../../store/config.ts";
 import type { Home } from "../../store/home.ts";
 import type { Context, Outcome } from "../context.ts";
 import { type Runner, withRunner } from "./runner.ts";
-import { claimLease, stoppedBy } from "./stopping.ts";
 import { work } from "./worker.ts";
 
 /** What one `run-tasks` found in the queue. */
@@ -30,10 +29,8 @@ export function resultLines(home: Home, tasks: readonly Task[]): string[] {
 }
 
 /** Works through a batch until it is done, or `tasks stop` or the door stops it. */
-export async function runBatch(given: Context, home: Home, batch: Batch): Promise<Outcome> {
-  const lease = await claimLease(home, "worker");
-  const context = { ...given, signal: stoppedBy(given, lease) };
-  return withRunner(context, home, (runner) => workThrough(context, home, runner, batch)).finally(() => lease.release());
+export function runBatch(context: Context, home: Home, batch: Batch): Promise<Outcome> {
+  return withRunner(context, home, (runner) => workThrough(context, home, runner, batch));
 }
 
 async function workThrough(
@@ -47,7 +44,7 @@ async function workThrough(
   const runnable = ready.filter((task) => !(lacksModel && needsModel(task)));
   const tasks = [...refused];
   await inParallel(runnable, workers, async ({ id }) => {
-    if (context.signal?.aborted) return;
+    if (runner.signal.aborted) return;
     context.progress?.(`tasks: ${tasks.length - refused.length}/${runnable.length} done`);
     const task = await work(context, home, runner, id);
     if (task) tasks.push(task);
@@ -56,7 +53,7 @@ async function workThrough(
   const amount = (status: Task["status"]): number => tasks.filter((task) => task.status === status).length;
   const [completed, failed] = [amount("completed"), amount("failed")];
   const spent = runner.usage.input > 0 ? `, ${formatUsage(runner.usage)}` : "";
-  const stopped = context.signal?.aborted;
+  const stopped = runner.signal.aborted;
   return {
     text: joinLines(
       tasks.length === 0 ? "No task is ready to run." : `Tasks: ${completed} completed, ${failed} failed${spent}.`,

@@ -117,7 +117,7 @@ async function synthesise(
   task: string,
   answers: readonly Answer[],
 ): Promise<Reply> {
-  if (context.signal?.aborted) return { text: "", model: "", usage: NO_USAGE, error: "Cancelled." };
+  if (runner.signal.aborted) return { text: "", model: "", usage: NO_USAGE, error: "Cancelled." };
   context.progress?.("Writing the synthesis");
   const quoted = answers.map(({ persona, text }) => `<answer from="${persona}">\n${text || "(gave no answer)"}\n</answer>`);
   const prompt = [`Task: ${task}`, ...quoted].join("\n\n");

@@ -63,7 +63,7 @@ export async function refine(context: Context, baseline: Snapshot, edited: Snaps
       { name: "refinement" },
     );
     // It yielded to the person, so the changes still wait for their turn.
-    if (error && context.signal?.aborted) return quiet;
+    if (error && runner.signal.aborted) return quiet;
     settle();
     await applyChanges(home, [logLine(context.now(), `refinement: ${error ? "failed" : "done"}, ${formatUsage(usage)}`)]);
     if (error) return { text: `The refinement failed. ${error}`, data: {}, exitCode: 2 };

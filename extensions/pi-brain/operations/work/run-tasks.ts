@@ -99,7 +99,7 @@ function started(home: Home, { ready, refused, waiting }: Batch, where: string, 
 
 export async function stopWorkers(context: Context): Promise<Outcome<{ stopped: number }>> {
   const stopped = await stopAll(requireHome(context), "worker");
-  return { text: stopped === 0 ? "No worker is running." : "Stopped. Unfinished tasks are pending again.", data: { stopped } };
+  return { text: stopped === 0 ? "No model work is running." : "Stopped all model work in this home.", data: { stopped } };
 }
 
 /** Queues an agent task and starts it detached. Other pending tasks stay as they are: nobody asked for them. */

@@ -7,6 +7,7 @@ import type { Home } from "../../store/home.ts";
 import { recordRun } from "../../store/work/ledger.ts";
 import type { Context, Model } from "../context.ts";
 import { BorrowedModel } from "./borrowed-model.ts";
+import { claimLease, stoppedBy } from "./stopping.ts";
 
 const MAX_ERROR_LENGTH = 2000;
 
@@ -22,12 +23,15 @@ export interface Run extends Omit<Request, "maxTurns"> {
 export class Runner {
   readonly model: Model;
   readonly limits: Limits;
+  /** Aborts when all of its work is to stop. */
+  readonly signal: AbortSignal;
   /** What its runs have cost so far. */
   usage = NO_USAGE;
   readonly #context: Context;
   readonly #home: Home;
 
-  constructor(context: Context, home: Home, model: Model) {
+  constructor(context: Context, home: Home, model: Model, signal: AbortSignal) {
+    this.signal = signal;
     this.#context = context;
     this.#home = home;
     this.model = model;
@@ -43,7 +47,7 @@ export class Runner {
   /** A run that fails, times out or is stopped still has a reply, whose `error` says so. */
   async run({ name, stop, onStep, ...request }: Run): Promise<Reply> {
     const { seconds, turns } = this.limits;
-    const stopped = AbortSignal.any([stop, this.#context.signal].filter((signal) => signal !== undefined));
+    const stopped = stop ? AbortSignal.any([stop, this.signal]) : this.signal;
     const timeout = AbortSignal.timeout(seconds * 1000);
     const prompt = (await redact(request.prompt)).text;
     const raw = await this.model
@@ -70,17 +74,20 @@ export function requireAsked({ actor, env }: Context, what: string): void {
     throw new BrainError(`Only the person can ${what}, and an agent is asking. Tell them the command to run.`);
 }
 
-/** Does work with a runner, whose limits and ledger are those of `home`. */
+/** Does work with a runner, whose limits and ledger are those of `home`. `tasks stop` stops it, from any process. */
 export async function withRunner<Result>(
   context: Context,
   home: Home,
   work: (runner: Runner) => Promise<Result>,
 ): Promise<Result> {
   requireAsked(context, "start work that calls a model");
-  const model = (await context.openModel?.()) ?? new BorrowedModel(context, home);
+  const lease = await claimLease(home, "worker");
+  let model: Model | undefined;
   try {
-    return await work(new Runner(context, home, model));
+    model = (await context.openModel?.()) ?? new BorrowedModel(context, home);
+    return await work(new Runner(context, home, model, stoppedBy(context, lease)));
   } finally {
-    model.close();
+    lease.release();
+    model?.close();
   }
 }

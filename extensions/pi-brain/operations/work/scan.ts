@@ -67,7 +67,7 @@ export async function startScan<Item extends { name: string }>(context: Context,
       );
     const work = (own: Context): Promise<Outcome> =>
       withRunner(own, scan.home, async (runner) => {
-        const outcome = await summariseAll(own, scan, items, runner, stoppedBy(own, lease), announcement);
+        const outcome = await summariseAll(own, scan, items, runner, stoppedBy(runner, lease), announcement);
         return { ...outcome, data: { ...counts, ...outcome.data } };
       });
     if (!context.inBackground) return await work(context);

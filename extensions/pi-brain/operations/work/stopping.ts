@@ -16,6 +16,6 @@ export function claimLease(home: Home, kind: string, ifTaken?: string): Promise<
 }
 
 /** Aborts when the door or another process stops the work. */
-export function stoppedBy({ signal }: Context, { stop }: Lease): AbortSignal {
+export function stoppedBy({ signal }: Pick<Context, "signal">, { stop }: Lease): AbortSignal {
   return AbortSignal.any([stop, ...(signal ? [signal] : [])]);
 }

@@ -111,7 +111,7 @@ function nextAttempt(context: Context, task: Task): Task {
 }
 
 async function attemptUntilDone(context: Context, home: Home, runner: Runner, claimed: Task, lease: Lease): Promise<Task> {
-  const stopped = stoppedBy(context, lease);
+  const stopped = stoppedBy(runner, lease);
   for (let task = claimed; ; ) {
     const { text, error, model, usage, exhausted } = await attempt(context, home, runner, task, lease.stop);
     task = {
