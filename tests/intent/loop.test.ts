@@ -46,6 +46,17 @@ describe("diff", () => {
     expect(home.json("diff", "shop", "types")).toMatchObject({ drift: [{ field: "total" }], unchecked: [] });
   });
 
+  it("keeps the home's own files apart from the code, where one folder holds both", async () => {
+    const home = await makeHome({ ...PAGES, "src/cart.ts": WRONG, "sources/doc/cart.ts": RIGHT });
+    home.cli("link", "shop", ".");
+    home.cli("build", "shop", "types");
+    expect(home.json("diff", "shop", "types").drift).toMatchObject([{ path: "src/cart.ts" }, { path: "src/cart.ts" }]);
+    expect(home.cli("build", "shop", "types", "--out", PAGE, "--yes")).toMatchObject({
+      code: 2,
+      err: expect.stringContaining("outside the code"),
+    });
+  });
+
   it("falls back to the built output where the scope has no repository", async () => {
     const home = await makeHome(PAGES);
     const built = "wiki/shop/ai-suggestions/build/types/generated.ts";

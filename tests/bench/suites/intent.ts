@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseSync } from "oxc-parser";
+import { readBlocks } from "../../../extensions/pi-brain/core/intent/blocks.ts";
 import { checkedType } from "../../../extensions/pi-brain/core/intent/declared-type.ts";
 import { linkRepository } from "../../../extensions/pi-brain/store/repositories.ts";
 import { listFolder } from "../../../extensions/pi-brain/store/sources/folder.ts";
 import { applyChanges } from "../../../extensions/pi-brain/store/write/apply.ts";
-import { adr, model } from "../../intent/support.ts";
+import { adr, block, model } from "../../intent/support.ts";
 import { Folder, makeHome, PACKAGE } from "../../support/home.ts";
-import { measureCli, middle, ms, row, time, times } from "../kit.ts";
+import { measureCli, median, middle, ms, row, time, times } from "../kit.ts";
 
 const BLOCKS = 200;
 
@@ -48,7 +49,27 @@ function measure(home, ...args) {
   };
 }
 
+/** Ten times the input should take about ten times as long, whether the block is sound or not. */
+async function parserGrowth() {
+  const inputs = {
+    fields: (size) =>
+      block(
+        "data_model",
+        "a",
+        `fields:\n${Array.from({ length: size }, (_, n) => `  - { name: f${n}, type: date }\n`).join("")}`,
+      ),
+    faults: (size) => block("data_model", "a", `fields:\n${"  - name: a\n".repeat(size)}`),
+    blocks: (size) => model("A", { id: "string" }).repeat(size),
+  };
+  for (const [name, textOf] of Object.entries(inputs)) {
+    const timeOf = (text) => median((run) => readBlocks("a.md", text + run), 3);
+    const [few, many] = [await timeOf(textOf(1000)), await timeOf(textOf(10_000))];
+    row(`Reading 1,000 and 10,000 ${name}`, `${ms(few)}, ${ms(many)}`);
+  }
+}
+
 export default async ({ repo }) => {
+  await parserGrowth();
   const small = new Folder().write({ "src/cart.ts": "export interface Cart { id: number }\n" });
   const smallHome = await homeFor(small, [model("Cart", { id: "string" })]);
   for (const verb of ["build", "diff", "sync-code"])

@@ -24,6 +24,7 @@ export function formatLeftOut(leftOut: readonly LeftOut[]): string[] {
 }
 
 export function summaryOf({ drift, unchecked, compared }: Findings): string {
+  if (compared + unchecked.length === 0) return "Nothing was compared: no approved page has a block for this target.";
   const verdict = drift.length > 0 ? count(drift.length, "drift") : unchecked.length > 0 ? "No drift found" : "No drift";
   return `${verdict} in ${count(compared, "comparison")}${unchecked.length > 0 ? `; ${unchecked.length} unchecked` : ""}.`;
 }

@@ -52,9 +52,10 @@ export function selectIntent(scope: string, pages: readonly ApprovedPage[]): { i
     isSame: (a: Item, b: Item) => boolean,
   ): Item[][] {
     return [...Map.groupBy(items, key).values()].map((rivals) => {
+      const paths = [...new Set(rivals.map(({ origin }) => origin.path))];
       const standing = rivals.filter((item) => {
-        const winner = rivals.find(({ origin }) => outranked.get(origin.path)?.has(item.origin.path));
-        if (winner) leftOut.push({ ...item.origin, name: label(item), reason: `the record ${winner.origin.path} replaces it` });
+        const winner = paths.find((path) => outranked.get(path)?.has(item.origin.path));
+        if (winner) leftOut.push({ ...item.origin, name: label(item), reason: `the record ${winner} replaces it` });
         return !winner;
       });
       const [first] = standing;

@@ -2,10 +2,10 @@ import type { Span } from "oxc-parser";
 import type { Signature } from "../parts.ts";
 import { type FunctionShape, type Member, named, type Shape, spell, unresolved, unwrap } from "../shape.ts";
 import { type Callable, evaluate, patternOf, signatureOf } from "../typescript/evaluate.ts";
-import { type Declaration, isExported } from "../typescript/module.ts";
+import { type Declaration, isExported, type Space } from "../typescript/module.ts";
 import { literalValue, textOf } from "../typescript/syntax.ts";
 import type { Finder, Group } from "./finder.ts";
-import { Findings, type Fix, type Mismatch } from "./findings.ts";
+import { Findings, type Fix, type Mismatch, type Notes } from "./findings.ts";
 import { siteOf } from "./models.ts";
 import { insertAt, replace, replaceParams, retype, toggleOptional } from "./splices.ts";
 
@@ -48,79 +48,80 @@ function formOf({ codebase }: Finder, { node, space, name }: Declaration): { sha
   return { shape: value === undefined ? unresolved(`${name} has no written type`) : { is: "literal", value } };
 }
 
+/** An intended signature, and the function that the code has for it. */
+interface Match {
+  finder: Finder;
+  signature: Signature;
+  wanted: Member[];
+  have: FunctionShape;
+  /** Absent where a named type gives the function its form, which other functions may share. */
+  callable: (Callable & Span) | undefined;
+  space: Space;
+  notes: Notes;
+}
+
 function judgeForm(finder: Finder, signature: Signature, declaration: Declaration, findings: Findings): void {
   const notes = findings.about(signature, finder.placeOf([declaration]));
-  const { source } = declaration.space;
+  const { space } = declaration;
   const { shape, callable } = formOf(finder, declaration);
   const have = unwrap(shape);
-  if (have.is === "unresolved") return void notes.unchecked(null, have.why);
-  if (have.is === "object" && have.members.size === 0) return void notes.unchecked(null, "its type may be callable");
-  if (have.is !== "function")
-    return void notes.drift(
-      "type_mismatch",
-      null,
-      `the intent says a function, and the code says ${spell(have)}`,
-      "it must be rewritten",
-    );
+  if (have.is === "function") {
+    const wanted = signature.params.map((param) => finder.memberOf(param, space));
+    const match = { finder, signature, wanted, have, callable, space, notes };
+    if (wanted.length === have.params.length && !have.params.some(({ rest }) => rest)) compareParams(match);
+    else reportOtherParams(match);
+    compareResult(match);
+  } else if (have.is === "unresolved") notes.unchecked(null, have.why);
+  else if (have.is === "object" && have.members.size === 0) notes.unchecked(null, "its type may be callable");
+  else notes.drift("type_mismatch", null, `the intent says a function, and the code says ${spell(have)}`, "it must be rewritten");
+}
 
-  const { params, returns } = signature;
-  const wanted = params.map((param) => finder.memberOf(param, declaration.space));
-  if (wanted.length !== have.params.length || have.params.some(({ rest }) => rest)) {
-    const [lacking, extra] = [
-      wanted.find(({ name }) => !have.params.some((other) => other.name === name)),
-      have.params.find(({ name }) => !wanted.some((other) => other.name === name)),
-    ];
-    const [kind, field] =
-      wanted.length > have.params.length
-        ? (["missing_in_code", lacking] as const)
-        : wanted.length < have.params.length
-          ? (["extra_in_code", extra] as const)
-          : (["type_mismatch", extra] as const);
-    const fix = finder.fix(
-      source,
-      callable && replaceParams(source, callable, paramsFor(finder, signature, wanted, have)),
-      params.map(({ type }) => type),
-    );
-    notes.drift(
-      kind,
-      field?.name ?? null,
-      `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`,
-      fix,
-    );
-  } else {
-    for (const [index, want] of wanted.entries()) {
-      const site = siteOf(have.params[index]);
-      const type = params[index]?.type ?? "";
-      const fixOf = ({ kind }: Mismatch): Fix | string =>
-        finder.fix(
-          source,
-          callable &&
-            site &&
-            (kind === "type_mismatch" ? retype(site.node, finder.writer.type(type)) : toggleOptional(source, site.node)),
-          [type],
-        );
-      for (const difference of finder.comparer.member(want, have.params[index] ?? want))
-        notes.difference(difference, fixOf, site && finder.placeIn(site.source, site.node));
-    }
+function compareParams({ finder, signature, wanted, have, callable, space: { source }, notes }: Match): void {
+  for (const [index, { type }] of signature.params.entries()) {
+    const [want, param] = [wanted[index], have.params[index]];
+    const site = siteOf(param);
+    if (!want || !param || !site) continue;
+    const fixOf = ({ kind }: Mismatch): Fix | string => {
+      const splices =
+        kind === "type_mismatch" ? retype(site.node, finder.writer.type(type)) : toggleOptional(site.source, site.node);
+      return finder.fix(source, callable && splices, [type]);
+    };
+    for (const difference of finder.comparer.member(want, param))
+      notes.difference(difference, fixOf, finder.placeIn(site.source, site.node));
   }
+}
 
-  const result = (type: Shape) => ({ name: "returns", optional: false, type: (): Shape => type });
+/** With a parameter more or less, the rest shift. That is one drift, and not one for each. */
+function reportOtherParams(match: Match): void {
+  const { finder, signature, wanted, have, callable, space, notes } = match;
+  const onlyIn = (these: readonly Member[], those: readonly Member[]): string | null =>
+    these.find(({ name }) => !those.some((other) => other.name === name))?.name ?? null;
+  const lacks = wanted.length > have.params.length;
+  const kind = lacks ? "missing_in_code" : wanted.length < have.params.length ? "extra_in_code" : "type_mismatch";
+  const splices = callable && replaceParams(space.source, callable, paramsFor(match));
+  const types = signature.params.map(({ type }) => type);
+  const message = `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`;
+  notes.drift(
+    kind,
+    lacks ? onlyIn(wanted, have.params) : onlyIn(have.params, wanted),
+    message,
+    finder.fix(space.source, splices, types),
+  );
+}
+
+function compareResult({ finder, signature: { returns }, have, callable, space, notes }: Match): void {
+  const result = (type: Shape): Member => ({ name: "returns", optional: false, type: () => type });
   const annotation = callable?.returnType?.typeAnnotation;
   // An async function that returned anything but a promise would not compile.
   const staysAsync = callable && "async" in callable && callable.async && !returns.startsWith("Promise<");
-  for (const difference of finder.comparer.member(result(finder.shapeOf(returns, declaration.space)), result(have.returns)))
-    notes.difference(
-      difference,
-      () =>
-        staysAsync
-          ? "the function is async"
-          : finder.fix(source, annotation && [replace(annotation, finder.writer.type(returns))], [returns]),
-      annotation && finder.placeIn(source, annotation),
-    );
+  const splices = annotation && [replace(annotation, finder.writer.type(returns))];
+  const fixOf = (): Fix | string => (staysAsync ? "the function is async" : finder.fix(space.source, splices, [returns]));
+  for (const difference of finder.comparer.member(result(finder.shapeOf(returns, space)), result(have.returns)))
+    notes.difference(difference, fixOf, annotation && finder.placeIn(space.source, annotation));
 }
 
 /** The intended parameters. One that the code already has right keeps its text, with its name and default value. */
-function paramsFor(finder: Finder, { params }: Signature, wanted: readonly Member[], have: FunctionShape): string[] {
+function paramsFor({ finder, signature: { params }, wanted, have }: Match): string[] {
   const intended = new Set(params.map(({ name }) => name));
   return params.map((param, index) => {
     const inPlace = have.params[index];
