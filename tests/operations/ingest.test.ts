@@ -148,12 +148,14 @@ describe("conversion", () => {
       "page.html": `<html><head><title>Kiln care</title></head><body><nav><a href="/">Shop menu</a></nav><article><h1>Kiln care</h1>${prose}
         <section id="share-buttons"><h2>Share buttons</h2><p>They go in /usr/share.</p></section>${prose}</article><footer>Cookies</footer></body></html>`,
       saved: "<!DOCTYPE html><html><body><nav>Shop menu</nav><p>Fire slowly.</p></body></html>",
+      "joined.html": "<html><body><p>Bisque first.</p></body></html><p>Then glaze.</p>",
       "bare.htm": Buffer.from('<meta charset="windows-1252"><title>Gr\xF6\xDFe</title><p>Caf\xE9', "latin1"),
     });
     const body = await bodyOf("page.html");
     expect(body).toMatch(/^# Kiln care\n\nThe kiln cools.*## Share buttons\n\nThey go in \/usr\/share\./s);
     expect(body).not.toMatch(/menu|Cookies/);
     expect(await bodyOf("saved")).toBe("# saved\n\nFire slowly.");
+    expect(await bodyOf("joined.html")).toContain("Bisque first.\n\nThen glaze.");
     expect(await bodyOf("bare.htm")).toBe("# Größe\n\nCafé");
   });
 

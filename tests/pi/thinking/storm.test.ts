@@ -82,6 +82,16 @@ describe("the mode", () => {
     expect(home.snapshot()).toEqual(before);
   });
 
+  it("pauses autonomy's prompt", async () => {
+    const pi = await startPi(await makeHome());
+    await pi.command("/brain:auto");
+    await brainstorm(pi);
+    expect(systemOf(pi)).not.toContain("turned autonomy on");
+    await pi.command("/brain:storm cancel");
+    await pi.prompt("Back to work");
+    expect(JSON.stringify(pi.model.requests)).toContain("turned autonomy on");
+  });
+
   it("holds through a reload and a set-up", async () => {
     const pi = await startPi(new Folder(), { args: withOtherPackage() });
     await brainstorm(pi);

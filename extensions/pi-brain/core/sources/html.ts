@@ -114,9 +114,11 @@ function protectContent(document: Document): void {
     footnote.replaceWith(...footnote.childNodes);
 }
 
-/** HTML may leave out `<html>` and `<body>`, and linkedom does not supply them. */
+/** HTML may leave out `<html>` and `<body>`, or go on after them. A browser mends that, and linkedom does not. */
 function withBody(html: string): string {
-  if (/<html[\s>]/i.test(html) && /<body[\s>]/i.test(html)) return html;
+  const end = html.search(/<\/body\s*>|$/i);
+  const goesOn = /<(?:body|p|div|h\d|table|[ou]l|pre|section|article)[\s>]/i.test(html.slice(end));
+  if (/<html[\s>]/i.test(html) && /<body[\s>]/i.test(html) && !goesOn) return html;
   const inner = html.replace(/<(?:!doctype|\/?(?:html|head|body))(?:\s[^<>]*)?>/gi, "");
   const title = /<title[^<>]*>[^<]*<\/title>/i.exec(inner)?.[0] ?? "";
   return `<html><head>${title}</head><body>${inner.replace(title, "")}</body></html>`;
