@@ -5,6 +5,10 @@ import type { Home } from "../home.ts";
 
 const SUMMARY = "path, type, title, kind, status, confidence, scope, seal";
 
+interface Count extends Pick<Summary, "type" | "kind"> {
+  amount: number;
+}
+
 /** A home's files as of its last refresh. One instance lives until a file changes, so what it remembers is never stale. */
 export class Catalog {
   readonly home: Home;
@@ -66,8 +70,8 @@ export class Catalog {
     return this.entries("faulty").flatMap(({ problems }) => problems);
   }
 
-  counts(): { type: Summary["type"]; kind: string; amount: number }[] {
-    return this.select("SELECT type, kind, count(*) AS amount FROM files GROUP BY type, kind");
+  counts(): readonly Count[] {
+    return this.remember(counts);
   }
 
   /** The entries that meet an SQL condition on the columns of `files`, by path. */
@@ -86,6 +90,8 @@ export class Catalog {
   }
 }
 
+const counts = (catalog: Catalog): Count[] =>
+  catalog.select("SELECT type, kind, count(*) AS amount FROM files GROUP BY type, kind");
 const allFiles = (catalog: Catalog): Summary[] => catalog.summaries("true");
 const allPages = (catalog: Catalog): Entry[] => catalog.entries("type = 'page'");
 const allPageSummaries = (catalog: Catalog): Summary[] => catalog.summaries("type = 'page'");

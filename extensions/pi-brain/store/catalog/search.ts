@@ -12,6 +12,16 @@ const CANDIDATES = 24;
 /** A pasted page has hundreds of terms. The rarest say what it is about. */
 const MAX_TERMS = 40;
 
+/** FTS5 scores every file that holds any term. In a large home the commonest terms are left to the reranking. */
+const MAX_SCORED_MATCHES = 40_000;
+const MIN_LEADING_TERMS = 2;
+
+interface Candidate {
+  path: string;
+  /** A newer snapshot names it as the one before. */
+  replaced: number;
+}
+
 /** Each list allows any of its values. An empty one allows all. */
 export interface Filter {
   scope?: readonly string[];
@@ -26,10 +36,11 @@ export interface Hit extends Summary, Passage {
 /** FTS5 picks candidates, and `core/search` reranks them from the files themselves. */
 export function search(catalog: Catalog, question: string, limit: number, filter: Filter = {}): Hit[] {
   const { terms, phrases } = parseQuery(question);
-  const query = weigh(catalog, terms);
+  const { query, leading } = weigh(catalog, terms);
   if (query.weights.size === 0) return [];
 
-  const anyTerm = [...query.weights.keys()].map(quote).join(" OR ");
+  const anyOf = (some: readonly string[]): string => some.map(quote).join(" OR ");
+  const anyTerm = anyOf([...query.weights.keys()]);
   const amount = Math.max(CANDIDATES, limit + 10);
   // A phrase narrows the search, unless nothing holds it.
   const required = phrases
@@ -37,7 +48,11 @@ export function search(catalog: Catalog, question: string, limit: number, filter
     .map((phrase) => quote(phrase.slice(0, 64).join(" ")))
     .filter((phrase) => countMatches(catalog, phrase) > 0);
   const exact = required.length > 0 ? candidates(catalog, `(${anyTerm}) AND ${required.join(" AND ")}`, filter, amount) : [];
-  return (exact.length > 0 ? exact : candidates(catalog, anyTerm, filter, amount))
+  const broad = (): Candidate[] => {
+    const found = candidates(catalog, anyOf(leading), filter, amount);
+    return found.length < amount && leading.length < query.weights.size ? candidates(catalog, anyTerm, filter, amount) : found;
+  };
+  return (exact.length > 0 ? exact : broad())
     .flatMap(({ path, replaced }) => {
       const entry = catalog.entry(path);
       const text = readBytes(join(catalog.home.root, path))?.toString();
@@ -73,17 +88,24 @@ function collectionSize(catalog: Catalog): { documents: number; averageLength: n
   return size ?? { documents: 0, averageLength: 0 };
 }
 
-function weigh(catalog: Catalog, terms: readonly string[]): WeighedQuery {
+/** `leading` are the rarest terms, as many as can pick candidates cheaply. */
+function weigh(catalog: Catalog, terms: readonly string[]): { query: WeighedQuery; leading: string[] } {
   const { documents, averageLength } = catalog.remember(collectionSize);
   const rarest = [...new Set(terms)]
     .map((term) => ({ term, containing: countMatches(catalog, quote(term)) }))
     .filter(({ containing }) => containing > 0)
     .sort((a, b) => a.containing - b.containing)
     .slice(0, MAX_TERMS);
-  return { terms, averageLength, weights: new Map(rarest.map(({ term, containing }) => [term, rarity(documents, containing)])) };
+  const weights = new Map(rarest.map(({ term, containing }) => [term, rarity(documents, containing)]));
+  let matches = 0;
+  const leading = rarest.filter(({ containing }, index) => {
+    matches += containing;
+    return index < MIN_LEADING_TERMS || matches <= MAX_SCORED_MATCHES;
+  });
+  return { query: { terms, averageLength, weights }, leading: leading.map(({ term }) => term) };
 }
 
-function candidates(catalog: Catalog, expression: string, filter: Filter, amount: number): { path: string; replaced: number }[] {
+function candidates(catalog: Catalog, expression: string, filter: Filter, amount: number): Candidate[] {
   const columns = (["scope", "kind", "status"] as const).filter((column) => filter[column]?.length);
   const conditions = columns.map((column) => `AND ${column} COLLATE NOCASE IN (SELECT value FROM json_each(?))`);
   const { title, labels, headings, body } = FIELD_WEIGHTS;
