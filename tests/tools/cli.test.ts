@@ -5,7 +5,7 @@ import { setup } from "../../extensions/pi-brain/operations/home/setup.ts";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { complete } from "../../extensions/pi-brain/operations/jobs/complete.ts";
-import { CLI, Folder, makeHome, PACKAGE, page } from "../support/home.ts";
+import { CLI, Folder, makeHome, makeProject, PACKAGE, page } from "../support/home.ts";
 
 describe("making and finding a home", () => {
   it("makes a content-only home that is healthy, and never makes it twice", () => {
@@ -43,6 +43,13 @@ describe("making and finding a home", () => {
     };
     await setup(project.context({ person }));
     expect(project.json("status").home).toBe(home.root);
+  });
+
+  it("follows a relative pointer from a git worktree", async () => {
+    const { home, repository } = await makeProject();
+    const worktree = new Folder(new Folder().path("deep/worktree"));
+    repository.git("worktree", "add", "-q", worktree.root);
+    expect(worktree.json("status").home).toBe(home.root);
   });
 
   it("prefers --home, then the variable, then the nearest pointer or home", async () => {

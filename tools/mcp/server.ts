@@ -5,6 +5,7 @@ import { type Context, type Outcome, optionalHome } from "../../extensions/pi-br
 import { systemPrompt } from "../../extensions/pi-brain/operations/home/prompt.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { callTool } from "../../extensions/pi-brain/operations/jobs/tool-call.ts";
 import { watchHomes } from "../../extensions/pi-brain/store/catalog/open.ts";
 import { packageVersion } from "../../extensions/pi-brain/store/resources.ts";
 import { serveResources } from "./resources.ts";
@@ -45,7 +46,7 @@ function serveTools(server: Server, context: Context): void {
     try {
       const found = offered().find(({ tool }) => tool.name === params.name);
       if (!found) return reply(`There is no tool ${params.name} here. List the tools again.`, true);
-      return reply((await found.job.run({ ...context, signal: mcpReq.signal }, params.arguments)).text, false);
+      return reply((await callTool(found.job, { ...context, signal: mcpReq.signal }, params.arguments)).text, false);
     } catch (error) {
       return reply(messageOf(error), true);
     }

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { BrainError } from "../core/errors.ts";
-import { joinLines, oneLine } from "../core/text.ts";
+import { late } from "../core/late.ts";
+import { oneLine } from "../core/text.ts";
 import { JOBS } from "../operations/jobs/all.ts";
 import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../operations/jobs/job.ts";
 import { findPersonalHome, type Home } from "../store/home.ts";
@@ -24,15 +24,13 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
       const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
       const homeFolder = tool.active === "with home" ? standIn(session, ctx)?.root : undefined;
       const context = await session.context(ctx, "model", { signal, progress, homeFolder });
-      const { offered, ignored } = splitInput(job, input);
-      const outcome = await job.run(context, offered).catch((error: unknown) => {
-        throw ignored && error instanceof BrainError ? new BrainError(`${error.message}\n${ignored}`) : error;
-      });
+      const { callTool } = await late(() => import("../operations/jobs/tool-call.ts"));
+      const outcome = await callTool(job, context, input);
       if (outcome.reloads) activateTools(session, session.home(ctx) !== undefined);
       if (!tool.readOnly) session.changed(ctx);
       // Details are stored in the session, and the data of a large home would swell it.
       return {
-        content: [{ type: "text", text: joinLines(outcome.text, ignored) }],
+        content: [{ type: "text", text: outcome.text }],
         details: JSON.stringify(outcome.data).length < 20_000 ? outcome.data : undefined,
       };
     },
@@ -47,17 +45,6 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
       return renderResult(text, expanded, isError, theme, keyHint("app.tools.expand", "to expand"));
     },
   });
-}
-
-/** Only what the schema offers gets through. A model that guesses another name is told that its value was not used. */
-function splitInput(job: Job, input: unknown): { offered: object; ignored: string } {
-  const known = Object.keys(toolSchema(job).properties);
-  const given = Object.entries(input ?? {});
-  const others = given.map(([name]) => name).filter((name) => !known.includes(name));
-  return {
-    offered: Object.fromEntries(given.filter(([name]) => known.includes(name))),
-    ignored: others.length === 0 ? "" : `Ignored: ${others.join(", ")}. This tool takes ${known.join(", ") || "no parameters"}.`,
-  };
 }
 
 /** Offers the model the tools that fit whether there is a home. Other extensions' tools stay as they are. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { BrainError } from "../core/errors.ts";
 import { CONFIG, POINTER } from "../core/pages/paths.ts";
 import { ancestorsOf, readText, realPath, resolvePath } from "./files.ts";
+import { inMainCheckout } from "./main-checkout.ts";
 
 export interface Home {
   /** Absolute, with symlinks resolved. */
@@ -38,7 +39,12 @@ export function findHome(cwd: string, env: NodeJS.ProcessEnv): Home | undefined 
     const target = readText(pointer)
       ?.trim()
       .replace(/^(["'])(.*)\1$/, "$2");
-    if (target) return { ...homeAt(resolvePath(folder, target), pointer), project: realPath(folder) };
+    if (target) {
+      const beside = resolvePath(folder, target);
+      // A home beside a repository is beside its main checkout, and not beside each worktree.
+      const root = existsSync(beside) ? beside : resolvePath(inMainCheckout(folder), target);
+      return { ...homeAt(root, pointer), project: realPath(folder) };
+    }
     if (isHome(folder)) return { root: realPath(folder) };
   }
   return undefined;

@@ -25,3 +25,6 @@ export function localFile<Value>(
     update: (change) => ({ path, amend: (text) => `${JSON.stringify(change(parse(path, text, empty)), undefined, 2)}\n` }),
   };
 }
+
+/** Where the workspace keeps deleted pages, so that a delete can be undone. */
+export const TRASH = `${LOCAL}/trash`;

@@ -4,7 +4,7 @@ import { ParseError, tryParse } from "../errors.ts";
 import { extractLinks } from "../links/extract.ts";
 import { encodingFault, errorAt, warningAt } from "../problems.ts";
 import { clip, oneLine } from "../text.ts";
-import { rejectedAlternatives } from "../trust/precedents.ts";
+import { rejectedAlternatives } from "../trust/alternatives.ts";
 import { sealOf } from "../trust/seal.ts";
 import { type Fields, textOf, wordOf } from "../yaml/values.ts";
 import type { Entry } from "./entry.ts";

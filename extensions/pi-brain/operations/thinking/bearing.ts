@@ -2,7 +2,7 @@ import type { Entry } from "../../core/pages/entry.ts";
 import { classOf, KINDS, LIFECYCLE, needsApproval } from "../../core/pages/kinds.ts";
 import { wordsOf } from "../../core/search/terms.ts";
 import { clip } from "../../core/text.ts";
-import { keyTerms } from "../../core/trust/precedents.ts";
+import { keyTerms } from "../../core/trust/stance.ts";
 import { type Approvals, formatPageLine, holdsTrue, isApproved } from "../../core/trust/standing.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { search } from "../../store/catalog/search.ts";

@@ -1,0 +1,18 @@
+import { BrainError } from "../../core/errors.ts";
+import { joinLines } from "../../core/text.ts";
+import type { Context, Outcome } from "../context.ts";
+import { type Job, toolSchema } from "./job.ts";
+
+/** Runs a job for a model. Only what the schema offers gets through, and a model that guesses another name is told so. */
+export async function callTool(job: Job, context: Context, input: unknown): Promise<Outcome> {
+  const known = Object.keys(toolSchema(job).properties);
+  const given = Object.entries(input ?? {});
+  const others = given.map(([name]) => name).filter((name) => !known.includes(name));
+  const ignored = others.length > 0 && `Ignored: ${others.join(", ")}. This tool takes ${known.join(", ") || "no parameters"}.`;
+  try {
+    const outcome = await job.run(context, Object.fromEntries(given.filter(([name]) => known.includes(name))));
+    return { ...outcome, text: joinLines(outcome.text, ignored) };
+  } catch (error) {
+    throw ignored && error instanceof BrainError ? new BrainError(joinLines(error.message, ignored)) : error;
+  }
+}
