@@ -1,7 +1,9 @@
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { describePage } from "../../extensions/pi-brain/core/pages/describe.ts";
 import { findPrecedents } from "../../extensions/pi-brain/core/trust/precedents.ts";
 import { approved } from "../support/home.ts";
+import { check, soup } from "../support/seeded.ts";
 
 const adr = (alternatives, decision = "Keep orders in Postgres.") =>
   describePage("wiki/s/adrs/a.md", approved("Order storage", `## Decision\n\n${decision}\n\n${alternatives}`));
@@ -48,4 +50,31 @@ it.each([
     adr("## Alternatives\n\n1. **GitHub releases only, no npm package.**\n2. **Redis as a write-through cache.**"),
   ];
   expect(findPrecedents("Plan", `# Plan\n\n${decision}`, earlier)).toHaveLength(Number(warns));
+});
+
+it("reads any text without a crash, and never warns of an ADR's own decision", async () => {
+  const text = soup(
+    "- ",
+    "1. ",
+    "**",
+    "\n",
+    "\n### ",
+    "|",
+    "(chosen)",
+    " not ",
+    "from ",
+    " to ",
+    "MongoDB",
+    "Redis ",
+    "[",
+    "](",
+    ")",
+  );
+  await check(
+    fc.property(text, (options) => {
+      const earlier = adr(`## Alternatives\n\n${options}`);
+      expect(earlier.alternatives.length).toBeLessThanOrEqual(30);
+      expect(findPrecedents("Plan", "# Plan\n\nKeep orders in Postgres.", [earlier])).toEqual([]);
+    }),
+  );
 });

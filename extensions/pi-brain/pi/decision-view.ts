@@ -1,8 +1,9 @@
 import type { ExtensionUIContext, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, matchesKey, type TUI, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 
-/** Rows left for the frame, pi's footer and a little of the conversation. */
+/** Rows left for the frame, the choices, and pi's widgets and footer. */
 const RESERVED_ROWS = 12;
+const MAX_TITLE_ROWS = 2;
 
 /** Shows a page or a diff of any length, with the choices below it. */
 export function showDecision(
@@ -33,6 +34,7 @@ class DecisionView implements Component {
   readonly #question: Question;
   readonly #done: (choice: string | undefined) => void;
   #wrapped: { width: number; lines: string[] } | undefined;
+  #height = 0;
   #top = 0;
   #selected = 0;
 
@@ -41,10 +43,6 @@ class DecisionView implements Component {
     this.#theme = theme;
     this.#question = question;
     this.#done = done;
-  }
-
-  get #height(): number {
-    return Math.max(5, this.#tui.terminal.rows - RESERVED_ROWS);
   }
 
   invalidate(): void {
@@ -77,6 +75,8 @@ class DecisionView implements Component {
     if (this.#wrapped?.width !== width)
       this.#wrapped = { width, lines: this.#colouredLines().flatMap((line) => wrapTextWithAnsi(line, Math.max(1, width - 2))) };
     const { lines } = this.#wrapped;
+    const heading = wrapTextWithAnsi(theme.bold(theme.fg("accent", title)), Math.max(1, width - 2)).slice(0, MAX_TITLE_ROWS);
+    this.#height = Math.max(3, this.#tui.terminal.rows - RESERVED_ROWS - heading.length);
     this.#top = Math.max(0, Math.min(this.#top, lines.length - this.#height));
     const visible = lines.slice(this.#top, this.#top + this.#height);
     const position =
@@ -90,7 +90,7 @@ class DecisionView implements Component {
     const padded = (texts: readonly string[]): string[] => texts.map((line) => truncateToWidth(` ${line}`, width));
     return [
       rule,
-      ...padded([...wrapTextWithAnsi(theme.bold(theme.fg("accent", title)), Math.max(1, width - 2)), "", ...visible, ""]),
+      ...padded([...heading, ...visible, ""]),
       ...padded([buttons.join(" "), theme.fg("dim", `${position}←→ choose · Enter confirm · Esc cancel`)]),
       rule,
     ];

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { resolveItem } from "../../../extensions/pi-brain/core/inbox.ts";
 import { KINDS } from "../../../extensions/pi-brain/core/pages/kinds.ts";
 import { draft } from "../../../extensions/pi-brain/operations/pages/draft.ts";
 import { approved, constraint, Folder, makeHome, makeProject, page } from "../../support/home.ts";
@@ -180,5 +181,9 @@ describe("groom", () => {
       expect.stringContaining("is gone"),
     ]);
     expect([problemsOf(home), home.json("groom").steps]).toEqual([[], []]);
+
+    for (const { id } of home.json("tend").items)
+      home.write({ "wiki/_state/inbox.md": resolveItem(id, "2999-01-01").amend(home.read("wiki/_state/inbox.md")) });
+    expect([home.json("tend").items, home.json("groom").steps]).toEqual([[], []]);
   });
 });

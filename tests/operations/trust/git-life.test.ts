@@ -85,6 +85,15 @@ describe("the hook in everyday git", () => {
     expect(commit(home, AGENT)).toMatchObject({ code: 0, all: "" });
   });
 
+  it("lets an agent commit an adoption, though a constraint guards the config", async () => {
+    const home = await hookedHome({
+      "brain.config.yml": "org: Kilnworks\n",
+      "wiki/org/constraints/c.md": page("Config", "Ask.", { kind: "constraint", status: "active", globs: ["brain.config.yml"] }),
+    });
+    home.cli("adopt", "--yes");
+    expect(commit(home, AGENT)).toMatchObject({ code: 0, all: "" });
+  });
+
   it("stops an agent that drops the config", async () => {
     const home = await hookedHome();
     rmSync(home.path("brain.config.yml"));

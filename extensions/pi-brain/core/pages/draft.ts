@@ -22,34 +22,12 @@ const WARNING = "> AI suggestion. No person has approved it.";
 /** A new page from its kind's template. Whatever the template or the body say, it starts unapproved and at low confidence. */
 export function formatDraft(template: string, { kind, title, body = "", context, fields, suggestion }: Draft): string {
   const given = parsePage(body);
-  const heading = `# ${oneLine(title)}\n\n`;
   const content = given.body.trim().replace(/^# .*\s*/, "");
   const { bodyStart } = splitPage(template);
-  let text = fill(template.slice(bodyStart), { TITLE: oneLine(title) }).trimStart();
-  if (outlineOf(content).headings.length > 0) text = `${heading}${context ? `${context}\n\n` : ""}${content}\n`;
-  else {
-    const sections = outlineOf(text)
-      .headings.filter(({ level }) => level === 2)
-      .map((section) => section.text);
-    const main = sections.find((name) => name === kind.mainSection) ?? sections[0];
-    const fillings = Map.groupBy(
-      [
-        [sections[0], context],
-        [main, content],
-      ] as const,
-      ([name]) => name,
-    );
-    // From the bottom up, so that headings in what was filled in are never taken for the template's.
-    for (const [name, parts] of [...fillings].reverse())
-      text = fillSection(
-        text,
-        name,
-        parts
-          .map(([, part]) => part)
-          .filter(Boolean)
-          .join("\n\n"),
-      );
-  }
+  const text =
+    outlineOf(content).headings.length > 0
+      ? `# ${oneLine(title)}\n\n${paragraphs(context, content)}\n`
+      : filled(fill(template.slice(bodyStart), { TITLE: oneLine(title) }).trimStart(), kind, context, content);
   return setFields(`${template.slice(0, bodyStart)}\n${suggestion ? `${WARNING}\n\n` : ""}${text}`, {
     ...Object.fromEntries(Object.entries(given.fields).map(([key, value]) => [key.toLowerCase(), value])),
     ...fields,
@@ -59,6 +37,18 @@ export function formatDraft(template: string, { kind, title, body = "", context,
     approved: undefined,
     ai_suggestion: suggestion || undefined,
   });
+}
+
+const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
+
+/** A template's body with `context` in its first section and `content` in its main one. */
+function filled(body: string, kind: Kind, context: string | undefined, content: string): string {
+  const sections = outlineOf(body).headings.flatMap(({ level, text }) => (level === 2 ? [text] : []));
+  const [first] = sections;
+  const main = sections.find((name) => name === kind.mainSection) ?? first;
+  if (main === first) return fillSection(body, first, paragraphs(context, content));
+  // From the bottom up, so that headings in what was filled in are never taken for the template's.
+  return fillSection(fillSection(body, main, content), first, context ?? "");
 }
 
 function fillSection(text: string, name: string | undefined, content: string): string {

@@ -78,7 +78,7 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
         pages.length === 1
           ? `Approve "${pages[0]?.page.title}" as ${accepted[0]?.status}?`
           : `Approve ${count(pages.length, "page")}?`,
-      notes: [...warnings, ...pages.flatMap(({ page }) => authorityOf(page))],
+      notes: [...warnings, ...pages.flatMap(({ page }) => essentialsOf(page))],
       footnotes: constraintLines(
         catalog,
         pages.map(({ page }) => page.scope),
@@ -110,9 +110,13 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
   });
 }
 
-function authorityOf({ fields, title }: Entry): string[] {
+/** What the page says and permits, for a first screen that its header would otherwise fill. */
+function essentialsOf({ fields, title, gist }: Entry): string[] {
   const globs = listOf(fields, "authorizes");
-  return globs.length === 0 ? [] : [`"${title}" authorizes the agent to change: ${globs.join(", ")}`];
+  return [
+    ...(gist ? [`In short: ${gist}`] : []),
+    ...(globs.length > 0 ? [`"${title}" authorizes the agent to change: ${globs.join(", ")}`] : []),
+  ];
 }
 
 /** A suggestion under `revisions/` stands for a new text of the page that its `target` names. */

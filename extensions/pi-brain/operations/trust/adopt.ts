@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { inFile } from "../../core/errors.ts";
 import { describePage } from "../../core/pages/describe.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
@@ -5,6 +6,7 @@ import { count } from "../../core/text.ts";
 import { setYamlKeys } from "../../core/yaml/write.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
+import { grant } from "../../store/grants.ts";
 import { type Home, readHomeFile } from "../../store/home.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { planScaffold, RULE_FILES } from "../home/scaffold.ts";
@@ -28,6 +30,8 @@ async function proposeAdoption(home: Home): Promise<Proposal> {
     extra: [
       { path: CONFIG, amend: (text = "") => inFile(CONFIG, () => setYamlKeys(text, { approvals: "required" })) },
       ...planScaffold(home, readConfig(home).org).filter(({ path }) => RULE_FILES.includes(path)),
+      // An older home often has a constraint on these files, and this yes covers their change.
+      ...(await grant([CONFIG, ...RULE_FILES].map((path) => join(home.root, path)))),
     ],
     log: [`adopt: sealed ${count(updates.length, "page")}`],
   };

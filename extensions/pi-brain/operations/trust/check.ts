@@ -1,21 +1,21 @@
 import { join } from "node:path";
 import { BrainError } from "../../core/errors.ts";
-import { describePage } from "../../core/pages/describe.ts";
 import { CONFIG, LOG } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
-import { type Difference, homeCommitProblems, isCheckedPage } from "../../core/trust/commit.ts";
-import { bansOf, breachesOf, guardsOf, isAuthorized, isShared, nameRule, type Rule, toRule } from "../../core/trust/rules.ts";
+import { homeCommitProblems, isCheckedPage } from "../../core/trust/commit.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, isShared, nameRule, type Rule } from "../../core/trust/rules.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { type Comparison, readChanges } from "../../store/changes.ts";
 import { readConfig } from "../../store/config.ts";
 import { pathWithin, realPath } from "../../store/files.ts";
-import { readObjects, repositoryRoot, tryGit } from "../../store/git.ts";
+import { repositoryRoot } from "../../store/git.ts";
 import { grantsInEffect } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
 import { findRepositories, sitesOf } from "../../store/repositories.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome } from "../sync/sync.ts";
+import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
 
 export interface CheckInput extends Comparison {
   strict?: boolean;
@@ -108,24 +108,4 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     ...problems,
     ...homeCommitProblems(ofHome, approvals, { isAgent, agreedTo: (path) => grants.get(join(home.root, path))?.digest }),
   ];
-}
-
-/** The commitments as they stood before this diff changed them, as when it both does the work and marks it delivered. */
-function rulesBefore(differences: readonly Difference[]): Rule[] {
-  return differences.flatMap(({ path, before }) =>
-    before?.includes("authorizes") && isCheckedPage(path) ? [toRule(describePage(path, before))] : [],
-  );
-}
-
-/** The same for a home in a repository of its own: as its history had them when the base commit was made. */
-async function rulesAtTimeOf(home: Home, rules: readonly Rule[], top: string, base: string | undefined): Promise<Rule[]> {
-  const time = base && (await tryGit(top, ["log", "-1", "--format=%cI", base]));
-  const then = time && (await tryGit(home.root, ["rev-list", "-1", `--before=${time}`, "HEAD"]));
-  if (!then) return [];
-  const paths = rules.filter(({ page }) => page.kind !== "constraint").map(({ page }) => page.path.replace("/_archive/", "/"));
-  const blobs = await readObjects(
-    home.root,
-    paths.map((path) => `${then}:./${path}`),
-  );
-  return rulesBefore(paths.map((path, index) => ({ path, status: "changed", before: blobs[index]?.toString() })));
 }

@@ -1,8 +1,9 @@
 import { freePath } from "../../core/edits.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
-import { addItemOnce, resolveItem } from "../../core/inbox.ts";
+import { addItemOnce, parseInbox, resolveItem } from "../../core/inbox.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
+import { INBOX } from "../../core/pages/paths.ts";
 import { clip, count, joinLines, localDate, oneLine } from "../../core/text.ts";
 import { archivePath, findChores, isOlderThan, OLD_ITEM_DAYS, STALE_DAYS, vouchedAt } from "../../core/trust/grooming.ts";
 import { holdsTrue } from "../../core/trust/standing.ts";
@@ -14,7 +15,7 @@ import { lastCommitTimes } from "../../store/history.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
 import { findRepositories } from "../../store/repositories.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
-import { newItem, readOpenItems } from "../inbox/items.ts";
+import { newItem } from "../inbox/items.ts";
 import { planRecord } from "../pages/draft.ts";
 import { decide, type PageUpdate, type Proposal } from "./plan.ts";
 import { findDriftedRecords } from "./record-drift.ts";
@@ -45,12 +46,17 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
     isUndated ? await lastCommitTimes(home.root) : new Map(),
   );
 
-  const open = readOpenItems(home);
+  const items = parseInbox(readHomeFile(home, INBOX) ?? "");
   const records = pages.filter((page) => page.kind === "record" && holdsTrue(page, approvals));
-  const drifted = (await findDriftedRecords(records, repositories))
-    .map(({ record, cause }) => newItem(context, "task", record.scope || "org", `Check the record ${record.path}: ${cause}`))
-    .filter(({ summary }) => !open.some((item) => item.summary === summary));
-  const old = open.filter((item) => inScope(item) && isOlderThan(OLD_ITEM_DAYS, item.date, now));
+  const drifted = (await findDriftedRecords(records, repositories)).flatMap(({ record, cause, at }) => {
+    const summary = `Check the record ${record.path}: ${cause}`;
+    // Closing the item says that the record still holds, until the code changes on a later day.
+    const isKnown = items.some(
+      (item) => item.summary === summary && (item.resolved ?? today) >= localDate(new Date(Math.min(at, now.getTime()))),
+    );
+    return isKnown ? [] : [newItem(context, "task", record.scope || "org", summary)];
+  });
+  const old = items.filter((item) => item.resolved === undefined && inScope(item) && isOlderThan(OLD_ITEM_DAYS, item.date, now));
   const drafts = [
     ...new Map(unrecorded.map((page) => planRecord(context, home, page)).map((draft) => [draft.path, draft])).values(),
   ];

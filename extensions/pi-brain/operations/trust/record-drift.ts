@@ -9,6 +9,13 @@ import { listOf } from "../../core/yaml/values.ts";
 import { changedFiles, lastCommitTimes } from "../../store/history.ts";
 import type { Repositories } from "../../store/repositories.ts";
 
+export interface Drift {
+  record: Entry;
+  cause: string;
+  /** When the code last changed, or 0 if it is gone. */
+  at: number;
+}
+
 /** When each file last changed, for those that did since `since`. */
 async function changeTimes(folder: string, since: number): Promise<Map<string, number>> {
   const times = await lastCommitTimes(folder, since);
@@ -22,7 +29,7 @@ async function changeTimes(folder: string, since: number): Promise<Map<string, n
 export async function findDriftedRecords(
   records: readonly Entry[],
   { roots, declared, folders }: Repositories,
-): Promise<{ record: Entry; cause: string }[]> {
+): Promise<Drift[]> {
   const since = records.reduce((earliest, record) => Math.min(earliest, approvedAt(record) ?? Infinity), Infinity);
   const changes = new Map(
     await Promise.all(
@@ -41,22 +48,16 @@ export async function findDriftedRecords(
     const isPresent = (entry: string): boolean =>
       places.some((cwd) => existsSync(join(cwd, entry)) || (entry.includes("*") && globSync(entry, { cwd }).length > 0));
     const gone = places.length > 0 && (allPresent || !isShared(record.scope)) ? entries.filter((entry) => !isPresent(entry)) : [];
-    if (gone.length > 0) return [{ record, cause: `its code is gone (${firstLines(gone, 5).join(", ")})` }];
+    if (gone.length > 0) return [{ record, cause: `its code is gone (${firstLines(gone, 5).join(", ")})`, at: 0 }];
 
     const implemented = globMatcher(entries);
     const changed = places.flatMap((folder) =>
       [...(changes.get(folder) ?? [])].filter(([path, time]) => time > (approvedAt(record) ?? Infinity) && implemented(path)),
     );
-    return changed.length === 0
+    const paths = changed.map(([path]) => path);
+    const at = changed.reduce((latest, [, time]) => Math.max(latest, time), 0);
+    return paths.length === 0
       ? []
-      : [
-          {
-            record,
-            cause: `its code has changed since approval (${firstLines(
-              changed.map(([path]) => path),
-              5,
-            ).join(", ")})`,
-          },
-        ];
+      : [{ record, cause: `its code has changed since approval (${firstLines(paths, 5).join(", ")})`, at }];
   });
 }
