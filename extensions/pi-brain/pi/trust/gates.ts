@@ -1,9 +1,7 @@
 import {
-  type BeforeAgentStartEventResult,
   type EditToolCallEvent,
   type ExtensionContext,
   isToolCallEventType,
-  type SessionBeforeCompactEvent,
   type ToolCallEvent,
   type ToolCallEventResult,
   type ToolResultEvent,
@@ -13,8 +11,6 @@ import {
 import { firstLines, joinLines } from "../../core/text.ts";
 import { gateCommand } from "../../operations/trust/command-gate.ts";
 import { gateWrite } from "../../operations/trust/gate.ts";
-import { harvest } from "../../operations/trust/harvest.ts";
-import { recordsForPrompt } from "../../operations/trust/inject.ts";
 import { noteOnRead } from "../../operations/trust/read-note.ts";
 import { SeenPages } from "../../operations/trust/seen.ts";
 import { type Baseline, compareWith, takeBaseline } from "../../operations/trust/shell-watch.ts";
@@ -22,7 +18,6 @@ import { readBytes, realPath } from "../../store/files.ts";
 import { grantsFile } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
 import type { Session } from "../session.ts";
-import { isBrainstorming } from "../thinking/storm-state.ts";
 import { previewWrite, redirectWrite, resolveAsPi } from "./preview.ts";
 
 const MAX_FINDINGS = 15;
@@ -48,7 +43,7 @@ export class Gates {
   }
 
   /** Once found, the home stays until a reload: removing the pointer or the config must not lift the gates. */
-  #homeOf(ctx: ExtensionContext): Home | undefined {
+  homeOf(ctx: ExtensionContext): Home | undefined {
     this.#home ??= this.#session.home(ctx);
     return this.#home;
   }
@@ -79,7 +74,7 @@ export class Gates {
       (file) => this.#planned.get(realPath(file))?.text ?? readBytes(file)?.toString(),
     );
     const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
-    const home = this.#homeOf(ctx);
+    const home = this.homeOf(ctx);
     const passage = await gateWrite(context, home, this.seen, write);
     if ("blocked" in passage) return passage.blocked;
     if (passage.text !== write.after) redirectWrite(event, write, passage.text);
@@ -92,7 +87,7 @@ export class Gates {
 
   async #beforeShell(call: string, command: string, ctx: ExtensionContext): Promise<string | undefined> {
     if (this.#session.agent === "background") return "Background work has no shell. Use read and the brain's tools.";
-    const home = this.#homeOf(ctx);
+    const home = this.homeOf(ctx);
     if (!home) return undefined;
     const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
     const refusal = await gateCommand(context, home, command);
@@ -118,7 +113,7 @@ export class Gates {
   ): Promise<string | undefined> {
     const baseline = this.#baselines.get(toolCallId);
     if (baseline) return this.#afterShell(baseline, ctx);
-    const home = this.#homeOf(ctx);
+    const home = this.homeOf(ctx);
     if (isError) return undefined;
     if (!parentToolCallId && (toolName === "brain_why" || toolName === "brain_propose")) {
       this.seen.send(content.flatMap((part) => (part.type === "text" && part.text.match(/wiki\/.+?\.md\b/g)) || []));
@@ -142,26 +137,5 @@ export class Gates {
     if (ctx.hasUI) ctx.ui.notify(report, "warning");
     else console.error(report);
     return `${report}\nThe person has been told. If your command did this and they did not ask for it, undo it and say so.`;
-  }
-
-  /** Records arrive as a message after the prompt, so that the earlier part of the request stays as it was. */
-  async beforePrompt(prompt: string, ctx: ExtensionContext): Promise<BeforeAgentStartEventResult | undefined> {
-    const home = this.#homeOf(ctx);
-    const content = home && (await recordsForPrompt(await this.#session.context(ctx, "model"), home, this.seen, prompt));
-    return content ? { message: { customType: "brain-records", content, display: false } } : undefined;
-  }
-
-  async beforeCompaction({ preparation }: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<undefined> {
-    const home = this.#homeOf(ctx);
-    if (!home || this.#session.agent === "background" || isBrainstorming(ctx)) return undefined;
-    const said = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages].flatMap((message) => {
-      if (message.role !== "user") return [];
-      return typeof message.content === "string"
-        ? [message.content]
-        : message.content.flatMap((part) => (part.type === "text" ? [part.text] : []));
-    });
-    await harvest(await this.#session.context(ctx, "model"), home, said);
-    this.#session.changed(ctx);
-    return undefined;
   }
 }

@@ -18,12 +18,16 @@ export function registerGates(session: Session): void {
     GATED_TOOLS.includes(event.toolName) ? (await gates()).beforeCall(event, ctx) : undefined,
   );
   pi.on("tool_result", async (event, ctx) => ((loaded ?? session.home(ctx)) ? (await gates()).afterCall(event, ctx) : undefined));
-  pi.on("before_agent_start", async (event, ctx) =>
-    event.messageType === "user" && session.home(ctx) ? (await gates()).beforePrompt(event.prompt, ctx) : undefined,
-  );
-  pi.on("session_before_compact", async (event, ctx) =>
-    session.home(ctx) ? (await gates()).beforeCompaction(event, ctx) : undefined,
-  );
+  pi.on("before_agent_start", async (event, ctx) => {
+    if (event.messageType !== "user" || !session.home(ctx)) return undefined;
+    const [open, { injectRecords }] = [await gates(), await late(() => import("./conversation.ts"))];
+    const home = open.homeOf(ctx);
+    return home && injectRecords(session, ctx, home, open.seen, event.prompt);
+  });
+  pi.on("session_before_compact", async (event, ctx) => {
+    const home = session.home(ctx);
+    if (home) await (await late(() => import("./conversation.ts"))).harvestMessages(session, ctx, home, event);
+  });
   pi.on("turn_start", () => loaded?.startTurn());
   pi.on("session_compact", () => loaded?.seen.clear());
   pi.on("session_tree", () => loaded?.seen.clear());
