@@ -40,9 +40,12 @@ export interface Repositories {
   roots: Root[];
 }
 
-/** Finds each scope's code: by this checkout's own links, then the config, then the scope's project page. */
-export async function findRepositories(home: Home, cwd: string, env: NodeJS.ProcessEnv): Promise<Repositories> {
-  const { pages, scopes: wikiScopes } = await withCatalog(home, (catalog) => catalog.remember(projectPages));
+/**
+ * Finds each scope's code: by this checkout's own links, then the scope's project page, then the config.
+ * A caller that reads the catalog anyway passes `known`, which saves a second refresh.
+ */
+export async function findRepositories(home: Home, cwd: string, env: NodeJS.ProcessEnv, known?: Projects): Promise<Repositories> {
+  const { pages, scopes: wikiScopes } = known ?? (await withCatalog(home, projectsOf));
   const active = readConfig(home).activeRepos;
   const projects = resolvePath(home.root, env.BRAIN_PROJECTS_ROOT || "~/projects");
   const links = checkouts.read(home);
@@ -104,7 +107,14 @@ interface ProjectPage {
   url: string;
 }
 
-function projectPages(catalog: Catalog): { pages: ProjectPage[]; scopes: string[] } {
+interface Projects {
+  pages: ProjectPage[];
+  scopes: string[];
+}
+
+export const projectsOf = (catalog: Catalog): Projects => catalog.remember(projectPages);
+
+function projectPages(catalog: Catalog): Projects {
   const pages = catalog.entries("type = 'page' AND kind = 'project'");
   return {
     pages: pages

@@ -2,9 +2,6 @@ import type { Entry } from "../pages/entry.ts";
 import { bodyOf } from "../pages/split.ts";
 import { keyTerms, opposite, proposalOf, sentencesOf, sharedTerms, stanceOf } from "./stance.ts";
 
-export { rejectedAlternatives } from "./alternatives.ts";
-export { keyTerms } from "./stance.ts";
-
 /** The share of an option's terms that is evidence by itself, and the share that needs more evidence beside it. */
 const MOST = 0.75;
 const HALF = 0.5;

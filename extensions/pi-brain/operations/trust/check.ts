@@ -12,7 +12,7 @@ import { pathWithin, realPath } from "../../store/files.ts";
 import { repositoryRoot } from "../../store/git.ts";
 import { grantsInEffect } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
-import { findRepositories, sitesOf } from "../../store/repositories.ts";
+import { findRepositories, projectsOf, sitesOf } from "../../store/repositories.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome } from "../sync/sync.ts";
 import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
@@ -31,26 +31,22 @@ export async function check(context: Context, input: CheckInput): Promise<Outcom
     throw new BrainError(
       `${context.cwd} is not in a git repository, so there is no diff to check. Use \`pi-brain sync --check\`.`,
     );
-  const problems = await checkChanges(context, home, realPath(top), input);
-  return problemsOutcome(problems, input.scope === undefined ? await unknownScopeNote(context, home) : undefined);
+  const { problems, unapplied } = await checkChanges(context, home, realPath(top), input);
+  // A checkout that is not recognised would pass in silence, and CI with it.
+  const note = `This checkout is no scope's code, so the constraints of ${unapplied.join(", ")} were not applied. If it is, pass --scope or run \`pi-brain link\`.`;
+  return problemsOutcome(problems, unapplied.length > 0 ? note : undefined);
 }
 
-/** A checkout that is not recognised would pass in silence, and CI with it. */
-async function unknownScopeNote({ cwd, env }: Context, home: Home): Promise<string | undefined> {
-  const { project, scope } = await findRepositories(home, cwd, env);
-  if (project === undefined || scope) return undefined;
-  const rules = await withCatalog(home, rulesOf);
-  const scopes = new Set(
-    rules.filter((rule) => rule.binds && rule.globs.length > 0 && !isShared(rule.scope)).map((rule) => rule.scope),
-  );
-  return scopes.size === 0
-    ? undefined
-    : `This checkout is no scope's code, so the constraints of ${[...scopes].join(", ")} were not applied. If it is, pass --scope or run \`pi-brain link\`.`;
+interface Findings {
+  problems: Problem[];
+  /** For a checkout of no known scope, the scopes that constrain paths. */
+  unapplied: string[];
 }
 
 /** The problems in a diff of the repository at `top`: by the constraints and, for the home's own files, by its rules. */
-export async function checkChanges(context: Context, home: Home, top: string, input: CheckInput): Promise<Problem[]> {
-  const found = await findRepositories(home, context.cwd, context.env);
+export async function checkChanges(context: Context, home: Home, top: string, input: CheckInput): Promise<Findings> {
+  const { rules, projects } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), projects: projectsOf(catalog) }));
+  const found = await findRepositories(home, context.cwd, context.env, projects);
   if (input.scope !== undefined && !found.scopes.includes(input.scope))
     throw new BrainError(`There is no scope "${input.scope}". The home has: ${found.scopes.join(", ")}.`);
   const named =
@@ -58,7 +54,6 @@ export async function checkChanges(context: Context, home: Home, top: string, in
       ? []
       : [{ folder: found.project ?? top, isHome: false, hasScope: (scope: string) => scope === input.scope }];
   const repositories = { roots: [...found.roots, ...named] };
-  const rules = await withCatalog(home, rulesOf);
   const { approvals } = readConfig(home);
   const inHome = (path: string): string | undefined =>
     pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
@@ -104,8 +99,11 @@ export async function checkChanges(context: Context, home: Home, top: string, in
       ),
     ];
   });
-  return [
-    ...problems,
-    ...homeCommitProblems(ofHome, approvals, { isAgent, agreedTo: (path) => grants.get(join(home.root, path))?.digest }),
-  ];
+  const committer = { isAgent, agreedTo: (path: string) => grants.get(join(home.root, path))?.digest };
+  const isUnknown = found.project !== undefined && !(input.scope ?? found.scope);
+  const scoped = isUnknown ? rules.filter(({ binds, globs, scope }) => binds && globs.length > 0 && !isShared(scope)) : [];
+  return {
+    problems: [...problems, ...homeCommitProblems(ofHome, approvals, committer)],
+    unapplied: [...new Set(scoped.map(({ scope }) => scope))],
+  };
 }

@@ -4,11 +4,10 @@ import type { Amendment } from "../../core/edits.ts";
 import { type TextTest, withoutLines, withoutStrings } from "../../core/trust/forgetting.ts";
 import { TASKS } from "../../core/work/task.ts";
 import { pathWithin, readBytes } from "../../store/files.ts";
-import { type Home, hasFile } from "../../store/home.ts";
-import { LOCAL } from "../../store/local.ts";
+import type { Home } from "../../store/home.ts";
+import { LOCAL, TRASH } from "../../store/local.ts";
 import { LEDGER } from "../../store/work/ledger.ts";
 
-const TRASH = `${LOCAL}/trash`;
 const STATE_FILES = [
   `${LOCAL}/detached.txt`,
   `${LOCAL}/deepdives.json`,
@@ -25,9 +24,7 @@ function filesUnder(home: Home, folder: string): string[] {
 
 /** The copies of a page that the workspace keeps for Undo. */
 export function trashedCopies(home: Home, path: string): string[] {
-  return hasFile(home, TRASH)
-    ? filesUnder(home, TRASH).filter((copy) => copy.slice(TRASH.length).replace(/^\/[^/]+\//, "") === path)
-    : [];
+  return filesUnder(home, TRASH).filter((copy) => copy.slice(TRASH.length).replace(/^\/[^/]+\//, "") === path);
 }
 
 /** Blanks what models wrote, and what the product noted, wherever it is a trace of something forgotten. */

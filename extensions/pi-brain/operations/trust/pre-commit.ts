@@ -36,7 +36,7 @@ export async function preCommit(context: Context): Promise<Outcome> {
   if (!found) throw new BrainError("The hook runs in a git repository, and this folder is in none.");
   const top = realPath(found);
   const home = await homeOf(context, top);
-  const problems = await checkChanges(context, home, top, { staged: true });
+  const { problems } = await checkChanges(context, home, top, { staged: true });
   if (problems.some(isError)) return problemsOutcome(problems, "pi-brain stopped this commit.");
   const folder = pathWithin(top, home.root);
   if (folder !== undefined) await stageIndex(context, home, top, folder === "" ? "" : `${folder}/`);
