@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
@@ -11,7 +10,6 @@ import { seal } from "../../core/trust/seal.ts";
 import { authorName } from "../../store/git.ts";
 import { type Home, personalFolder } from "../../store/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
-import { withTemporaryFolder } from "../../store/temporary.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, optionalHome, requireHome, requirePerson } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
@@ -29,12 +27,9 @@ interface Input {
 }
 
 const LISTED = 20;
+const decoder = new TextDecoder();
 
-export function importFolder(context: Context, input: Input): Promise<Outcome> {
-  return withTemporaryFolder("import", (spool) => importThrough(spool, context, input));
-}
-
-async function importThrough(spool: string, context: Context, input: Input): Promise<Outcome> {
+export async function importFolder(context: Context, input: Input): Promise<Outcome> {
   const folder = surveyFolder(context.cwd, input.folder, input.as, optionalHome(context)?.root);
   // What one person kept for themselves never reaches a team's home by default, whichever scope is typed.
   const isPersonal =
@@ -46,7 +41,7 @@ async function importThrough(spool: string, context: Context, input: Input): Pro
   const scope = isPersonal ? PERSONAL_SCOPE : checkScope(input.scope ?? "");
   const home = isPersonal ? { root: personalFolder(context.env) } : requireHome(context);
 
-  const plan = await planImport(context, home, folder, { scope, unstated: input.unstated ?? "draft", spool });
+  const plan = await planImport(context, home, folder, scope, input.unstated ?? "draft");
   const what = formatAmounts(plan);
   const origin = `the ${FORMAT_NAMES[folder.format]} ${basename(folder.root)}`;
   const change = `${what} from ${origin} into ${isPersonal ? `your personal brain (${home.root})` : `${plan.shelf}/`}`;
@@ -55,45 +50,38 @@ async function importThrough(spool: string, context: Context, input: Input): Pro
   if (!what) return { text: joinLines(`Nothing new to import from ${origin}.`, details), data };
   if (input.dry_run) return { text: joinLines(`Would import ${change}. Nothing was written.`, listPages(plan), details), data };
 
-  // Read once, so that the seal covers exactly what was shown.
-  const sealed = new Map(plan.pages.filter(({ seals }) => seals).map(({ path, file }) => [path, readFileSync(file, "utf8")]));
+  const sealed = plan.pages.filter(({ seals }) => seals);
   const replacesAdr = folder.format === "adrs" && plan.pages.some(({ before }) => before !== undefined);
   const person =
-    sealed.size > 0 || replacesAdr ? requirePerson(context, "Importing ADRs that count as approved") : context.person;
-  const question = `Import ${what}${sealed.size > 0 ? `, and approve ${sealed.size} as shown` : ""}?`;
+    sealed.length > 0 || replacesAdr ? requirePerson(context, "Importing ADRs that count as approved") : context.person;
+  const question = `Import ${what}${sealed.length > 0 ? `, and approve ${sealed.length} as shown` : ""}?`;
   const shown = joinLines(
     `Imports ${change}.`,
     listPages(plan),
     details,
-    [...sealed].map(([path, text]) => `\n=== ${path}\n${text}`),
+    sealed.map(({ path, bytes }) => `\n=== ${path}\n${decoder.decode(bytes)}`),
   );
   if (person && !(await person.confirm(question, shown))) return declined();
 
   context.progress?.(`Writing ${what}`);
   context.signal?.throwIfAborted();
   if (isPersonal) await writablePersonalHome(context);
-  await applyChanges(home, [
-    ...(await changesOf(context, home, plan, sealed)),
-    logLine(context.now(), `import: ${what} from ${origin}`),
-  ]);
+  await applyChanges(home, [...(await changesOf(context, home, plan)), logLine(context.now(), `import: ${what} from ${origin}`)]);
+  // The catalog now reads every page again. Left to the garbage collector, these would still be in memory then.
+  for (const { bytes } of plan.pages) bytes.buffer.transfer(0);
   context.progress?.("Indexing");
   await views({ ...context, homeFolder: home.root });
   return {
-    text: joinLines(`Imported ${change}.`, sealed.size > 0 && `Sealed ${count(sealed.size, "page")}.`, details),
+    text: joinLines(`Imported ${change}.`, sealed.length > 0 && `Sealed ${count(sealed.length, "page")}.`, details),
     data,
   };
 }
 
-async function changesOf(
-  context: Context,
-  home: Home,
-  plan: ImportPlan,
-  approved: ReadonlyMap<string, string>,
-): Promise<Change[]> {
+async function changesOf(context: Context, home: Home, plan: ImportPlan): Promise<Change[]> {
   const approver = { by: await authorName(home.root), at: context.now().toISOString() };
-  const pages = plan.pages.map(({ path, before, file, seals }): Change => {
-    if (before === undefined && !seals) return { path, copyOf: file };
-    const text = approved.get(path) ?? readFileSync(file, "utf8");
+  const pages = plan.pages.map(({ path, before, bytes, seals }): Change => {
+    if (before === undefined && !seals) return { path, bytes };
+    const text = decoder.decode(bytes);
     return { path, before, after: seals ? seal(text, approver) : text, verbatim: true };
   });
   return [...pages, ...plan.attachments, ...plan.memory];

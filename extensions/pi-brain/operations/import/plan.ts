@@ -1,5 +1,4 @@
-import { writeFileSync } from "node:fs";
-import { basename, join, posix } from "node:path";
+import { basename, posix } from "node:path";
 import { type Change, freePath } from "../../core/edits.ts";
 import { adrKeys, noteKeys } from "../../core/import/keys.ts";
 import { originalResolver } from "../../core/import/links.ts";
@@ -26,8 +25,8 @@ export interface PlannedPage {
   path: string;
   /** What an earlier import wrote there, if this replaces it. */
   before: string | undefined;
-  /** A temporary file with the new text, not yet sealed. A large vault would not fit in memory. */
-  file: string;
+  /** The new text, not yet sealed. Bytes take half the memory of a string, and can be freed at will. */
+  bytes: Uint8Array<ArrayBuffer>;
   /** An ADR's status; "" for a note. */
   status: string;
   seals: boolean;
@@ -69,16 +68,14 @@ interface Work {
   moves: Map<string, string>;
 }
 
-export interface Options {
-  scope: string;
-  /** The status of an ADR that states none. */
-  unstated: string;
-  /** A temporary folder for the pages. */
-  spool: string;
-}
-
-export async function planImport(context: Context, home: Home, folder: Folder, options: Options): Promise<ImportPlan> {
-  const { scope } = options;
+/** `unstated` is the status of an ADR that states none. */
+export async function planImport(
+  context: Context,
+  home: Home,
+  folder: Folder,
+  scope: string,
+  unstated: string,
+): Promise<ImportPlan> {
   const isAdrs = folder.format === "adrs";
   const read = await readPages(context, folder);
   const plan: ImportPlan = {
@@ -112,7 +109,7 @@ export async function planImport(context: Context, home: Home, folder: Folder, o
     taken.add(to);
   }
   await addAttachments(work, wanted);
-  await addPages(work, earlier, options);
+  await addPages(work, earlier, unstated);
   return plan;
 }
 
@@ -173,7 +170,7 @@ async function addAttachments(work: Work, wanted: (path: string) => string): Pro
   }
 }
 
-async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, { unstated, spool }: Options): Promise<void> {
+async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unstated: string): Promise<void> {
   const { context, home, folder, plan, readings, resolve, moves } = work;
   const relocation = relocationOf(work);
   const adrs = new Map(readings.flatMap(({ path, adr }) => (adr ? [[path, adr]] : [])));
@@ -194,13 +191,11 @@ async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, { un
     const ours = { ...keys, imported_from: `${basename(folder.root)}/${from}` };
     const { text, remark } = importedPage(readAgain(folder, reading), ours, relocation, reading);
     const status = adr ? String(keys.status) : "";
-    const file = join(spool, `${plan.pages.length}`);
-    writeFileSync(file, text);
     plan.pages.push({
       from,
       path: moves.get(from) ?? from,
       before,
-      file,
+      bytes: new TextEncoder().encode(text),
       status,
       seals: claimsApproval(status),
     });
