@@ -71,6 +71,12 @@ describe("supersession", () => {
     [section("Accepted, superseded by 0002 on 2021-03-04"), ["0002"]],
     [section("Superseded on 2021-03-04 by [[0002-a|A]]"), ["0002-a"]],
     [section("Accepted. Partially superseded by [ADR-2](0002-a.md)"), []],
+    [section("Superseded, see [ADR 2](0002-a.md)"), ["0002-a.md"]],
+    [section("Superseded by the decision in ADR [#2](0002-a.md)"), ["0002-a.md"]],
+    [section("[Superseded](0002-a.md)"), ["0002-a.md"]],
+    [section("Superseded\n\nAmends [3](0003-b.md)\n\nSee [2](0002-a.md)"), ["0002-a.md"]],
+    [section("Superseded\n\nSupersedes [3](0003-b.md)"), []],
+    [titled("## Links\n\n* [Superseded by] [ADR-2](0002-a.md)"), ["0002-a.md"]],
     [titled("- Status: superseded by 20210304-use-gas"), ["20210304-use-gas"]],
     [titled("## Links\n\n* Superseded by [ADR-2][two]"), ["ADR-2"]],
     [`---\nsuperseded-by: [2, ADR-3]\n---\n${titled("")}`, ["2", "ADR-3"]],
@@ -103,9 +109,16 @@ describe("dates", () => {
 it("tells templates and indexes from decisions about them", () => {
   const isLeftOut = (path, text = "# Fire") => isFurniture(readOriginal(path, text));
   const furniture = ["README.md", "a/index.md", "0000-template.md", "adr-template-bare-minimal.md", "templates/short.md"];
+  furniture.push("0000-index.md", "999-template.md", "NNNN-title.md", "YYYY-MM-DD-title.md", "adr_template_for_spikes.md");
   expect(furniture.filter((path) => !isLeftOut(path))).toEqual([]);
   expect(["0003-template-engine.md", "0004-index.md", "0005-gas/README.md"].filter((path) => isLeftOut(path))).toEqual([]);
+  expect(isLeftOut("template-engine.md", section("Accepted"))).toBe(false);
   expect(isLeftOut("blank.md", "# {short title of solved problem and solution}")).toBe(true);
+});
+
+it("reads a header that is indented with tabs, and leaves the text's tabs", () => {
+  const { page } = readOriginal("a.md", "---\naliases:\n\t- Ash\n---\n\tcode\n");
+  expect(page).toMatchObject({ fields: { aliases: ["Ash"] }, body: "\tcode\n" });
 });
 
 describe("bad input", () => {

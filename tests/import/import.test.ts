@@ -2,7 +2,7 @@ import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
 import { importFolder } from "../../extensions/pi-brain/operations/import/import.ts";
-import { Folder, makeHome, page, person } from "../support/home.ts";
+import { Folder, makeHome, makeRepository, page, person } from "../support/home.ts";
 import { cliKilledAt, killPoints } from "../support/kills.ts";
 import { startPi } from "../support/pi.ts";
 
@@ -47,6 +47,24 @@ describe("importing ADRs", () => {
     expect(home.json("sync", "--check").problems).toEqual([]);
     expect(home.json("ask", "fire with gas").hits[0].path).toBe("wiki/shop/adrs/0002-fire-with-gas.md");
     expect(folder.snapshot()).toEqual(original);
+  });
+
+  it("brings pictures from elsewhere in the repository, and names the links that it cannot keep", async () => {
+    const links = "![a](../images/a.png) ![b](../images/private.png) [code](../../src/kiln.ts) [all](README.md)";
+    const repository = makeRepository({
+      ".gitignore": "private.png\n",
+      "docs/adr/0001-fire.md": `${adr("1. Fire", "Accepted")}\n${links}\n`,
+      "docs/adr/README.md": "# Decisions\n",
+      "docs/images/a.png": "a",
+      "docs/images/private.png": "b",
+      "src/kiln.ts": "",
+    });
+    const [home, folder] = [await makeHome(), { root: repository.path("docs/adr") }];
+    const { text, data } = await run(home, folder);
+    expect(data.attachments).toEqual(["wiki/shop/adrs/images/a.png"]);
+    expect(home.read("wiki/shop/adrs/0001-fire.md")).toContain("![a](images/a.png)");
+    expect(text).toContain("not imported: ../images/private.png, ../../src/kiln.ts, README.md");
+    expect((await run(home, folder)).text).toContain("Nothing new");
   });
 
   it("writes nothing on a dry run, a no, a cancel, or with nobody to ask", async () => {
@@ -203,7 +221,10 @@ describe("importing into the personal brain", () => {
   });
 
   it("appends pi-pai-lite's memory once, and later only what is new", () => {
-    const [user, personal] = [new Folder().write({ ".pi/pai/learnings.md": "# Learnings\n\n- Dry slowly\n" }), new Folder()];
+    const [user, personal] = [
+      new Folder().write({ ".pi/pai/memory/learnings.md": "# Learnings\n\n- Dry slowly\n" }),
+      new Folder(),
+    ];
     const take = () => user.cli("import", ".pi/pai", { PI_BRAIN_PERSONAL: personal.root }).out;
     expect(take()).toContain("Imported 1 memory file");
     expect(take()).toContain("Nothing new");

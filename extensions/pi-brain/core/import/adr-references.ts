@@ -13,7 +13,7 @@ const REFERENCE = new RegExp(
     .join("|"),
   "iuy",
 );
-const BETWEEN = /(?:[\s,;:&*_`"'|-]|\b(?:and|by)\b|\([^()[\]]*\))*/iy;
+const BETWEEN = /(?:[\s,;:&*_`"'|\]-]|\b(?:and|by)\b|\([^()[\]]*\))*/iy;
 /** A template leaves `[link]`, `ADR-0000` or `[xxx](yyyymmdd-xxx.md)` behind. */
 const REAL = /^(?!.*xxx).*(?:[1-9]|\.md$)/i;
 

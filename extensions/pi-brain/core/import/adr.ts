@@ -67,8 +67,9 @@ export function readAdr(text: string, fields: Fields): Adr {
   ];
   const referencesBy = (label: RegExp, sentence: RegExp): string[][] =>
     [...valuesOf(label), ...linking.map((line) => sentence.exec(line)?.[1] ?? "")].flatMap(readReferences);
-  const supersededBy = referencesBy(SUPERSEDED_BY, SAYS_SUPERSEDED);
   const status = readStatus(stated);
+  const named = referencesBy(SUPERSEDED_BY, SAYS_SUPERSEDED);
+  const supersededBy = named.length === 0 && status === "superseded" ? firstLinkIn(stated) : named;
   const names = parts.map(({ name }) => name);
   return {
     stated: oneLine(stated[0] ?? ""),
@@ -81,6 +82,12 @@ export function readAdr(text: string, fields: Fields): Adr {
       (names.some((name) => /^decisions?$/.test(name)) &&
         (stated.length > 0 || names.some((name) => /^(?:context|consequences)\b/.test(name)))),
   };
+}
+
+/** However "Superseded, see [ADR 7](…)" is worded, its link leads to the successor. */
+function firstLinkIn(stated: readonly string[]): string[][] {
+  const line = stated.find((each) => each.includes("[") && /^\P{L}*(?:super[sc]ee?ded|replaced|see)\b/iu.test(each)) ?? "";
+  return readReferences(/\[.*/.exec(line)?.[0] ?? "").slice(0, 1);
 }
 
 /** Joins a line that ends in "by" or "supersedes" to the next, where the reference is. */

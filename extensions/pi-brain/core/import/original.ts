@@ -17,6 +17,7 @@ export interface Original {
 }
 
 const MAX_REPAIRS = 10;
+const HEADER = /^---.*?\n---/s;
 const KEY_AND_VALUE = /^([\p{L}\w][\p{L}\w -]{0,60}:[ \t]+|[ \t]{0,8}- )(\S.*)/u;
 
 /** Other tools forgive headers that YAML does not, such as `title: Kiln: v2`. Nothing in them is dropped. */
@@ -27,11 +28,17 @@ export function readOriginal(path: string, written: string): Original {
     const page = tryParse(() => parsePage(text));
     if (!(page instanceof ParseError)) {
       if (page.header && /^\s*\{/.test(text.slice(page.header.start, page.header.end))) break;
-      return { path, text, page, ...(repairs > 0 && { remark: "Values in its header were quoted, to make it valid YAML." }) };
+      return {
+        path,
+        text,
+        page,
+        ...(repairs > 0 && { remark: "Its header was not valid YAML, so values were quoted or tabs replaced." }),
+      };
     }
-    const quoted = quoteLine(text, page.line);
-    if (quoted === text) break;
-    text = quoted;
+    const spaced = text.replace(HEADER, (header) => header.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)));
+    const repaired = spaced === text ? quoteLine(text, page.line) : spaced;
+    if (repaired === text) break;
+    text = repaired;
   }
   return withHeaderAsText(path, clean);
 }

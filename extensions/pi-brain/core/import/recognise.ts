@@ -17,17 +17,23 @@ export const FORMAT_NAMES: Readonly<Record<Format, string>> = {
 
 const ADR_FOLDER = /(?:^|\/)(?:adrs?|(?:architecture[-_ ])?decisions?(?:[-_ ](?:records|log))?)$/i;
 const NUMBERED = /^(?:adr[-_ ]?\d|\d{3,})/i;
-const INDEX = /^(?:_?index|readme|toc|summary|_sidebar|contributing|changelog|license)(?:\.[\w-]{2,5})?$/;
-const TEMPLATE = /^(?:[\W_0nxy]|m?adr|decision|record|mm|dd)*template(?:[\W_]|m?adr|bare|minimal|short|long|full|nygard|v?\d)*$/;
+const INDEX = /^(?:0+[-_ ])?(?:_?index|readme|toc|summary|_sidebar|contributing|changelog|license)(?:\.[\w-]{2,5})?$/;
+const TEMPLATE = /^(?:[\W_\dnxy]|m?adr|decision|record|mm|dd)*template(?:[\W_]|m?adr|bare|minimal|short|long|full|nygard|v?\d)*$/;
+/** `template-for-spikes` is one, but `template-engine` may be a decision. */
+const MAYBE_TEMPLATE = /^(?:[\W_0]|m?adr|decision|record)*template[\W_]/;
+/** A name that still has the blanks for its number or date. */
+const BLANK_NAME = /^(?:adr[-_ ]?)?(?:n{3,4}|x{3,4}|yyyy-?mm-?dd)(?:[-_ ]|$)/;
 const PLACEHOLDER_TITLE = /^(?:adr[\w -]{0,6}[:.]? )?(?:[{[<]+(?:short )?title\b|number\. title$)/i;
 
 /** Whether a file of an ADR folder is its template, index or README. */
-export function isFurniture({ path, page }: Original): boolean {
+export function isFurniture({ path, text, page }: Original): boolean {
   const { dir, name } = posix.parse(path.toLowerCase());
   // Some give each decision a folder of its own.
   if (INDEX.test(name)) return !NUMBERED.test(posix.basename(dir));
   return (
     TEMPLATE.test(name) ||
+    BLANK_NAME.test(name) ||
+    (MAYBE_TEMPLATE.test(name) && readAdr(text, page.fields).status === undefined) ||
     (/(?:^|\/)_?templates?$/.test(dir) && !NUMBERED.test(name)) ||
     PLACEHOLDER_TITLE.test(titleOf({}, page.body))
   );

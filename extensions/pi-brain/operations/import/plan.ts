@@ -10,6 +10,7 @@ import type { Relocation } from "../../core/links/rewrite.ts";
 import { MEMORY_FILES } from "../../core/notes/memory.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { claimsApproval } from "../../core/pages/kinds.ts";
+import { clip } from "../../core/text.ts";
 import { allPaths } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
@@ -18,6 +19,7 @@ import type { Context } from "../context.ts";
 import { placeAttachment } from "./attachments.ts";
 import { type Folder, isAlwaysAttached } from "./folder.ts";
 import { planMemory } from "./memory.ts";
+import { linkedPaths, picturesOutside } from "./outside.ts";
 import { paced, type Reading, readAgain, readPages } from "./read.ts";
 
 export interface PlannedPage {
@@ -92,14 +94,16 @@ export async function planImport(
   const readings = folder.format === "pi-pai-lite" ? takeMemory(context, home, folder, read.readings, plan) : read.readings;
   const paths = readings.map(({ path }) => path);
   const known = await readHome(home, scope, isAdrs ? "decision" : "note");
-  const resolve = originalResolver(folder.format, [...paths, ...folder.others], readings);
+  const others = [...folder.others, ...(await picturesOutside(folder, readings))];
+  const resolve = originalResolver(folder.format, [...paths, ...others], readings);
   const work: Work = { context, home, folder, plan, known, readings, resolve, moves: new Map() };
 
   for (const path of isAdrs ? [] : adrFoldersIn(paths))
     plan.remarks.push({ path, cause: "Its files come as notes. To make them decisions, import this folder by itself." });
 
   const prefix = isAdrs ? commonFolder(paths) : "";
-  const wanted = (path: string): string => `${plan.shelf}/${path.startsWith(prefix) ? path.slice(prefix.length) : path}`;
+  const wanted = (path: string): string =>
+    `${plan.shelf}/${(path.startsWith(prefix) ? path.slice(prefix.length) : path).replace(/^(?:\.\.\/)+/, "")}`;
   const earlier = matchEarlier(readings, known.imported);
   const taken = new Set<string>();
   const isTaken = (path: string): boolean => taken.has(path) || hasFile(home, path);
@@ -108,7 +112,7 @@ export async function planImport(
     work.moves.set(path, to);
     taken.add(to);
   }
-  await addAttachments(work, wanted);
+  await addAttachments(work, others, wanted);
   await addPages(work, earlier, unstated);
   return plan;
 }
@@ -116,8 +120,10 @@ export async function planImport(
 /** Plans the memory files, and gives the other pages. */
 function takeMemory(context: Context, home: Home, folder: Folder, readings: readonly Reading[], plan: ImportPlan): Reading[] {
   const others: Reading[] = [];
+  const readingOf = (name: string): Reading | undefined => readings.find(({ path }) => posix.basename(path) === `${name}.md`);
+  const files = new Map(MEMORY_FILES.map((name) => [readingOf(name), name]));
   for (const reading of readings) {
-    const file = MEMORY_FILES.find((name) => reading.path === `${name}.md`);
+    const file = files.get(reading);
     const edit = file && planMemory(home, file, readAgain(folder, reading).text, context.now());
     if (!file) others.push(reading);
     else if (!edit) plan.unchanged++;
@@ -146,18 +152,18 @@ function commonFolder(paths: readonly string[]): string {
   return folder;
 }
 
-async function addAttachments(work: Work, wanted: (path: string) => string): Promise<void> {
+async function addAttachments(work: Work, others: readonly string[], wanted: (path: string) => string): Promise<void> {
   const { context, home, folder, plan, known, readings, resolve, moves } = work;
   const linked = new Set(readings.flatMap(({ path, links }) => links.map((link) => resolve(path, link))));
   const inScope = known.paths.filter((path) => path.startsWith(`${posix.dirname(plan.shelf)}/`));
   const byName = Map.groupBy(inScope, (path) => posix.basename(path));
   const taken = new Set<string>();
-  for await (const path of paced(context, "Reading attachments", folder.others)) {
+  for await (const path of paced(context, "Reading attachments", others)) {
     const namesakes = byName.get(posix.basename(path)) ?? [];
     const placed =
       linked.has(path) || isAlwaysAttached(folder, path)
         ? await placeAttachment(home, folder.root, path, wanted(path), { namesakes, taken })
-        : { path, cause: "No page links to it." };
+        : { path, cause: "It is not Markdown, and no page links to it." };
     if ("cause" in placed) {
       plan.skipped.push(placed);
       continue;
@@ -199,10 +205,16 @@ async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unst
       status,
       seals: claimsApproval(status),
     });
-    plan.remarks.push(...[remark ?? [], remarks].flat().map((cause) => ({ path: from, cause })));
+    plan.remarks.push(...[remark ?? [], remarks, leftBehind(work, reading)].flat().map((cause) => ({ path: from, cause })));
     plan.secrets += reading.secrets;
     if (adr?.stated === "" && status === "draft") plan.unstated++;
   }
+}
+
+/** Says which of a page's links worked where it was, and will not in the home. */
+function leftBehind({ folder, moves }: Work, reading: Reading): string[] {
+  const lost = linkedPaths(folder, reading).filter((path) => !moves.has(path));
+  return lost.length === 0 ? [] : [`It links to what is not imported: ${clip(lost.join(", "), 200)}`];
 }
 
 function relocationOf({ known, readings, resolve, moves }: Work): Relocation {

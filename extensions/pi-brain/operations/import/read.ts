@@ -17,7 +17,7 @@ import { type Folder, isAlwaysAttached, readPageText } from "./folder.ts";
 export interface Reading {
   path: string;
   fields: Fields;
-  /** Only where the folder has files whose fate depends on a link. */
+  /** Only where a link may decide a file's fate, or lead to one that is left behind. */
   links: Link[];
   adr: Adr | undefined;
   /** Its fingerprints: see `Imported`. */
@@ -50,7 +50,7 @@ const contentOf = ({ path, text }: Original): string => fingerprint(`${posix.bas
 export async function readPages(context: Context, folder: Folder): Promise<{ readings: Reading[]; skipped: Skipped[] }> {
   const readings: Reading[] = [];
   const skipped: Skipped[] = [];
-  const needsLinks = !folder.others.every((path) => isAlwaysAttached(folder, path));
+  const needsLinks = folder.format === "adrs" || !folder.others.every((path) => isAlwaysAttached(folder, path));
   let length = 0;
   for await (const path of paced(context, "Reading", folder.pages)) {
     const written = readPageText(folder.root, path);
@@ -67,7 +67,7 @@ export async function readPages(context: Context, folder: Folder): Promise<{ rea
     // A slice of a string keeps the whole of it alive, and a clone does not.
     const facts = structuredClone({
       fields: page.fields,
-      links: needsLinks ? extractLinks(text, page) : [],
+      links: needsLinks || text.includes("(../") ? extractLinks(text, page) : [],
       adr: folder.format === "adrs" ? readAdr(text, page.fields) : undefined,
     });
     const place = fingerprint(join(folder.root, path));
