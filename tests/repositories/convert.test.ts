@@ -20,6 +20,18 @@ function makeCode() {
   return repository.commit("Keep a log").write({ ...IGNORED, ".git/info/exclude": "/my notes.txt\n" });
 }
 
+/** Kills a conversion ever earlier, until the code has moved and the home is not yet there. */
+function halfConverted() {
+  const changes = Number(/changes: (\d+)/.exec(cliKilledAt(makeCode(), 0, "convert", "--yes").err)[1]);
+  for (let point = changes - 6; point > 0; point -= 6) {
+    const repository = makeCode();
+    const before = repository.snapshot();
+    cliKilledAt(repository, point, "convert", "--yes");
+    if (repository.has("files/src") && !repository.has("brain.config.yml")) return { repository, before };
+  }
+  throw new Error("No kill came between the renames.");
+}
+
 describe("convert", () => {
   it("moves the code with its history, and keeps ignored files ignored", () => {
     const repository = makeCode();
@@ -57,6 +69,20 @@ describe("convert", () => {
     expect(repository.snapshot()).toEqual({ ...before, "new.ts": "" });
   });
 
+  it.each(["--skip-worktree", "--assume-unchanged"])("keeps a local edit that %s hides out of the next commit", (flag) => {
+    const repository = makeCode();
+    repository.git("update-index", flag, "src/cart.ts");
+    repository.write({ "src/cart.ts": "// only on this machine\n" }).cli("convert", "--yes");
+    expect(repository.commit().git("show", "HEAD:files/src/cart.ts")).toBe("export {};");
+    expect(repository.read("files/src/cart.ts")).toContain("only on this machine");
+  });
+
+  it("waits for a bisect or a rebase to end", () => {
+    const repository = makeCode();
+    repository.git("bisect", "start");
+    expect(repository.cli("convert", "--yes").err).toContain("is under way");
+  });
+
   it("undoes itself if a step fails", async () => {
     const repository = makeCode();
     const before = repository.snapshot();
@@ -82,6 +108,15 @@ describe("convert", () => {
       expect(repository.git("status", "--porcelain", "--ignored")).toBe(whole.git("status", "--porcelain", "--ignored"));
     }
   }, 0);
+
+  it.each(["pi"])("is undone by the next run of %s, when a kill left the code half moved", async (door) => {
+    const { repository, before } = halfConverted();
+    if (door === "pi") await startPi(repository);
+    else expect(repository.cli(door).err).toContain("is now undone");
+    await expect.poll(() => repository.has(".pi-brain-convert"), { timeout: 30_000 }).toBe(false);
+    expect(repository.snapshot()).toEqual(before);
+    expect(repository.git("status", "--porcelain")).toBe("");
+  });
 
   it("as a tool, needs the person's yes, and brings the home's tools", async () => {
     const repository = makeCode();

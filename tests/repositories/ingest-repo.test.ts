@@ -43,6 +43,12 @@ describe("ingest-repo", () => {
     for (const path of ["wiki/shop/index.md", "wiki/shop/state.md"]) expect(home.read(path)).toContain("By hand.");
   });
 
+  it("reads a bare repository's files, not its objects", async () => {
+    const [home, folder] = [await makeHome(), new Folder()];
+    makeRepository(CODE).git("clone", "-q", "--bare", ".", folder.path("shop.git"));
+    expect(home.cli("ingest-repo", folder.path("shop.git")).out).toContain("the scope shop: 3 files");
+  });
+
   it("clones an address for the while, and says why when it cannot", async () => {
     const [home, repository, temporary] = [await makeHome(), makeRepository(CODE), new Folder()];
     const address = pathToFileURL(repository.root).href;

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
@@ -12,6 +12,7 @@ import { type Conversion, isThere, renameAll, settle, WORKSHOP, writeJournal } f
 import { withLock } from "../../store/write/lock.ts";
 import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
 import { createHome } from "../home/init.ts";
+import { conversionState, settleKilledConversion } from "./cut-short.ts";
 import { onboard, readCodebase, scopeFor } from "./onboard.ts";
 import { requireRepository } from "./scan.ts";
 
@@ -27,32 +28,26 @@ const STAYS = [".git", ".github", ".pi", ".brain", WORKSHOP];
 /** These stay too, unless git tracks something in them. */
 const REBUILDABLE = ["node_modules", "dist", "build", ".tmp"];
 const HOME_NAMES = /^(?:wiki|sources|log|brain\.config\.yml|readme\.md|agents\.md)$/i;
+/** What git keeps in its folder during each of these. Going on with one would bring the old paths back. */
+const UNDER_WAY = ["rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG"];
+/** The flags by which people hide local edits from git, and their letters in `git ls-files -v`. */
+const HIDING_FLAGS = { "--skip-worktree": /^s/i, "--assume-unchanged": /^[a-z]/ };
 const STAGED_HOME = `${WORKSHOP}/home`;
 
 export async function convert(context: Context, input: { subdir?: string; dry_run?: boolean }): Promise<Outcome> {
+  const undone = await settleKilledConversion(context.cwd);
+  if (undone) context.announce?.(undone);
   const root = requireRepository(context);
   const subdir = (input.subdir ?? "files").trim().replace(/^\.\/|\/$/g, "");
-  const state = join(await git(root, ["rev-parse", "--absolute-git-dir"]), "pi-brain");
-  const locked = <Result>(work: () => Promise<Result> | Result): Promise<Result> => {
-    mkdirSync(state, { recursive: true });
-    return withLock(state, work);
-  };
-  if (isThere(root, WORKSHOP)) {
-    if (input.dry_run)
-      throw new BrainError("An earlier conversion was cut short. Run convert without --dry-run, which first undoes it.");
-    // Only a conversion that ran here has a lock in git's own folder. A journal that came with a clone is not followed.
-    if (!isThere(state, "lock")) throw new BrainError(`${WORKSHOP} is in the way. Rename or remove it.`);
-    if ((await locked(() => settle(root))) === "finished")
-      return { text: `An earlier conversion had finished: ${root} is a home.`, data: { home: root }, reloads: true };
-  }
-
   const plan = await planConversion(context, root, subdir);
   const shown = await formatPlan(root, plan);
   if (input.dry_run) return { text: joinLines("A dry run: nothing was changed.", shown), data: { ...plan, dry_run: true } };
   if (!(await requirePerson(context, "Converting a repository").confirm(`Turn ${basename(root)} into a home?`, shown)))
     return declined();
 
-  await locked(async () => {
+  const state = await conversionState(root);
+  mkdirSync(state, { recursive: true });
+  await withLock(state, async () => {
     if (!isDeepStrictEqual(plan, await planConversion(context, root, subdir)))
       throw new BrainError(`${root} changed while you read, so nothing was moved. Try again.`);
     try {
@@ -82,10 +77,13 @@ async function planConversion(context: Context, root: string, subdir: string): P
   if (!/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,99}$/u.test(subdir) || HOME_NAMES.test(subdir))
     refuse(`"${subdir}" cannot hold the code. Give one new folder's name, such as files or code.`);
   if (isThere(root, subdir)) refuse(`${subdir} exists already. Name a new folder for the code, as in \`convert code\`.`);
+  if (isThere(root, WORKSHOP)) refuse(`${WORKSHOP} is in the way. Rename or remove it.`);
   if (!(await headCommit(root))) refuse("This repository has no commit. Commit the code first.");
   if (isThere(root, ".gitmodules")) refuse(`Submodules cannot be moved safely. ${elsewhere}`);
   if ((await tryGit(root, ["config", "--bool", "core.sparseCheckout"])) === "true")
     refuse(`This checkout is sparse. ${elsewhere}`);
+  const gitFolder = dirname(await conversionState(root));
+  if (UNDER_WAY.some((name) => isThere(gitFolder, name))) refuse("A rebase, a merge or the like is under way. Finish it first.");
   const { files } = (await readRevision(root, context.signal)).uncommitted;
   if (files > 0)
     refuse(`The tree is dirty: ${count(files, "file has", "files have")} uncommitted changes. Commit or stash them first.`);
@@ -160,7 +158,15 @@ async function stageIndex(root: string, state: string, { subdir }: Plan): Promis
   const input = entries.replace(/\t("?)([^/\n]*)/g, (whole, quote: string, top: string) =>
     STAYS.includes(top) ? whole : `\t${quote}${subdir}/${top}`,
   );
-  await git(root, ["update-index", "--index-info"], { input, env: { GIT_INDEX_FILE: join(state, "index.new") } });
+  const env = { GIT_INDEX_FILE: join(state, "index.new") };
+  await git(root, ["update-index", "--index-info"], { input, env });
+
+  const flagged = await gitList(root, ["ls-files", "-z", "-v"]);
+  const moved = (path: string): string => (STAYS.includes(path.split("/", 1)[0] ?? "") ? path : `${subdir}/${path}`);
+  for (const [flag, letter] of Object.entries(HIDING_FLAGS)) {
+    const paths = flagged.filter((line) => letter.test(line)).map((line) => `${moved(line.slice(2))}\0`);
+    if (paths.length > 0) await git(root, ["update-index", flag, "-z", "--stdin"], { input: paths.join(""), env });
+  }
 }
 
 /** The tree was clean, so whatever git now sees was ignored by a rule that has moved away or no longer fits. */

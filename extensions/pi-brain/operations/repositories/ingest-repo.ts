@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { POINTER } from "../../core/pages/paths.ts";
 import { isRemoteAddress, nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
@@ -21,7 +22,7 @@ import { type Codebase, onboard, readCodebase, scopeFor } from "./onboard.ts";
 const CLONE_LIMIT_MS = 300_000;
 
 export async function ingestRepository(context: Context, input: { target: string; scope?: string }): Promise<Outcome> {
-  const target = input.target.trim();
+  const target = addressIfBare(context, input.target.trim());
   const folder = isRemoteAddress(target) ? undefined : localFolder(context, target);
   const shown = folder ?? withoutCredentials(target);
   const scope = scopeFor(folder ? basename(folder) : nameInAddress(target), input.scope);
@@ -62,6 +63,12 @@ export async function ingestRepository(context: Context, input: { target: string
       `To use this home from the code, run \`pi-brain link ${scope} <dir>\`.`,
   );
   return { text, data: { ...done, home: home.root }, ...(site && { reloads: true }) };
+}
+
+/** A bare repository has no files to read until it is cloned. */
+function addressIfBare({ cwd }: Context, target: string): string {
+  const folder = resolvePath(cwd, target);
+  return ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name))) ? pathToFileURL(folder).href : target;
 }
 
 function localFolder({ cwd }: Context, target: string): string {

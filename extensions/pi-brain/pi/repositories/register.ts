@@ -14,8 +14,11 @@ export function registerRepositories(session: Session): void {
 
   const check = async (ctx: ExtensionContext, cwd: string, signal: AbortSignal): Promise<void> => {
     const { findRepositoryRoot, repositoryIndexStatus } = await late(() => import("../../store/repository-index.ts"));
+    const { settleKilledConversion } = await late(() => import("../../operations/repositories/cut-short.ts"));
     let text: string | undefined;
     try {
+      const undone = await settleKilledConversion(cwd);
+      if (undone && session.isOpen) ctx.ui.notify(undone, "warning");
       const root = findRepositoryRoot(cwd);
       text = root && `repo: ${(await repositoryIndexStatus(root, signal)).state}`;
     } catch (error) {
