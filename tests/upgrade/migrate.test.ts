@@ -56,6 +56,7 @@ describe("migrate", () => {
     squashed.cli("migrate");
     expect(squashed.read(".brain/legacy/prompts/brain-base.md")).toBe("Ours.\n");
     expect(squashed.read(".brain/overrides/skills/glaze/SKILL.md")).toBe("Ours.\n");
+    expect(squashed.read(".brain/legacy/tools/brain-links.mjs")).toBe("// ours\n");
     expect(squashed.read("tools/backup.sh")).toBe("# ours\n");
 
     const withoutGit = new Folder().write({ ...CONTENT, ...TOOL });

@@ -21,8 +21,7 @@ export function destinationOf(path: string, comparison: Comparison, isOldPackage
     if (comparison === "presumed" && STOCK_NAME.test(path)) return `${LEGACY}/${path}`;
     return `${OVERRIDES}/${path.replace(/^personas\/agents\//, "personas/")}`;
   }
-  const isUntouched = comparison === "same" || comparison === "presumed";
-  if (CODE.test(path)) return isUntouched ? "remove" : `${LEGACY}/${path}`;
+  if (CODE.test(path)) return comparison === "same" ? "remove" : `${LEGACY}/${path}`;
   if (path.startsWith("tools/")) return isOldPackage && comparison === "same" ? "remove" : "stay";
   if (!isOldPackage || !PROJECT.test(path) || comparison === "added") return "stay";
   return comparison === "same" ? "remove" : `${LEGACY}/${path}`;
