@@ -56,6 +56,8 @@ describe("an ADR's status", () => {
     [titled("## Options\n\n### Gas\n\nStatus: rejected\n\n### Status\n\nAccepted"), undefined],
     ["# Fire\n\n# Status\naccepted\n\n# Context\n", "accepted"],
     [`---\nStatus: "Accepted"\n---\n${titled("")}`, "accepted"],
+    [`---\nstatus: {accepted}\n---\n${titled("")}`, "accepted"],
+    [`---\nstatus: {proposed | accepted}\n---\n${titled("")}`, undefined],
     [`---\ntitle: ADR 1: Fire\nstatus: superseded by ADR-0002\n---\n${titled("")}`, "superseded"],
   ])("in %j is %s", (text, status) => {
     expect(read(text).status).toBe(status);
@@ -98,6 +100,12 @@ describe("dates", () => {
     "4.3.2021",
     "2021年3月4日",
   ])("reads %s", (date) => expect(readDate(date)).toBe("2021-03-04"));
+
+  it("finds one that stands alone under the title, or in a template's braces", () => {
+    expect(read(titled("*4 March 2021*")).date).toBe("*4 March 2021*");
+    expect(read(`---\ndate: {2021-03-04}\n---\n${titled("")}`).date).toBe("2021-03-04");
+    expect(read(titled("The kiln broke on 2021-03-04.")).date).toBe("");
+  });
 
   it("guesses neither an order nor a day", () => {
     expect(["04/03/2021", "2021-02-31", "YYYY-MM-DD"].map((date) => readDate(date))).toEqual([undefined, undefined, undefined]);

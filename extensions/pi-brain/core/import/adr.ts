@@ -2,10 +2,10 @@ import { type Heading, outlineOf } from "../pages/outline.ts";
 import { withoutComments } from "../pages/sections.ts";
 import { splitPage } from "../pages/split.ts";
 import { oneLine } from "../text.ts";
-import { type Fields, listOf } from "../yaml/values.ts";
+import { type Fields, fieldOf, isFields, listOf } from "../yaml/values.ts";
 import { readReferences } from "./adr-references.ts";
 import { isMenu, readStatus } from "./adr-status.ts";
-import { readDate } from "./dates.ts";
+import { ANY_DATE, readDate } from "./dates.ts";
 
 /** What an ADR says about itself, whichever tool wrote it. */
 export interface Adr {
@@ -53,7 +53,9 @@ export function readAdr(text: string, fields: Fields): Adr {
   const labels = top.flatMap(({ lines }) => labelsIn(lines));
   /** What the header holds under a name, or else the section and the first label that have it. */
   const valuesOf = (name: RegExp): string[] => {
-    const inHeader = Object.keys(fields).flatMap((key) => (name.test(key.toLowerCase()) ? listOf(fields, key).map(capped) : []));
+    const inHeader = Object.keys(fields).flatMap((key) =>
+      name.test(key.toLowerCase()) ? valuesIn(fields, key).map(capped) : [],
+    );
     const section = parts.find((part) => part.level <= 2 && name.test(part.name))?.lines ?? [];
     const labelled = labels.find(([label, value]) => value && name.test(label))?.slice(1) ?? [];
     return inHeader.length > 0 ? inHeader : [...section, ...labelled];
@@ -74,7 +76,11 @@ export function readAdr(text: string, fields: Fields): Adr {
   return {
     stated: oneLine(stated[0] ?? ""),
     status: supersededBy.length > 0 && status !== "rejected" ? "superseded" : status,
-    date: valuesOf(DATE)[0] ?? stated.find((line) => readDate(line.replace(/\[.*|\bby\b.*/, ""))) ?? "",
+    date:
+      valuesOf(DATE)[0] ??
+      stated.find((line) => readDate(line.replace(/\[.*|\bby\b.*/, ""))) ??
+      parts[0]?.lines.find(isOnlyDate) ??
+      "",
     supersedes: referencesBy(SUPERSEDES, SAYS_SUPERSEDES),
     supersededBy,
     isShaped:
@@ -82,6 +88,12 @@ export function readAdr(text: string, fields: Fields): Adr {
       (names.some((name) => /^decisions?$/.test(name)) &&
         (stated.length > 0 || names.some((name) => /^(?:context|consequences)\b/.test(name)))),
   };
+}
+
+/** People fill in MADR's `status: {…}` and leave the braces, which YAML reads as a map without values. */
+function valuesIn(fields: Fields, key: string): string[] {
+  const value = fieldOf(fields, key);
+  return isFields(value) && !Object.values(value).some(Boolean) ? Object.keys(value) : listOf(fields, key);
 }
 
 /** However "Superseded, see [ADR 7](…)" is worded, its link leads to the successor. */
@@ -94,6 +106,7 @@ function firstLinkIn(stated: readonly string[]): string[][] {
 const unwrap = (lines: readonly string[]): string[] =>
   lines.map((line, index) => (/(?:\bby|des)[*_:]{0,4}$/i.test(line) ? `${line} ${lines[index + 1] ?? ""}` : line));
 const capped = (line: string): string => line.slice(0, MAX_LINE).trim();
+const isOnlyDate = (line: string): boolean => /\d/.test(line) && /^[\s*_]*$/.test(line.replace(ANY_DATE, ""));
 const isEmptyLabel = (line: string): boolean => /\bby[*_ ]*:[*_ ]*(?:n\/?a|none|nothing|[-—–]|)\W*$/i.test(line);
 /** `**2. Status:**` → `status` */
 const nameOf = (text: string): string => /\p{L}(?:.*\p{L})?/u.exec(capped(text).toLowerCase())?.[0] ?? "";
