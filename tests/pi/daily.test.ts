@@ -59,6 +59,7 @@ describe("with a home", () => {
     await pi.prompt("And now?");
     const [first, last] = [pi.model.requests[0], pi.model.requests.at(-1)];
     expect(systemOf(first)).toContain("Must: Write plainly");
+    expect(systemOf(first).match(/(?<=<name>).*(?=<\/name>)/g)).toEqual(["brain-explore", "brain-notes"]);
     expect([last.messages[0], last.tools]).toEqual([first.messages[0], first.tools]);
   });
 

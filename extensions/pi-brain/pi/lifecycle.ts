@@ -1,16 +1,13 @@
-import type { ExtensionContext, ResourcesDiscoverResult } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { BrainError, messageOf } from "../core/errors.ts";
 import { late } from "../core/late.ts";
-import type { Home } from "../store/home.ts";
-import { listResources, resourcePath } from "../store/resources.ts";
+import { OVERRIDES } from "../core/pages/paths.ts";
+import { hasFile } from "../store/home.ts";
 import type { Session } from "./session.ts";
 import { activateTools } from "./tools.ts";
 
 /** Long enough for pi to draw its first screen, and for a burst of changes to count as one. */
 const BRIEFING_DELAY_MS = 150;
-
-/** The skills that need no home. */
-const STANDALONE_SKILLS = ["brain-explore", "brain-notes"];
 
 export function registerLifecycle(session: Session): void {
   const { pi } = session;
@@ -41,7 +38,15 @@ export function registerLifecycle(session: Session): void {
     briefSoon(ctx);
   });
 
-  pi.on("resources_discover", (event) => discoverResources(session.home(event)));
+  pi.on("resources_discover", async (event) => {
+    const home = session.home(event);
+    const hasOverrides = home && hasFile(home, OVERRIDES);
+    return hasOverrides ? (await late(() => import("./overrides.ts"))).discoverOverrides(home) : undefined;
+  });
+
+  pi.on("before_agent_start", async ({ systemPromptOptions: options }) => {
+    options.skills = (await late(() => import("./skills.ts"))).withOfferedSkills(options.skills);
+  });
 
   pi.on("before_agent_start", async (event, ctx) => {
     const home = session.home(ctx);
@@ -68,24 +73,4 @@ export function registerLifecycle(session: Session): void {
     clearTimeout(timer);
     if (session.usesCatalog) await (await late(() => import("../store/catalog/open.ts"))).closeCatalogs();
   });
-}
-
-/** Each resource is named once, as the override if there is one, so that pi sees no collisions. */
-function discoverResources(home: Home | undefined): ResourcesDiscoverResult {
-  const pathsOf = (folder: string, names: readonly string[]): string[] =>
-    names.map((name) => resourcePath(home, `${folder}/${name}`));
-  const addedBy = (folder: string): string[] => {
-    const shipped = listResources(undefined, folder);
-    return pathsOf(
-      folder,
-      listResources(home, folder).filter((name) => !shipped.includes(name)),
-    );
-  };
-  return {
-    skillPaths: pathsOf("skills", home ? listResources(home, "skills") : STANDALONE_SKILLS),
-    // The package's theme is in its manifest, since pi applies the person's theme before it asks here.
-    themePaths: addedBy("themes"),
-    // The package's prompts are parts of the system prompt, not templates to type.
-    promptPaths: addedBy("prompts"),
-  };
 }

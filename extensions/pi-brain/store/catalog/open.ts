@@ -13,6 +13,7 @@ import { canWatch, StampWatcher } from "./watcher.ts";
 
 const CACHE = ".brain/cache";
 const MAX_ATTEMPTS = 6;
+const CLOSE_PATIENCE_MS = 200;
 
 const connections = new Map<string, Connection>();
 const turns = new Map<string, Promise<unknown>>();
@@ -80,8 +81,10 @@ export function removeCache({ root }: Home): void {
   rmSync(join(root, CACHE), { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Waits for reads in progress, then lets go of every cache file and watcher. */
+/** Lets go of every cache file and watcher once the reads in progress end. A first index is not waited for: it resumes next time. */
 export async function closeCatalogs(): Promise<void> {
-  await Promise.allSettled(turns.values());
-  for (const root of [...connections.keys()]) disconnect(root);
+  const closing = Promise.allSettled(turns.values()).then(() => {
+    for (const root of [...connections.keys()]) disconnect(root);
+  });
+  await Promise.race([closing, sleep(CLOSE_PATIENCE_MS, undefined, { ref: false })]);
 }
