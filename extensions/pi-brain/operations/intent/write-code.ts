@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { writeFileSync } from "atomically";
 import { formatDiff } from "../../core/diff.ts";
 import type { Edit } from "../../core/edits.ts";
-import { BrainError, messageOf, StaleError } from "../../core/errors.ts";
+import { BrainError, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/log.ts";
 import { joinLines } from "../../core/text.ts";
 import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule } from "../../core/trust/rules.ts";
@@ -14,6 +13,7 @@ import { grant } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
 import { sitesOf } from "../../store/repositories.ts";
 import { applyChanges } from "../../store/write/apply.ts";
+import { replaceFiles } from "../../store/write/code.ts";
 import { type Context, requirePerson } from "../context.ts";
 import type { Scope } from "./approved.ts";
 
@@ -83,15 +83,7 @@ export async function writeCode(
   await applyChanges(home, () => {
     // Under the home's lock, so that two runs cannot both patch one file.
     refuseStale();
-    for (const [done, { file, path, after }] of files.entries()) {
-      try {
-        writeFileSync(file, after, { timeout: 500 });
-      } catch (error) {
-        throw new BrainError(
-          `Could not write ${path} (${messageOf(error)}). ${done} of ${files.length} files were changed, each whole. Mend the cause, and run this again for the rest.`,
-        );
-      }
-    }
+    replaceFiles(files);
     return [...granted, logLine(context.now(), log)];
   });
   return true;
