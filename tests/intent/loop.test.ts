@@ -1,6 +1,7 @@
 import { chmodSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { syncCode } from "../../extensions/pi-brain/operations/intent/sync-code.ts";
+import { replaceFiles } from "../../extensions/pi-brain/store/write/code.ts";
 import { constraint, Folder, makeHome, makeProject, page, person } from "../support/home.ts";
 import { call, textOf } from "../support/model.ts";
 import { startPi } from "../support/pi.ts";
@@ -55,6 +56,14 @@ describe("diff", () => {
       code: 2,
       err: expect.stringContaining("outside the code"),
     });
+  });
+
+  it("does not take a teammate's missing checkout for a scope with no code", async () => {
+    const home = await makeHome(PAGES);
+    home.cli("build", "shop", "types");
+    home.cli("ingest-repo", new Folder().write({ "cart.ts": WRONG }).root, "shop");
+    rmSync(home.path(".brain/local"), { recursive: true });
+    expect(home.cli("diff", "shop", "types")).toMatchObject({ code: 2, err: expect.stringContaining("not on this machine") });
   });
 
   it("falls back to the built output where the scope has no repository", async () => {
@@ -135,6 +144,19 @@ describe("sync-code", () => {
     symlinkSync(outside.root, repository.path("src/lib"));
     repository.write({ "src/cart.ts": 'import { Base } from "./lib/base"; export interface Cart extends Base {}' });
     await expect(applyAs(repository, person())).rejects.toThrow("outside the code");
+  });
+});
+
+describe("a patch of several files", () => {
+  it("is undone if one cannot be written", () => {
+    const folder = new Folder().write({ "a.ts": "old", taken: "a file" });
+    const files = [
+      { file: folder.path("a.ts"), before: "old", after: "new" },
+      { file: folder.path("b.ts"), before: undefined, after: "new" },
+      { file: folder.path("taken/c.ts"), before: undefined, after: "new" },
+    ];
+    expect(() => replaceFiles(files)).toThrow(/c\.ts.*Nothing was changed/);
+    expect(folder.snapshot()).toEqual({ "a.ts": "old", taken: "a file" });
   });
 });
 

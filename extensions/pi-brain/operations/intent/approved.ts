@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import { readBlocks } from "../../core/intent/blocks.ts";
@@ -18,7 +18,7 @@ import { resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
 import { readBytes } from "../../store/files.ts";
-import type { Home } from "../../store/home.ts";
+import { type Home, hasFile } from "../../store/home.ts";
 import { findRepositories, type Repositories } from "../../store/repositories.ts";
 import { type Context, requireHome } from "../context.ts";
 import { checkScope } from "../pages/locate.ts";
@@ -46,10 +46,20 @@ export async function openScope(context: Context, typed: string): Promise<Scope>
 }
 
 /** The folder of a scope's code, or `undefined` if it has no repository. A checkout that is missing is an error. */
-export function codeFolderOf({ name, repositories }: Scope): string | undefined {
+export function codeFolderOf(scope: Scope): string | undefined {
+  const { name, repositories } = scope;
   const folder = repositories.folders.get(name);
-  if (folder || !repositories.declared.has(name)) return folder;
+  if (folder || !hasRepository(scope)) return folder;
   throw new BrainError(`The checkout of ${name} is not on this machine. Clone it, then run \`pi-brain link ${name} <dir>\`.`);
+}
+
+/** A bare name under `active_repos` is not enough: that is also how a scope with no code yet is declared. */
+function hasRepository({ home, name, repositories }: Scope): boolean {
+  return (
+    repositories.declared.has(name) ||
+    hasFile(home, `sources/repos/${name}.md`) ||
+    readConfig(home).activeRepos.some((entry) => entry !== name && basename(entry) === name)
+  );
 }
 
 /** What a scope's approved pages ask of one target, and which blocks were left out. */

@@ -75,14 +75,15 @@ export async function diff(context: Context, input: { scope: string; target: Tar
     summaryOf(findings),
     formatFindings(findings),
     formatLeftOut(leftOut),
-    !folder && `${scope.name} has no repository, so only its built output was compared.`,
+    !folder &&
+      `${scope.name} has no repository, so only its built output was compared. If it has code, run \`pi-brain link ${scope.name} <dir>\`.`,
     written,
     findings.drift.length > 0 &&
       `\`sync-code ${scope.name} ${input.target} --apply\` changes the code; /brain:revise changes the intent.`,
   );
   return {
     text,
-    data: { ...findingsData(findings), left_out: leftOut, report: report.path },
+    data: { ...findingsData(findings), left_out: leftOut, repository: folder ?? null, report: report.path },
     ...(findings.drift.length > 0 && { exitCode: 1 }),
   };
 }
