@@ -45,6 +45,15 @@ describe("the schemas", () => {
     ]);
   });
 
+  it("take steps and names as people type them, and name the line that is really wrong", () => {
+    const steps = ['"Pay" is pressed', "`POST /pay` answers", "Then: it says: thanks", "*All* is well"];
+    const yaml = `description: Paying: by card\nsteps:\n${steps.map((step) => `  - ${step}\n`).join("")}`;
+    expect(intentOf(block("behavior", "pay", yaml)).suites).toMatchObject([{ cases: [{ notes: steps }] }]);
+    const fields = "fields:\n  - name: @id\n    type: string # opaque\n    description: Note: long\n";
+    expect(intentOf(block("data_model", "a", fields)).models).toMatchObject([{ fields: [{ name: "@id", type: "string" }] }]);
+    expect(faultsOf("data_model", `${fields}  - name: b\n`)).toEqual([expect.stringMatching(/^6: .*needs a `type`/)]);
+  });
+
   it("read CRLF, a BOM and other letter case alike", () => {
     const text = model("Cart", { id: "string", "note?": "string" });
     const saved = `\uFEFF${text.replace("fields", "Fields").replace("data_model", "Data_Model").replace("true", "Yes").replaceAll("\n", "\r\n")}`;

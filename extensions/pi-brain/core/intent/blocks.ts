@@ -33,8 +33,8 @@ function readBlock(path: string, { info, content, line }: CodeBlock): Block {
     return refuse(`The block needs a name of letters, digits, _ and -, as in \`intent:${type}:order_item\`.`);
 
   const strict = readContent(type, name, origin, content);
-  const lenient = strict.faults.length === 0 ? strict : readContent(type, name, origin, withProseQuoted(content));
-  return { type, name, origin, ...(lenient.faults.length === 0 ? lenient : strict) };
+  const reading = strict.faults.length === 0 ? strict : readContent(type, name, origin, withProseQuoted(content));
+  return { type, name, origin, ...reading };
 }
 
 const failure = (fault: Remark): Reading => ({ parts: [], faults: [fault], doubts: [] });
@@ -52,13 +52,19 @@ function readContent(type: BlockType, name: string, origin: Origin, content: str
   return { parts, faults: reader.faults.slice(0, MAX_REMARKS), doubts: reader.doubts.slice(0, MAX_REMARKS) };
 }
 
+/** A key that takes text, or a list's entry that is no map and no list, and then the rest of its line. */
+const VALUE =
+  /^( *(?:- )?(?:name|type|returns|request|response|description): +| *- +(?![\w-]+:(?: (?!.*: )|$)|\{|\[.*\]$))([^\s|>].*)$/gm;
+/** What YAML takes for something other than text. */
+const NOT_PROSE = /^(?:[[{*&!%@`"']|null$)|: |:$/;
+
 /** Older homes take the rest of a line as its value, as in `type: "a" | "b"` or `description: Note: in cents`. YAML does not. */
 function withProseQuoted(content: string): string {
-  return content.replace(
-    /^( *(?:- )?(?:type|returns|request|response|description): +)([^\s|>].*)$/gm,
-    (whole, lead: string, value: string) =>
-      /^(?:"[^"]*"|'[^']*')$/.test(value.trim()) ? whole : lead + JSON.stringify(value.trim()),
-  );
+  return content.replace(VALUE, (whole, lead: string, rest: string) => {
+    const value = rest.trim();
+    const isQuoted = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?: +#.*)?$/.test(value);
+    return isQuoted || !NOT_PROSE.test(value) ? whole : lead + JSON.stringify(value);
+  });
 }
 
 /** A block that cannot be built is an error once a person has sealed it, unless its page is past. */
