@@ -92,6 +92,31 @@ describe("a model", () => {
     expect(compare("types", CART, { "a.ts": "export interface Cart { id: " })).toMatchObject({ drift: [], unchecked: ["Cart"] });
   });
 
+  it.each([
+    "export interface Cart { size: number; color: string }",
+    "export interface Cart { id: number; size: number }",
+    "export enum Cart { Full }",
+    "export class Cart { render() {} }",
+  ])("is told from an unrelated namesake: %s", (stranger) => {
+    const withCode = (text) => compare("types", CART, { "icon.ts": stranger, "src/cart.ts": text });
+    expect(withCode("export interface Cart { id: string; at: Date; note?: string }")).toMatchObject({ drift: [], unchecked: [] });
+    const drifted = withCode("export interface Cart { id: number; at: string }");
+    expect(drifted.drift).toEqual(["type_mismatch Cart.id", "type_mismatch Cart.at", "missing_in_code Cart.note"]);
+    expect(drifted.patch()).toMatchObject({ files: { "icon.ts": stranger }, remaining: [] });
+  });
+
+  it("is not matched by a test's own stand-in", () => {
+    const files = { "cart.test.ts": "interface Cart { id: string; at: Date; note?: string }" };
+    expect(compare("types", CART, files).drift).toEqual(["missing_in_code Cart"]);
+  });
+
+  it("gives the same lines and patch in a long file, whatever its script", () => {
+    const before = `\uFEFF${"// Корзина 🛒\r\n".repeat(500)}export interface Cart { id: 1; at: Date; note?: string }\r\n`;
+    const { findings, patch } = compare("types", CART, { "a.ts": before });
+    expect(findings.drift).toMatchObject([{ line: 501 }]);
+    expect(patch().files["a.ts"]).toBe(before.replace("id: 1", "id: string"));
+  });
+
   it("is never called a match on the strength of a namesake, and implemented_in settles which is meant", () => {
     const right = "export interface Cart { id: string; at: Date; note?: string }";
     const files = {
@@ -179,6 +204,27 @@ describe("a patch", () => {
         "}",
       ]),
     );
+  });
+
+  it.each([
+    ["interface Cart { a?: string | undefined }", "interface Cart { a: string }"],
+    ["interface /* v2 */ Cart { a: 1 /* one */ | 2 }", "interface /* v2 */ Cart { a: /* one */ string }"],
+    ["interface Cart {\n  a: 1 // it's one\n    | 2;\n}", "interface Cart {\n  a: // it's one\n    string;\n}"],
+    ["type Cart = Readonly<{}>", "type Cart = Readonly<{ a: string;}>"],
+    ["class Cart { a = ''; old = 1; save = () => {} }", "class Cart { a = ''; save = () => {} }"],
+    ["interface Cart { a: number; save(): void }", "interface Cart { a: string; save(): void }"],
+  ])("mends %j in one go, and loses no comment or method", (before, after) => {
+    expect(compare("types", model("Cart", { a: "string" }), { "a.ts": before }).patch()).toEqual({
+      files: { "a.ts": after },
+      remaining: [],
+    });
+  });
+
+  it("does not gut a type that has only its name in common with the model", () => {
+    const cart = model("Cart", { id: "string", total: "number" });
+    const files = { "icon.ts": "export interface Cart { size: number; color: string }" };
+    expect(compare("types", cart, files).patch().files).toEqual(files);
+    expect(compare("types", cart, files, ["icon.ts"]).patch().remaining).toEqual([]);
   });
 
   it("adds what is missing as code that compiles", () => {

@@ -36,11 +36,16 @@ export interface Member {
   optional: boolean;
   type(): Shape;
   /** Where it is written: in TypeScript, or in the `properties` of a schema. */
-  site?: { source: Source; node: Node } | { schema: JsonObject };
+  site?: CodeSite | { schema: JsonObject };
   /** A utility type or a type argument reshaped it, so a change where it is written may not change it here. */
   derived?: boolean;
-  /** A class's method or getter. It counts if a block names it, and is otherwise no field. */
+  /** A method, or a class's getter. It counts if a block names it, and is otherwise no field. */
   incidental?: boolean;
+}
+
+export interface CodeSite {
+  source: Source;
+  node: Node;
 }
 
 export const plain = (name: string, args: Shape[] = []): Shape => ({ is: "plain", name, args });
@@ -99,6 +104,10 @@ export function alternativesOf(shape: Shape): Shape[] {
   if (keywords.has("unknown")) return [plain("unknown")];
   return all.filter((part) => !isPlain(part, "never") && !(part.is === "literal" && keywords.has(typeof part.value)));
 }
+
+/** Whether each of a shape's alternatives is an object, as far as is known. */
+export const mayHaveFields = (shape: Shape): boolean =>
+  alternativesOf(shape).every((part) => ["object", "unresolved"].includes(unwrap(part).is));
 
 /** A shape without some keywords among its alternatives, such as `undefined`. */
 export function without(shape: Shape, ...keywords: string[]): Shape {

@@ -7,7 +7,7 @@ import { referencesIn, shapeOfType, toMember } from "../declared-type.ts";
 import { lineIndex } from "../lines.ts";
 import { pascalCase } from "../names.ts";
 import type { Field, Model, Origin, Signature } from "../parts.ts";
-import { type Member, named, type ObjectShape, objectOf, type Shape, unresolved } from "../shape.ts";
+import { type Member, mayHaveFields, named, type ObjectShape, objectOf, type Shape, unresolved, unwrap } from "../shape.ts";
 import { Codebase } from "../typescript/codebase.ts";
 import { type Declaration, declaresType, declaresValue, isExported, type Space } from "../typescript/module.ts";
 import { isBuiltIn } from "../typescript/operators.ts";
@@ -25,6 +25,19 @@ export const spellingsOf = (part: Declared): string[] =>
   part.is === "model" && part.name === part.alias ? [part.name, pascalCase(part.name)] : [part.name];
 
 const headOf = (name: string): string => name.replace(/\..*/, "");
+
+type Overlap = "little" | "some" | "most";
+
+/** How many field names a type shares with a model. One whose fields are not all known is never ruled out. */
+function overlapOf(fields: readonly Field[], type: Shape): Overlap {
+  const shape = unwrap(type);
+  if (fields.length === 0) return "most";
+  if (shape.is !== "object") return mayHaveFields(shape) ? "most" : "little";
+  const own = [...shape.members.values()].filter(({ incidental }) => !incidental).length;
+  const shared = fields.filter(({ name }) => shape.members.has(name)).length;
+  if (shape.gap || 2 * shared > Math.max(fields.length, own)) return "most";
+  return 2 * shared >= Math.min(fields.length, shape.members.size) ? "some" : "little";
+}
 
 /** Finds the declarations that models and functions stand for, and says what a block's types mean in that code. */
 export class Finder {
@@ -54,8 +67,9 @@ export class Finder {
 
   search(part: Declared, covers?: (path: string) => boolean): Group[] {
     const isWanted = part.is === "model" ? declaresType : declaresValue;
+    const fields = part.is === "model" ? part.fields : [];
     return spellingsOf(part).reduce<Group[]>(
-      (found, name) => (found.length > 0 ? found : this.#named(name, isWanted, covers)),
+      (found, name) => (found.length > 0 ? found : this.#best(this.#named(name, isWanted, covers), fields)),
       [],
     );
   }
@@ -63,7 +77,7 @@ export class Finder {
   /** The one type of this name that new code can refer to. */
   typeNamed(name: string): Group | undefined {
     const model = this.writer.findModel(name);
-    const [group, another] = model ? this.groupsOf(model) : this.#named(name, declaresType);
+    const [group, another] = model ? this.groupsOf(model) : this.#best(this.#named(name, declaresType), []);
     return another ? undefined : group;
   }
 
@@ -117,7 +131,7 @@ export class Finder {
     return shape;
   }
 
-  /** Real, exported code comes before tests, built files, ambient declarations and what a module keeps to itself. */
+  /** What a test file keeps to itself is a stand-in, and never the code. */
   #named(name: string, isWanted: (declaration: Declaration) => boolean, covers?: (path: string) => boolean): Group[] {
     const { codebase } = this;
     const direct = codebase.find(name, codebase.modulesNaming(name, covers), isWanted);
@@ -125,12 +139,23 @@ export class Finder {
       direct.length === 0 && covers && codebase.modulesNaming(name).length > 0
         ? codebase.find(name, this.#indexFiles(covers), isWanted)
         : direct;
+    return found.flatMap(([first, ...rest]): Group[] =>
+      first && (covers || isExported(first) || !isTest(first.space.source.path)) ? [[first, ...rest]] : [],
+    );
+  }
+
+  /** The likeliest of several namesakes. A built file always resembles its model, so it yields to any real type that might be meant. */
+  #best(groups: Group[], fields: readonly Field[]): Group[] {
+    if (groups.length < 2) return groups;
+    const overlap = (group: Group): Overlap => overlapOf(fields, this.codebase.shapeOf(group));
     return preferring(
-      found.flatMap(([first, ...rest]): Group[] => (first ? [[first, ...rest]] : [])),
+      groups,
       ([{ space }]) => !isTest(space.source.path),
+      (group) => overlap(group) !== "little",
       ([declaration]) => isExported(declaration),
       ([{ space }]) => !isBuilt(space.source.text),
       ([{ space }]) => !isAmbient(space.source.path),
+      (group) => overlap(group) === "most",
       ([{ space }]) => !space.parent,
     );
   }

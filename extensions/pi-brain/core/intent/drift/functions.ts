@@ -7,7 +7,7 @@ import { literalValue, textOf } from "../typescript/syntax.ts";
 import type { Finder, Group } from "./finder.ts";
 import { Findings, type Fix, type Mismatch, type Notes } from "./findings.ts";
 import { siteOf } from "./models.ts";
-import { insertAt, replace, replaceParams, retype, toggleOptional } from "./splices.ts";
+import { insertAt, mend, replaceParams, replaceType } from "./splices.ts";
 
 export function judgeFunction(finder: Finder, signature: Signature, group: Group, findings: Findings): void {
   const [{ space, statement }] = group;
@@ -81,11 +81,8 @@ function compareParams({ finder, signature, wanted, have, callable, space: { sou
     const [want, param] = [wanted[index], have.params[index]];
     const site = siteOf(param);
     if (!want || !param || !site) continue;
-    const fixOf = ({ kind }: Mismatch): Fix | string => {
-      const splices =
-        kind === "type_mismatch" ? retype(site.node, finder.writer.type(type)) : toggleOptional(site.source, site.node);
-      return finder.fix(source, callable && splices, [type]);
-    };
+    const fixOf = (mismatch: Mismatch): Fix | string =>
+      finder.fix(source, callable && mend(site, mismatch, finder.writer.type(type)), [type]);
     for (const difference of finder.comparer.member(want, param))
       notes.difference(difference, fixOf, finder.placeIn(site.source, site.node));
   }
@@ -114,7 +111,7 @@ function compareResult({ finder, signature: { returns }, have, callable, space, 
   const annotation = callable?.returnType?.typeAnnotation;
   // An async function that returned anything but a promise would not compile.
   const staysAsync = callable && "async" in callable && callable.async && !returns.startsWith("Promise<");
-  const splices = annotation && [replace(annotation, finder.writer.type(returns))];
+  const splices = annotation && [replaceType(space.source, annotation, finder.writer.type(returns))];
   const fixOf = (): Fix | string => (staysAsync ? "the function is async" : finder.fix(space.source, splices, [returns]));
   for (const difference of finder.comparer.member(result(finder.shapeOf(returns, space)), result(have.returns)))
     notes.difference(difference, fixOf, annotation && finder.placeIn(space.source, annotation));

@@ -1,15 +1,16 @@
-import type { Node, Span } from "oxc-parser";
+import type { Node, Span, TSType, TSTypeLiteral } from "oxc-parser";
 import type { Splice } from "../../text.ts";
 import { indentAt, lineStart, opensLine, reach } from "../lines.ts";
+import { type CodeSite, type Member, without } from "../shape.ts";
 import type { Callable } from "../typescript/evaluate.ts";
 import { patternOf } from "../typescript/evaluate.ts";
 import type { Declaration, Space } from "../typescript/module.ts";
-import { type Source, textOf } from "../typescript/syntax.ts";
+import { commentsIn, dottedName, type Source, textOf } from "../typescript/syntax.ts";
+import type { Mismatch } from "./findings.ts";
 
 export const insertAt = (offset: number, text: string): Splice => ({ start: offset, end: offset, text });
-export const replace = ({ start, end }: Span, text: string): Splice => ({ start, end, text });
 
-const COMMENT_OR_STRING = /\/\*.*?\*\/|(["'`])(?:\\.|(?!\1)[^\\])*\1/gs;
+const COMMENT_OR_STRING = /\/\*.*?\*\/|\/\/[^\n]*|(["'`])(?:\\.|(?!\1)[^\\])*\1/gs;
 
 /** New code with the quotes that the file's own imports and literals use. */
 export function withQuotesOf({ text }: Source, code: string): string {
@@ -23,9 +24,14 @@ export function withQuotesOf({ text }: Source, code: string): string {
 export function bodyOf({ node }: Declaration): (Span & { members: readonly Node[] }) | undefined {
   if (node.type === "TSInterfaceDeclaration" || node.type === "ClassDeclaration")
     return { ...node.body, members: node.body.body };
-  if (node.type !== "TSTypeAliasDeclaration") return undefined;
-  const type = node.typeAnnotation;
-  return (type.type === "TSIntersectionType" ? type.types : [type]).findLast((part) => part.type === "TSTypeLiteral");
+  return node.type === "TSTypeAliasDeclaration" ? literalsIn(node.typeAnnotation).at(-1) : undefined;
+}
+
+function literalsIn(type: TSType): TSTypeLiteral[] {
+  if (type.type === "TSIntersectionType") return type.types.flatMap(literalsIn);
+  if (type.type === "TSTypeReference" && dottedName(type.typeName)[0] === "Readonly")
+    return type.typeArguments?.params.flatMap(literalsIn) ?? [];
+  return type.type === "TSTypeLiteral" ? [type] : [];
 }
 
 /** Adds a field at the end, indented and punctuated like the last of `members`, which must be one that stays. */
@@ -56,14 +62,29 @@ export function removeMember({ text }: Source, { start, end }: Span): Splice[] {
   return [{ start: lineStart(text, isDocumented ? above : start), end: lineEnd, text: "" }];
 }
 
-/** Gives a field or a parameter another type. */
-export function retype(node: Node, type: string): Splice[] | undefined {
-  const annotation = patternOf(node).typeAnnotation;
-  return annotation ? [replace(annotation.typeAnnotation, type)] : undefined;
+/** Writes a type in the place of another, after the comments that were inside that one. */
+export function replaceType(source: Source, old: Span, type: string): Splice {
+  const comments = commentsIn(textOf(source, old)).map((comment) =>
+    comment.startsWith("//") ? `${comment}\n${indentAt(source.text, old.end)}` : `${comment} `,
+  );
+  return { start: old.start, end: old.end, text: comments.join("") + type };
 }
 
+/** Gives a field or a parameter the type or the optionality that it lacks. */
+export function mend({ source, node }: CodeSite, { kind, want, have }: Mismatch, type: string): Splice[] | undefined {
+  const annotation = patternOf(node).typeAnnotation?.typeAnnotation;
+  if (!annotation) return undefined;
+  if (kind === "type_mismatch") return [replaceType(source, annotation, type)];
+  const toggle = toggleOptional(source, node);
+  // Without its `?`, `a?: T | undefined` would still not be a `T`.
+  const staysOpen = have?.optional && admitsUndefined(have) && want && !admitsUndefined(want);
+  return toggle && staysOpen ? [...toggle, replaceType(source, annotation, type)] : toggle;
+}
+
+const admitsUndefined = ({ type }: Member): boolean => without(type(), "undefined") !== type();
+
 /** Adds or removes the `?` of a field or a parameter. One with a default value is left to a person. */
-export function toggleOptional({ text }: Source, node: Node): Splice[] | undefined {
+function toggleOptional({ text }: Source, node: Node): Splice[] | undefined {
   const { typeAnnotation, optional, start } = patternOf(node);
   if (!typeAnnotation || node.type === "AssignmentPattern" || node.type === "RestElement") return undefined;
   const head = text.slice(start, typeAnnotation.start).trimEnd();

@@ -87,7 +87,9 @@ export function testsDrift({ intent: { suites }, checkout, areaOf, onlyFile }: S
     files.flatMap(({ calls }) => calls),
     ({ title }) => title,
   );
-  const sparePath = onlyFile ?? files.find(({ text }) => isBuilt(text))?.path ?? NEW_FILE;
+  // Someone's own file of that name may not import what a new suite calls.
+  const newFile = /\bdescribe, .*\bit\b/.test(checkout.read(NEW_FILE) ?? VITEST_IMPORT) ? NEW_FILE : "tests/intent.todo.test.ts";
+  const sparePath = onlyFile ?? files.find(({ text }) => isBuilt(text))?.path ?? newFile;
   const spare = { path: sparePath, text: checkout.read(sparePath) ?? "" };
 
   for (const suite of suites) {

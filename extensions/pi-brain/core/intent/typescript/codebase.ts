@@ -12,9 +12,10 @@ type Binding = Declaration[] | Space | { from: string };
 
 const ENDINGS = ["", ".ts", ".tsx", ".d.ts", "/index.ts", "/index.tsx", "/index.d.ts"];
 const NAME = String.raw`([\w$\u0080-\uFFFF]+)`;
+const GAP = String.raw`(?:\s|/\*[^*]{0,200}\*/){1,200}`;
 /** A declaration, or a list that exports names under others. A mere use, as in `import { type A }` or `x as A`, costs no parse. */
 const DECLARATION = new RegExp(
-  String.raw`\b(?:(?:interface|class|enum|function)\b[\s*]+${NAME}|type\s+${NAME}\s*[<=]|(?:const|let|var)\s+(?!enum\b)${NAME}|export\s*(?:type\s*)?\{([^{}]*)\})`,
+  String.raw`\b(?:(?:(?:interface|class|enum|function)${GAP}|function\s*\*\s*)${NAME}|type${GAP}${NAME}\s*[<=/]|(?:const|let|var)\s+(?!enum\b)${NAME}|export\s*(?:type\s*)?\{([^{}]*)\})`,
   "g",
 );
 /** `Box<Box<T>>` enters one declaration twice. A type that extends itself never stops. */

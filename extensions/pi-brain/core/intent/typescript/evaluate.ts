@@ -99,6 +99,12 @@ function annotated(annotation: TSTypeAnnotation | null | undefined, scope: Scope
   return value === undefined ? unresolved(`${what} has no written type`) : plain(typeof value);
 }
 
+/** Also a class's `save = () => {}`. A getter in an interface is how that spells a field. */
+function isMethod(node: Node): boolean {
+  if (node.type === "PropertyDefinition") return /FunctionExpression$/.test(node.value?.type ?? "");
+  return node.type === "MethodDefinition" || (node.type === "TSMethodSignature" && node.kind === "method");
+}
+
 /** What an instance of an interface, a type or a class shows. */
 export function membersOf(nodes: readonly Node[], scope: Scope): ObjectShape {
   const shape = objectOf([]);
@@ -112,7 +118,7 @@ export function membersOf(nodes: readonly Node[], scope: Scope): ObjectShape {
         optional: Boolean(optional),
         type: typeOf,
         site,
-        incidental: node.type === "MethodDefinition",
+        incidental: isMethod(node),
       });
     }
   };

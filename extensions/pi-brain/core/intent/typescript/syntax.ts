@@ -6,15 +6,25 @@ export interface Source {
   text: string;
 }
 
+/** Raw transfer skips a tree's trip through JSON, which is most of a parse. Its reader is not worth loading for a block's types. */
+const MIN_RAW_LENGTH = 2000;
+
 let oxc: typeof Oxc | undefined;
 
 /** The parser is native code, and most pages that are indexed have no block, so it loads on first use. */
 export function parse({ path, text }: Source): Oxc.ParseResult {
   oxc ??= createRequire(import.meta.url)("oxc-parser") as typeof Oxc;
-  return oxc.parseSync(path, text, { preserveParens: false, ...(/\.[cm]?js$/.test(path) && { lang: "jsx" }) });
+  const rawTransfer = text.length > MIN_RAW_LENGTH && oxc.rawTransferSupported();
+  return oxc.parseSync(path, text, { rawTransfer, preserveParens: false, ...(/\.[cm]?js$/.test(path) && { lang: "jsx" }) });
 }
 
 export const textOf = ({ text }: Source, { start, end }: Oxc.Span): string => text.slice(start, end);
+
+/** The comments in the text of a type. */
+export function commentsIn(type: string): string[] {
+  const source = { path: "type.ts", text: `type T = ${type}` };
+  return /\/[/*]/.test(type) ? parse(source).comments.map((comment) => textOf(source, comment)) : [];
+}
 
 /** The nodes directly below one, in no fixed order. */
 export function childrenOf(node: Oxc.Node): Oxc.Node[] {
