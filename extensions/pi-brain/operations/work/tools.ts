@@ -1,6 +1,6 @@
 import { JOBS } from "../jobs/all.ts";
 
-const READERS = ["read", "grep", "find", "ls"];
+export const READERS = ["read", "grep", "find", "ls"];
 
 /** The gates keep these to `ai-suggestions/` and the inbox. */
 const WRITERS = ["write", "edit", "brain_capture", "brain_draft", "brain_propose"];

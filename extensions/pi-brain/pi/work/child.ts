@@ -4,24 +4,21 @@ import {
   DefaultResourceLoader,
   type ExtensionAPI,
   getAgentDir,
-  type ModelRegistry,
-  ModelRuntime,
   SessionManager,
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
-import { redact } from "../../core/secrets.ts";
 import { count } from "../../core/text.ts";
 import { NO_USAGE, type Reply, type Request, totalUsage } from "../../core/work/run.ts";
 import { Session } from "../session.ts";
-import type { Model as PiModel } from "../thinking/summary-model.ts";
 import { registerTools } from "../tools.ts";
 import { registerGates } from "../trust/register.ts";
+import { confineReading } from "./reading.ts";
+import type { Relay } from "./relay.ts";
 
 /** The pi in whose process a child runs. */
 export interface Parent {
   session: Session;
   cwd: string;
-  registry: ModelRegistry;
   settings: ReturnType<ExtensionAPI["getSettings"]>;
 }
 
@@ -30,23 +27,14 @@ function childBrain(pi: ExtensionAPI): void {
   const session = new Session(pi, true);
   registerTools(session);
   registerGates(session);
-  // Nobody watches what it reads, so a secret in a file must not reach the provider.
-  pi.on("tool_result", async ({ content }) => ({
-    content: await Promise.all(
-      content.map(async (part) => (part.type === "text" ? { ...part, text: (await redact(part.text)).text } : part)),
-    ),
-  }));
+  confineReading(session);
 }
 
 /**
  * A child is a pi session of its own inside this process: it starts in milliseconds, and cannot outlive pi.
  * It gets no skills, context files or other extensions, and pi refuses every tool that is not in `tools`.
  */
-async function createChild(
-  { cwd, registry, settings }: Parent,
-  model: PiModel,
-  { system, tools }: Request,
-): Promise<AgentSession> {
+async function createChild({ cwd, settings }: Parent, relay: Relay, { system, tools }: Request): Promise<AgentSession> {
   const { retry, transport, httpIdleTimeoutMs } = settings;
   const settingsManager = SettingsManager.inMemory({
     retry,
@@ -69,13 +57,10 @@ async function createChild(
     appendSystemPromptOverride: () => [],
   });
   await resourceLoader.reload();
-  // pi does not hand out its runtime, yet only that one knows `--api-key` and the providers of other extensions.
-  const runtime: unknown = Reflect.get(registry, "runtime");
   const { session } = await createAgentSession({
     cwd,
-    model,
+    ...relay,
     thinkingLevel: tools.length > 0 ? settings.defaultThinkingLevel : "off",
-    modelRuntime: runtime instanceof ModelRuntime ? runtime : undefined,
     tools: [...tools],
     resourceLoader,
     settingsManager,
@@ -87,12 +72,12 @@ async function createChild(
 
 export async function runChild(
   parent: Parent,
-  model: PiModel,
+  relay: Relay,
   request: Request,
   signal: AbortSignal,
   onStep?: (step: string) => void,
 ): Promise<Omit<Reply, "model">> {
-  const child = await createChild(parent, model, request);
+  const child = await createChild(parent, relay, request);
   const texts: string[] = [];
   let usage = NO_USAGE;
   let turns = 0;

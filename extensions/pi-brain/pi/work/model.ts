@@ -5,13 +5,15 @@ import { piInPackage } from "../../store/work/headless-pi.ts";
 import type { Session } from "../session.ts";
 import { nameOf, type Model as PiModel } from "../thinking/summary-model.ts";
 import { type Parent, runChild } from "./child.ts";
+import { type Relay, relayTo } from "./relay.ts";
 
 /** The models of the running pi. pi does not shut down until this is closed. */
 export function openModel(session: Session, ctx: ExtensionContext): Model {
   // Read now, because `ctx` must not be used once its session has ended.
   const { cwd, modelRegistry: registry, model: current } = ctx;
-  const parent: Parent = { session, cwd, registry, settings: session.pi.getSettings() };
+  const parent: Parent = { session, cwd, settings: session.pi.getSettings() };
   const isTrusted = ctx.isProjectTrusted();
+  const relays = new Map<string, Promise<Relay>>();
   const pick = (wanted = ""): PiModel | undefined => {
     const isWanted = (model: PiModel): boolean =>
       [nameOf(model), model.id].some((name) => name.toLowerCase() === wanted.toLowerCase());
@@ -26,7 +28,10 @@ export function openModel(session: Session, ctx: ExtensionContext): Model {
     async run(request, signal, onStep) {
       const model = pick(request.model);
       if (!model) return { text: "", model: "", usage: NO_USAGE, error: "No model is set up.", exhausted: true };
-      return { ...(await runChild(parent, model, request, signal, onStep)), model: nameOf(model) };
+      const name = nameOf(model);
+      const relay = relays.get(name) ?? relayTo(registry, model);
+      relays.set(name, relay);
+      return { ...(await runChild(parent, await relay, request, signal, onStep)), model: name };
     },
     command: () => [...(piInPackage(getPackageDir()) ?? [process.execPath]), ...inheritedOptions(isTrusted)],
     close: session.holdOpen(),
