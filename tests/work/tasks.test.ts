@@ -135,6 +135,32 @@ describe("running tasks", () => {
     expect(home.json("auto", "status").enabled).toBe(false);
   });
 
+  it("reads the number after --parallel as workers", async () => {
+    const home = await makeHome({
+      ...oldTask("pending", "2a", { operation: "sync" }),
+      ...oldTask("pending", "3b", { operation: "sync" }),
+    });
+    expect(home.json("run-tasks", "--parallel", "2", "--yes").completed).toBe(2);
+  });
+
+  it("merges two clones that each queue and run tasks, even the same one", async () => {
+    const { model, env } = await modelForCli();
+    const ours = await makeHome();
+    const shared = await queue(ours, "A long description, of which git would recognise every part after a move. ".repeat(20));
+    const theirs = new Folder();
+    theirs.git("clone", "-q", ours.commit().root, ".");
+    model.replies = ["Ours.", "Theirs."];
+    await ours.cliAsync("run-tasks", env);
+    const waiting = await queue(theirs, "Still waits");
+    await theirs.cliAsync("run-tasks", shared, "--yes", env);
+    theirs.commit().git("pull", "-q", "--no-rebase", ours.commit().root);
+    expect(tasksOf(theirs)).toMatchObject([
+      { id: shared, status: "completed" },
+      { id: waiting, status: "pending" },
+    ]);
+    expect(theirs.read(`wiki/_state/tasks/completed/${shared}.json`)).toMatch(/Theirs.*Ours/s);
+  });
+
   it("starts nothing for an agent's shell or a background pi", async () => {
     const home = await makeHome();
     expect(home.cli("bg-agent", "shop", "Go", { AI_AGENT: "pi" }).err).toContain("Only the person");

@@ -11,6 +11,7 @@ export const STATUSES = ["pending", "running", "completed", "failed"] as const;
 export const OPERATIONS = ["sync", "groom", "refine", "suggest", "agent"] as const;
 export const DEFAULT_ATTEMPTS = 3;
 const MAX_ATTEMPTS = 10;
+const MERGE_RULE = "# A task that two clones both ran keeps both results.\n*.json merge=union\n";
 
 export type Status = (typeof STATUSES)[number];
 export type Operation = (typeof OPERATIONS)[number];
@@ -77,11 +78,27 @@ export function parseTask(text: string, id: string, status: Status): Task {
   };
 }
 
+/**
+ * JSON that two clones can merge. Each field is one line and the last never differs, so the union of two runs is still JSON.
+ * Each folder has its own indent, so git sees no rename: it would take an emptied folder for moved, and move others' new tasks too.
+ */
+function formatTask({ status, id, ...fields }: Task): string {
+  const indent = " ".repeat(2 + STATUSES.indexOf(status));
+  const lines = Object.entries({ ...fields, id }).flatMap(([key, value]) =>
+    value === undefined ? [] : `${indent}${JSON.stringify(key)}: ${JSON.stringify(value)}`,
+  );
+  return `{\n${lines.join(",\n")}\n}\n`;
+}
+
 /** Stores a task, and takes it out of the folder that it was in. Redact its texts first: doing so afterwards would break the JSON. */
 export function saveTask(task: Task, from: Status = task.status): Change[] {
-  const { status, ...stored } = task;
-  const saving: Change = { path: taskPath(task), amend: () => `${JSON.stringify(stored, undefined, 2)}\n`, verbatim: true };
-  return from === status ? [saving] : [saving, { path: taskPath({ id: task.id, status: from }), remove: true }];
+  const saving: Change = { path: taskPath(task), amend: () => formatTask(task), verbatim: true };
+  if (from === task.status) return [saving];
+  return [
+    saving,
+    { path: taskPath({ id: task.id, status: from }), remove: true },
+    { path: `${TASKS}/.gitattributes`, amend: (text = MERGE_RULE) => text },
+  ];
 }
 
 /** Covers all that a task tells the model to do, and how often. */

@@ -61,11 +61,20 @@ async function detach({ cwd, env }: Context, home: Home, runner: Runner, line: s
   }
 }
 
-export async function runTasks(context: Context, input: RunTasksInput): Promise<Outcome> {
+/** In `--parallel 2` the number means workers, not the task whose id starts with 2. */
+function withWorkerCount(input: RunTasksInput): RunTasksInput {
+  const [first = "", ...others] = input.ids ?? [];
+  if (!input.parallel || !/^[1-9]\d?$/.test(first)) return input;
+  const { ids: _typed, ...options } = input;
+  return { ...options, workers: Number(first), ...(others.length > 0 && { ids: others }) };
+}
+
+export async function runTasks(context: Context, typed: RunTasksInput): Promise<Outcome> {
+  const input = withWorkerCount(typed);
   const home = requireHome(context);
   requireAsked(context, "run tasks");
   if ((input.workers ?? 1) > MAX_WORKERS) throw new BrainError(`At most ${MAX_WORKERS} workers can run at once. Ask for fewer.`);
-  const ids = input.ids?.map((typed) => findTask(home, typed).id);
+  const ids = input.ids?.map((id) => findTask(home, id).id);
   const isWanted = ({ id }: Task): boolean => ids?.includes(id) ?? true;
   const { recovered, refused } = await tidyQueue(context, home, isWanted);
   const { tasks: pending, unreadable } = readTasks(home, ["pending"]);
