@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { approved, constraint, makeHome, page } from "../support/home.ts";
 import { call } from "../support/model.ts";
 import { startPi } from "../support/pi.ts";
-import { configure, hang, held, modelForCli, personaOf, promptOf, resultsOf, toolsOf } from "./support.ts";
+import { configure, hang, held, modelForCli, personaOf, promptOf, resultsOf, systemOf, toolsOf } from "./support.ts";
 
 const RFC = "wiki/shop/rfcs/cache.md";
 const withRfc = (files = {}) =>
@@ -105,12 +105,26 @@ describe("rfc-contribute", () => {
     expect(promptOf(pi.model.requests[1])).toContain("**Task:** What of glaze?\n\nDone.");
   });
 
+  it("finds a persona in the home's own folder, however it was saved, and lets an override win", async () => {
+    const home = await withRfc({
+      "personas/Glazer.md": "\uFEFF---\r\nmodel: small:high\r\n---\r\nThinks in glazes.\r\n",
+      "personas/brain-pm.md": "The home's.",
+      ".brain/overrides/personas/brain-pm.md": "The override.",
+    });
+    const pi = await startPi(home);
+    for (const name of ["glazer", "pm"]) await pi.command(`/brain:rfc-contribute shop cache ${name} Go`);
+    expect(pi.model.requests.map(({ model }) => model)).toEqual(["small", "main"]);
+    expect(pi.model.requests.map(systemOf)).toEqual(
+      ["in glazes.", "The override."].map((voice) => expect.stringContaining(voice)),
+    );
+  });
+
   it("enforces a persona's tools, gives none a shell, and keeps secrets from it", async () => {
-    const home = await withRfc({ ...persona("tools: Read, bash"), ".env": "KILN_PASSWORD=made-up-1234\n" });
+    const home = await withRfc({ ...persona("tools: Read, bash"), "kiln.sh": "KILN_PASSWORD=made-up-1234\n" });
     const pi = await startPi(home);
     pi.model.replies = [
       [
-        call("read", { path: ".env" }),
+        call("read", { path: "kiln.sh" }),
         call("bash", { command: "touch ran" }),
         call("write", { path: "wiki/shop/ai-suggestions/a.md", content: "a" }),
         call("brain_capture", { note: "a" }),

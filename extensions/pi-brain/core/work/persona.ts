@@ -19,7 +19,8 @@ export function parsePersona(name: string, text: string): Persona {
     name,
     description: textOf(fields, "description"),
     tools: tools.length > 0 || Array.isArray(fieldOf(fields, "tools")) ? tools : undefined,
-    model: textOf(fields, "model") || undefined,
-    voice: body.trim(),
+    // pi lets a thinking level follow a model's name.
+    model: textOf(fields, "model").replace(/:(?:off|minimal|low|medium|high|xhigh|max)$/, "") || undefined,
+    voice: body.replaceAll("\r\n", "\n").trim(),
   };
 }

@@ -1,31 +1,48 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, parse } from "node:path";
 import { BrainError, inFile, messageOf } from "../../core/errors.ts";
 import { OVERRIDES } from "../../core/pages/paths.ts";
 import { joinLines, oneLine } from "../../core/text.ts";
 import { type Persona, parsePersona } from "../../core/work/persona.ts";
 import { formatUsage, type Reply } from "../../core/work/run.ts";
+import { readText } from "../../store/files.ts";
 import type { Home } from "../../store/home.ts";
-import { listResources, readResource, resourcePath } from "../../store/resources.ts";
+import { PACKAGE_ROOT } from "../../store/resources.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { workPrompt } from "./grounding.ts";
 import type { Runner } from "./runner.ts";
 import { backgroundTools, PERSONA_TOOLS } from "./tools.ts";
 
-export function personaNames(home: Home | undefined): string[] {
-  return listResources(home, "personas").flatMap((file) => /^(.+)\.md$/.exec(file)?.[1] ?? []);
+const PERSONA_FILE = /^(?!\.|readme\.).+\.md$/i;
+
+/** Each persona's file by its name. A home's overrides win over its own `personas/`, and that over the package's. */
+function personaFiles(home: Home | undefined): Map<string, string> {
+  const folders = [PACKAGE_ROOT, ...(home ? [home.root, join(home.root, OVERRIDES)] : [])].map((root) => join(root, "personas"));
+  const files = folders.filter(existsSync).flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)));
+  return new Map(files.filter((file) => PERSONA_FILE.test(basename(file))).map((file) => [parse(file).name.toLowerCase(), file]));
 }
 
-/** A persona's name as its file spells it. `pm` is enough for `brain-pm`. */
+export function personaNames(home: Home | undefined): string[] {
+  return [...personaFiles(home).keys()].sort();
+}
+
+/** A persona's full name. `pm` is enough for `brain-pm`. */
 export function findPersona(home: Home, typed: string): string {
   const names = personaNames(home);
   const wanted = typed.trim().toLowerCase();
-  const [name] = [wanted, `brain-${wanted}`].flatMap((spelled) => names.filter((known) => known.toLowerCase() === spelled));
+  const name = [wanted, `brain-${wanted}`].find((spelled) => names.includes(spelled));
   if (name) return name;
-  throw new BrainError(`There is no persona "${typed}". Use one of ${names.join(", ")}, or add it in ${OVERRIDES}/personas/.`);
+  throw new BrainError(
+    `There is no persona "${typed}". Use one of ${names.join(", ")}, or add ${OVERRIDES}/personas/${wanted}.md.`,
+  );
 }
 
 function readPersona(home: Home | undefined, name: string): Persona {
-  const path = `personas/${name}.md`;
-  return inFile(resourcePath(home, path), () => parsePersona(name, readResource(home, path)));
+  const file = personaFiles(home).get(name);
+  const text = file && readText(file);
+  if (!file || text === undefined)
+    throw new BrainError(`The persona ${name} has no file any more. \`personas\` lists the others.`);
+  return inFile(file, () => parsePersona(name, text));
 }
 
 export interface Opinion extends Reply {
