@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { Folder, makeHome, page } from "../support/home.ts";
+import { Folder, makeHome, PACKAGE, PI, page } from "../support/home.ts";
 import { call } from "../support/model.ts";
 import { printPi, startPi } from "../support/pi.ts";
-import { configure, hang, promptOf, shownBy, systemOf, toolsOf } from "./support.ts";
+import { configure, hang, promptOf, resultsOf, shownBy, systemOf, toolsOf } from "./support.ts";
 
 const isRefinement = (request) => systemOf(request).includes("one task in the background");
 const refinements = (pi) => pi.model.requests.filter(isRefinement);
@@ -47,9 +47,20 @@ describe("the switch", () => {
   it("stays off with nobody to ask", async () => {
     const home = await makeHome();
     await printPi(home, "Go", { replies: [call("brain_autonomy", { enabled: true })] });
-    expect((await printPi(home, "/brain:auto on")).code).toBe(2);
+    expect((await printPi(home, "/brain:auto on", { env: { CLAUDECODE: "1" } })).code).toBe(2);
     expect(home.cli("auto", "on", "--yes", { AI_AGENT: "pi" }).code).toBe(2);
     expect(isOn(home)).toBe(false);
+  });
+
+  it("takes the person's command in print mode, but not that of a pi in the agent's shell", async () => {
+    const home = await makeHome();
+    const nested = `"${process.execPath}" "${PI}" --no-session -e "${PACKAGE}" -p`;
+    const command = `${nested} /brain:auto </dev/null; ${nested} "/brain:bg-agent shop Go" </dev/null`;
+    const { model } = await printPi(home, "Go", { replies: [call("bash", { command })] });
+    expect(resultsOf(model.requests[1])[0].match(/Only the person can/g)).toHaveLength(2);
+    expect([isOn(home), home.has("wiki/_state/tasks")]).toEqual([false, false]);
+    expect((await printPi(home, "/brain:auto")).out).toContain("Autonomy is on");
+    expect(isOn(home)).toBe(true);
   });
 
   it("is not carried by anything committed", async () => {

@@ -1,6 +1,7 @@
 import { BrainError } from "../core/errors.ts";
 import type { Actor } from "../core/trust/write-gate.ts";
 import type { Choice, Reply, Request } from "../core/work/run.ts";
+import { readBytes } from "../store/files.ts";
 import { findHome, type Home, homeAt, NO_HOME } from "../store/home.ts";
 
 /** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
@@ -47,6 +48,8 @@ export interface Context {
   inBackground?: ((name: string, work: (context: Context) => Promise<Outcome>) => void) | undefined;
   /** The person can do nothing else at this door until the operation returns. */
   holdsInput?: boolean | undefined;
+  /** The command was typed at pi's prompt, which has no `--yes`. */
+  isTyped?: boolean | undefined;
   now(): Date;
 }
 
@@ -92,4 +95,15 @@ export function declined(): Outcome {
 /** The variables by which coding agents mark their shells. */
 export function isUnderAgent(env: NodeJS.ProcessEnv): boolean {
   return Boolean(env.AI_AGENT || env.PI_CODING_AGENT || env.CLAUDECODE);
+}
+
+/** pi marks its own environment as an agent's, so what counts is the one that it was started with. */
+export function wasStartedByAgent(env: NodeJS.ProcessEnv): boolean {
+  const inherited = (readBytes("/proc/self/environ")?.toString() ?? "").split("\0").map((entry) => entry.split("=", 2));
+  return isUnderAgent(Object.fromEntries(inherited)) || Boolean(env.CLAUDECODE || env.PI_SESSION_ID);
+}
+
+/** pi gives the model's shell a session id, so a pi that has one was started by an agent, whatever is typed at it. */
+export function isPersonAsking({ actor, env }: Context): boolean {
+  return actor === "person" && !env.PI_BRAIN_BACKGROUND && !env.PI_SESSION_ID;
 }

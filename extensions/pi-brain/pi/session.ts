@@ -67,6 +67,7 @@ export class Session {
       announce: (text) => this.isOpen && show(this, ctx, text),
       openModel: async () => (await late(() => import("./work/model.ts"))).openModel(this, ctx),
       conversationFolders: () => [join(getAgentDir(), "sessions"), ctx.sessionManager.getSessionDir()].filter(Boolean),
+      isTyped: true,
       holdsInput: ctx.mode === "tui",
       inBackground: ctx.hasUI
         ? async (name, work) => (await late(() => import("./work/attached.ts"))).runAttached(this, ctx, name, work)

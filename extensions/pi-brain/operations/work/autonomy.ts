@@ -5,7 +5,15 @@ import { readBytes } from "../../store/files.ts";
 import type { Home } from "../../store/home.ts";
 import { isAutonomous, switchAutonomy } from "../../store/work/autonomy.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
+import {
+  type Context,
+  declined,
+  isPersonAsking,
+  type Outcome,
+  requireHome,
+  requirePerson,
+  wasStartedByAgent,
+} from "../context.ts";
 
 const WHAT_IT_DOES = `In this checkout, the agent then captures and suggests without being asked, and ingests share one inbox item.
 When pi goes idle after the home has changed, one refinement run spends tokens in the background.
@@ -23,17 +31,22 @@ function describe(home: Home): Outcome<{ enabled: boolean }> {
   return { text, data: { enabled } };
 }
 
+async function isAgreed(context: Context): Promise<boolean> {
+  const what = "Turning autonomy on";
+  if (context.actor !== "person") return requirePerson(context, what).confirm("The agent asks to turn autonomy on", WHAT_IT_DOES);
+  if (!isPersonAsking(context))
+    throw new BrainError("Only the person can turn autonomy on, and an agent started this pi. Ask them, with brain_autonomy.");
+  // The person's own command is their yes, also in print mode, unless an agent's shell may have typed it.
+  if (!context.isTyped || wasStartedByAgent(context.env)) requirePerson(context, what);
+  return true;
+}
+
 /** Reads autonomy, or sets it. Anyone may turn it off. */
 export async function autonomy(context: Context, { enabled }: { enabled?: boolean | undefined }): Promise<Outcome> {
   const home = requireHome(context);
   if (enabled === undefined || enabled === isAutonomous(home)) return describe(home);
   if (context.actor === "background") throw new BrainError("Background work cannot change autonomy. Go on with the task.");
-  if (enabled) {
-    // Even a typed command needs someone at the door, since an agent's shell can run `pi -p /brain:auto`.
-    const person = requirePerson(context, "Turning autonomy on");
-    if (context.actor !== "person" && !(await person.confirm("The agent asks to turn autonomy on", WHAT_IT_DOES)))
-      return declined();
-  }
+  if (enabled && !(await isAgreed(context))) return declined();
   await applyChanges(home, [
     switchAutonomy(home, enabled),
     logLine(context.now(), `autonomy: turned ${enabled ? "on" : "off"} in one checkout`),

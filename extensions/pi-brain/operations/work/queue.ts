@@ -20,7 +20,7 @@ import type { Home } from "../../store/home.ts";
 import { stopAll } from "../../store/work/leases.ts";
 import { consentTo, findTask, readTasks, recordConsent, withdrawYes, workerState } from "../../store/work/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type Context, isPersonAsking, type Outcome, requireHome } from "../context.ts";
 import { keepable } from "../notes/text.ts";
 import { checkScope } from "../pages/locate.ts";
 import { acknowledgeReport } from "./report.ts";
@@ -57,7 +57,7 @@ export async function enqueue(context: Context, input: EnqueueInput): Promise<Ou
   };
   await applyChanges(home, [
     ...saveTask(task),
-    ...(context.actor === "person" ? [recordConsent(home, task, "seen")] : []),
+    ...(isPersonAsking(context) ? [recordConsent(home, task, "seen")] : []),
     logLine(context.now(), `enqueue: ${formatTaskLine(task)}`),
   ]);
   const isBlocked = trustOf(readConfig(home), task.operation) === "blocked";
@@ -101,6 +101,7 @@ export async function listTasks(context: Context, { all }: { all?: boolean }): P
       sections,
       unreadable,
       usage.input > 0 && `They used ${formatUsage(usage)}.`,
+      tasks.length > 0 && "`tasks show`, `tasks cancel` and `tasks retry` take an id.",
     ),
     data: { counts, tasks, unreadable },
   };

@@ -5,7 +5,7 @@ import { type Choice, type Limits, limitsOf, NO_USAGE, type Reply, type Request,
 import { readConfig } from "../../store/config.ts";
 import type { Home } from "../../store/home.ts";
 import { recordRun } from "../../store/work/ledger.ts";
-import type { Context, Model } from "../context.ts";
+import { type Context, isPersonAsking, type Model } from "../context.ts";
 import { BorrowedModel } from "./borrowed-model.ts";
 import { claimLease, stoppedBy } from "./stopping.ts";
 
@@ -69,8 +69,8 @@ export class Runner {
 }
 
 /** Refuses work that the person did not ask for. `what` completes "Only the person can …". */
-export function requireAsked({ actor, env }: Context, what: string): void {
-  if (actor !== "person" || env.PI_BRAIN_BACKGROUND)
+export function requireAsked(context: Context, what: string): void {
+  if (!isPersonAsking(context))
     throw new BrainError(`Only the person can ${what}, and an agent is asking. Tell them the command to run.`);
 }
 
