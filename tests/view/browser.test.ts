@@ -16,6 +16,8 @@ afterAll(() => plainBrowser.close());
 async function open(folder, id = "", { browser = plainBrowser, cli } = {}) {
   const view = await startView(folder, {}, cli);
   const tab = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  // The limit only catches a hang, on however slow a machine.
+  tab.setDefaultTimeout(120_000);
   const faults = [];
   tab.on("pageerror", (error) => faults.push(error.message));
   tab.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
@@ -29,6 +31,7 @@ async function open(folder, id = "", { browser = plainBrowser, cli } = {}) {
   const main = tab.getByRole("main");
   return Object.assign(tab, {
     main,
+    view,
     shows: (title) => main.getByRole("heading", { level: 1, name: title }).waitFor(),
     button: (name) => tab.getByRole("button", { name, exact: true }),
     editor: tab.getByLabel("Page text"),
@@ -195,6 +198,24 @@ test("a draft survives navigation, a reload and a remote change, and a stale sav
   await saveAnd("Overwrite");
   await tab.button("Saved").waitFor();
   expect(home.read(NOTE)).toBe(page("Kiln", "Mine."));
+});
+
+test("a draft outlives its tab and its server, and is gone once it is saved", async () => {
+  const home = await makeHome({ [NOTE]: page("Kiln", "Old.") });
+  const kept = `.brain/local/drafts/${NOTE}`;
+  const first = await open(home, NOTE);
+  await first.edit((text) => text.replace("Old.\n", ""));
+  await first.editor.press("Control+End");
+  await first.keyboard.type("Mine.\n");
+  await expect.poll(() => home.has(kept) && home.read(kept)).toContain("Mine.\n\n");
+  await first.view.stop();
+
+  const tab = await open(home);
+  await tab.getByRole("region", { name: "Unsaved edits" }).getByRole("link", { name: "Kiln" }).click();
+  await tab.button("Save").click();
+  await tab.button("Saved").waitFor();
+  expect(home.read(NOTE)).toBe(page("Kiln", "Mine."));
+  await expect.poll(() => home.has(kept)).toBe(false);
 });
 
 test("saving an approved page asks to approve it anew", async () => {

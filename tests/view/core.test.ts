@@ -14,9 +14,9 @@ const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 
 const locate = ({ target, alternative }) => ([target, alternative].includes("kiln") ? "wiki/kiln.md" : undefined);
 const html = (text) => renderHtml("wiki/a.md", linkedBody(text, locate));
 
-test("an unchanged text saves as the same bytes, and a changed one reads back as it was typed", () => {
+test("an unchanged text saves as the same bytes, and a changed one reads back as it was typed", async () => {
   const file = fc.tuple(fc.constantFrom("", "\uFEFF"), textOf("a", "b", "\n", "\r\n", "\r", "窑")).map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(file, textOf("a", "b", "\n"), (before, typed) => {
       expect(savedText(before, editableText(before))).toBe(before);
       expect(editableText(savedText(before, typed))).toBe(typed);
@@ -26,8 +26,8 @@ test("an unchanged text saves as the same bytes, and a changed one reads back as
   expect(savedText("a\r\nb\nc\r\nd\n", "A\nb\nC\nd\n")).toBe("A\r\nb\nC\r\nd\n");
 });
 
-test("any id survives its address", () => {
-  fc.assert(
+test("any id survives its address", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "binary" }), (name) => {
       expect(readAddress(addressOf(`wiki/${name}.md`)).id).toBe(`wiki/${name}.md`);
       expect(() => readAddress(`#/${name}%`)).not.toThrow();
@@ -51,7 +51,7 @@ test.each([
   ["\uFEFF---\r\nkind: note\r\n---\r\n# Title\r\n- [x] [[kiln]]\r\n", '<ul>\n<li>☑ <a href="#/wiki/kiln.md">'],
 ])("%j renders", (text, expected) => expect(html(text)).toContain(expected));
 
-test("no text renders a script, a handler or a link to anything but a page or the web", () => {
+test("no text renders a script, a handler or a link to anything but a page or the web", async () => {
   const pieces = [
     "[[",
     "]]",
@@ -77,7 +77,7 @@ test("no text renders a script, a handler or a link to anything but a page or th
     "(source: sources/",
     "\uD800",
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(textOf(...pieces), (text) => {
       for (const [tag] of html(text).matchAll(/<[^>]*>/g))
         expect(tag).toMatch(

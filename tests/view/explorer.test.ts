@@ -57,3 +57,16 @@ test("tree, page, neighbours, search and link health fit the terminal, and nothi
   await closed;
   expect(home.snapshot()).toEqual(before);
 });
+
+test("the tree and the page on show follow the disk, and the cursor keeps its row", async () => {
+  const home = await makeHome({ "wiki/org/adrs/gas.md": page("Gas", "Propane.") });
+  const { press, closed } = await explore(home);
+  await press([DOWN, DOWN, ENTER, DOWN], /▌.*Gas/);
+  home.write({ "wiki/org/adrs/coal.md": page("Coal") });
+  await press([], /Coal.*\n▌.*Gas/);
+  await press([ENTER], /Propane/);
+  home.write({ "wiki/org/adrs/gas.md": page("Gas", "Butane.") });
+  await press([], /Butane/);
+  await press(["q"], /Butane/);
+  await closed;
+});

@@ -156,10 +156,37 @@ describe("guards", () => {
       undo: "0",
       ...(await read("draft", DRAFT)),
     };
-    for (const name of ["accept", "grant", "reject", "resolve", "save", "rename", "delete", "restore", "editor"])
+    for (const name of [
+      "keep",
+      "discard",
+      "accept",
+      "grant",
+      "reject",
+      "resolve",
+      "save",
+      "rename",
+      "delete",
+      "restore",
+      "editor",
+    ])
       expect(await post(name, fields)).toMatchObject({ status: 403, json: { error: expect.stringContaining("read-only") } });
     expect(readOnly).toBe(true);
     expect(home.snapshot()).toEqual(before);
+  });
+
+  test("an agent's shell gets no address unless it asks for one", async () => {
+    const { code, all } = (await makeHome()).cli("view", { AI_AGENT: "pi", BROWSER: "false" });
+    expect([code, all]).toEqual([2, expect.stringContaining("--no-open")]);
+    expect(all).not.toContain("token=");
+  });
+
+  test("the address on a browser's command line, which any process can list, works once", async () => {
+    const server = await startServer({ workspace: new Workspace((await makeHome()).context()), openEditor: async () => {} });
+    onTestFinished(server.stop);
+    const { launchUrl, url } = server;
+    const status = async (address) => (await fetch(address, { redirect: "manual" })).status;
+    expect([await status(launchUrl), await status(launchUrl), await status(server.launchUrl)]).toEqual([302, 401, 302]);
+    expect([await status(url), await status(url)]).toEqual([302, 302]);
   });
 
   test("it stops after 30 minutes without a client, and never while a tab is open", async () => {
@@ -203,6 +230,51 @@ describe("operations", () => {
     expect(home.read(DRAFT)).toBe(draft("Fire with coal."));
     expect((await post("accept", { id: DRAFT, confirmed: again.json.question.digest })).status).toBe(200);
     expect((await read("page", DRAFT)).seal).toMatch(/^Sealed by Test Author/);
+  });
+
+  test("the constraints come before the page, so that all below its name is what is sealed", async () => {
+    const home = await makeHome({ [DRAFT]: draft(), "wiki/org/constraints/smoke.md": constraint("No smoke") });
+    const { read, post } = await serve(home);
+    const { question } = await read("preview", DRAFT);
+    const [advice, shown] = question.body.split(`=== ${DRAFT}\n`);
+    expect(advice).toContain("must: No smoke");
+    await post("accept", { id: DRAFT, confirmed: question.digest });
+    expect(
+      home
+        .read(DRAFT)
+        .replace(/^approved:.*\n(?: .*\n)*/m, "")
+        .trim(),
+    ).toBe(shown);
+  });
+
+  test("a kept draft has no new secret, stays out of git and is hidden from an agent's server", async () => {
+    const home = await makeHome({ [NOTE]: page("Kiln") });
+    const { read, post } = await serve(home);
+    await post("keep", { id: NOTE, text: "Mine.\nKILN_PASSWORD=x9Tq2LmV8rZp\n", revision: "abc" });
+    expect((await read("listing")).drafts).toEqual([
+      [NOTE, { text: expect.stringMatching(/^Mine.\n(?!.*x9Tq).*\n$/), revision: "abc" }],
+    ]);
+    expect(home.run("git", ["status", "--porcelain", "-uall"]).out).not.toContain("drafts");
+    expect((await (await serve(home, { AI_AGENT: "pi" })).read("listing")).drafts).toEqual([]);
+    expect((await post("keep", { id: "wiki/../../a.md", text: "x" })).status).toBe(404);
+    await post("discard", { id: NOTE });
+    expect((await read("listing")).drafts).toEqual([]);
+  });
+
+  test("provenance comes from the author, the suggestion flag or the seal, and is silent without them", async () => {
+    const rows = [
+      [page("A", "", { kind: "decision", author: "Test Author" }), "human", "written by Test Author"],
+      [approved("B", "So.", { author: "pi-brain-agent" }), "agent", "written by an agent (pi-brain-agent)"],
+      [page("C", "", { kind: "decision", ai_suggestion: true }), "agent", "written by an agent"],
+      [approved("D"), "sealed", ""],
+      [draft(), "unrecorded", ""],
+    ];
+    const { read } = await serve(await makeHome(Object.fromEntries(rows.map(([text], n) => [`wiki/org/adrs/${n}.md`, text]))));
+    const { nodes } = await read("listing");
+    for (const [n, [, provenance, origin]] of rows.entries()) {
+      const id = `wiki/org/adrs/${n}.md`;
+      expect([nodes.find((node) => node.id === id).provenance, (await read("page", id)).origin]).toEqual([provenance, origin]);
+    }
   });
 
   test("a request that was left in the inbox is shown as a diff, and granted by a yes", async () => {

@@ -23,6 +23,7 @@ export const isReading = ({ method }: IncomingMessage): boolean => method === "G
 export class Guards {
   readonly token = newSecret();
   readonly #session = newSecret();
+  #ticket = newSecret();
   readonly #hosts: string[];
   /** Cookies ignore ports, so each server has a name of its own. */
   readonly #cookieName: string;
@@ -40,9 +41,16 @@ export class Guards {
       throw new Refusal(403, "The request did not come from the workspace's own page.");
   }
 
-  /** The `Set-Cookie` header that the right token earns. */
-  exchange(token: string): string | undefined {
-    return isSame(token, this.token) ? `${this.#cookieName}=${this.#session}; HttpOnly; SameSite=Strict; Path=/` : undefined;
+  /** A token that works once. A browser's command line shows in any list of processes, the agent's too. */
+  get ticket(): string {
+    return this.#ticket;
+  }
+
+  /** The `Set-Cookie` header that the token or the ticket earns. */
+  exchange(given: string): string | undefined {
+    if (isSame(given, this.#ticket)) this.#ticket = newSecret();
+    else if (!isSame(given, this.token)) return undefined;
+    return `${this.#cookieName}=${this.#session}; HttpOnly; SameSite=Strict; Path=/`;
   }
 
   hasSession({ headers }: IncomingMessage): boolean {

@@ -1,11 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../core/errors.ts";
+import { revisionsOf } from "../operations/view/revisions.ts";
 import type { Workspace } from "../operations/view/workspace.ts";
-
-const POLL_MS = 100;
-/** Where files raise no events each look costs a stat of every file, so looks keep this many times their cost apart. */
-const REST_FACTOR = 6;
 
 /** Tells each open page, by a server-sent event, the workspace's revision and then every new one. */
 export class Live {
@@ -27,19 +22,12 @@ export class Live {
 
   async #poll(): Promise<void> {
     this.#isPolling = true;
-    for (let previous = 0; this.#clients.size > 0; ) {
-      const start = performance.now();
-      // A home that cannot be read is news too: the page asks again, and shows the error.
-      const revision = await this.#workspace.revision().catch(messageOf);
+    for await (const revision of revisionsOf(this.#workspace, () => this.#clients.size > 0)) {
       for (const [client, told] of this.#clients) {
         if (told === revision) continue;
         client.write(`data: ${JSON.stringify(revision)}\n\n`);
         this.#clients.set(client, revision);
       }
-      // One slow look was a change being indexed. Two in a row are what looking costs.
-      const cost = performance.now() - start;
-      await sleep(Math.max(POLL_MS, Math.min(cost, previous) * REST_FACTOR), undefined, { ref: false });
-      previous = cost;
     }
     this.#isPolling = false;
   }

@@ -16,6 +16,7 @@ export interface Host {
 }
 
 const edit = (): Promise<typeof import("../operations/view/edit.ts")> => late(() => import("../operations/view/edit.ts"));
+const drafts = (): Promise<typeof import("../operations/view/drafts.ts")> => late(() => import("../operations/view/drafts.ts"));
 const review = (): Promise<typeof import("../operations/view/review.ts")> => late(() => import("../operations/view/review.ts"));
 
 /** `GET /api/<name>?id=…`. None changes anything. */
@@ -48,6 +49,8 @@ export const ACTIONS = {
   save: action({ ...ACT, text: required, revision: {} }, async ({ workspace }, input) =>
     (await edit()).savePage(workspace, input),
   ),
+  keep: action({ ...ACT, text: {}, revision: {} }, async ({ workspace }, input) => (await drafts()).keepDraft(workspace, input)),
+  discard: action(ACT, async ({ workspace }, input) => (await drafts()).discardDraft(workspace, input)),
   rename: action({ ...ACT, to: required }, async ({ workspace }, input) => (await edit()).renamePage(workspace, input)),
   delete: action({ ...ACT, revision: required }, async ({ workspace }, input) => (await edit()).deletePage(workspace, input)),
   restore: action({ ...ACT, undo: required }, async ({ workspace }, input) => (await edit()).restorePage(workspace, input)),

@@ -20,6 +20,8 @@ const HTML = "text/html; charset=utf-8";
 export interface Server {
   /** With the token. It is for the person's eyes only. */
   url: string;
+  /** To hand to a browser. It works once. */
+  readonly launchUrl: string;
   readonly isRunning: boolean;
   stop(): void;
 }
@@ -53,8 +55,12 @@ export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server>
   server.on("request", (request, response) => serve(site, request, response).catch((error: unknown) => fail(response, error)));
   // The home is read while the browser starts. A failure shows there, when the page asks for itself.
   setImmediate(() => host.workspace.listing().catch(() => {}));
+  const urlWith = (token: string): string => `http://127.0.0.1:${port}/?token=${token}`;
   return {
-    url: `http://127.0.0.1:${port}/?token=${site.guards.token}`,
+    url: urlWith(site.guards.token),
+    get launchUrl() {
+      return urlWith(site.guards.ticket);
+    },
     get isRunning() {
       return server.listening;
     },

@@ -1,3 +1,4 @@
+import { BrainError } from "../core/errors.ts";
 import { joinLines } from "../core/text.ts";
 import type { Context, Outcome } from "../operations/context.ts";
 import { Workspace } from "../operations/view/workspace.ts";
@@ -8,11 +9,17 @@ import { startServer } from "./server.ts";
 export async function view(context: Context, input: { no_open?: boolean }): Promise<Outcome> {
   const workspace = new Workspace(context);
   const openEditor = editorOf(context.env, process.stdin.isTTY ? (edit) => edit() : undefined);
-  const { url } = await startServer({ workspace, openEditor });
+  const { url, launchUrl, stop } = await startServer({ workspace, openEditor });
   const readOnly = workspace.isReadOnly;
-  const isOpen = !input.no_open && (await openBrowser(url, context.env));
-  // An agent's shell prints into a model's context, so the address goes there only if the person has no other way in.
-  const isPrinted = !(isOpen && readOnly);
+  const isOpen = !input.no_open && (await openBrowser(launchUrl, context.env));
+  // An agent's shell prints into a model's context, so the address goes there only when it is asked for outright.
+  const isPrinted = !readOnly || input.no_open === true;
+  if (!isOpen && !isPrinted) {
+    stop();
+    throw new BrainError(
+      "No browser opened, and this shell belongs to a coding agent, so the address is not printed. Ask the person to run /brain:view or `pi-brain view`. With --no-open, a read-only address is printed.",
+    );
+  }
   return {
     text: joinLines(
       isPrinted ? url : "The workspace is open in the browser.",

@@ -3,7 +3,8 @@
 // An id is a path. `wiki/…` and `sources/…` are in the team's home, `personal/…` in the personal brain,
 // `repo/<name>/…` in a repository. `tag/<name>` and `ghost/<target>` name no file.
 
-export type Provenance = "human" | "agent" | "generated" | "external" | "unrecorded";
+/** `sealed` names no writer, but a person has approved the text. */
+export type Provenance = "human" | "agent" | "generated" | "external" | "sealed" | "unrecorded";
 
 /** How far a reader may rely on something. `fault` claims an approval that it does not have. */
 export type Standing = "approved" | "waiting" | "fault" | "past" | "free";
@@ -21,10 +22,10 @@ export interface ViewNode {
 
 export interface Listing {
   title: string;
-  /** Tells this home's drafts from another's in the browser's storage. */
-  key: string;
   readOnly: boolean;
   nodes: ViewNode[];
+  /** Unsaved text by id. */
+  drafts: [string, Draft][];
 }
 
 export interface Reference {
@@ -41,6 +42,8 @@ export interface Detail extends ViewNode {
   confidence: string;
   /** The seal, in words. */
   seal: string;
+  /** Who wrote it, in words. "" where nothing says. */
+  origin: string;
   /** The header's other values. */
   facts: [string, string][];
   problems: string[];

@@ -1,4 +1,4 @@
-import { noteSource } from "../notes/note.ts";
+import { noteSource, noteTags } from "../notes/note.ts";
 import type { Entry, Summary } from "../pages/entry.ts";
 import { classOf, findKind } from "../pages/kinds.ts";
 import { governedKind } from "../pages/paths.ts";
@@ -15,11 +15,27 @@ export function isPrivate(path: string): boolean {
 
 const isSuggestion = (path: string): boolean => path.includes("/ai-suggestions/");
 
-function provenanceOf({ type, path, kind }: Summary, fields: Fields): Provenance {
+function provenanceOf({ type, path, kind, seal }: Summary, fields: Fields): Provenance {
   if (type === "source") return "external";
   if (kind === "note" || ["human", "agent", "generated"].includes(wordOf(fields, "source"))) return noteSource(fields);
-  if (isSuggestion(path)) return "agent";
-  return findKind(kind)?.layer === "view" ? "generated" : "unrecorded";
+  const author = textOf(fields, "author");
+  if (isSuggestion(path) || wordOf(fields, "ai_suggestion") === "true" || /\b(?:agent|bot)\b/i.test(author)) return "agent";
+  if (findKind(kind)?.layer === "view") return "generated";
+  if (author) return "human";
+  return seal === "valid" ? "sealed" : "unrecorded";
+}
+
+/** A seal has words of its own, and that nothing is recorded is no news. */
+export function originInWords({ provenance }: ViewNode, fields: Fields): string {
+  const author = textOf(fields, "author");
+  return {
+    human: `written by ${author || "a person"}`,
+    agent: `written by an agent${author && ` (${author})`}`,
+    generated: "generated",
+    external: "outside material",
+    sealed: "",
+    unrecorded: "",
+  }[provenance];
 }
 
 function standingOf(file: Summary, approvals: Approvals): Standing {
@@ -30,13 +46,8 @@ function standingOf(file: Summary, approvals: Approvals): Standing {
   return standing === "unapproved" && (isSuggestion(file.path) || governedKind(file.path, file.kind)) ? "waiting" : "free";
 }
 
-export function tagsOf(fields: Fields): string[] {
-  const tags = listOf(fields, "tags").flatMap((value) => value.split(","));
-  return [...new Set(tags.map((tag) => tag.trim().replace(/^#/, "").toLowerCase()))].filter(Boolean);
-}
-
 export function homeNode(prefix: string, file: Summary, fields: Fields, approvals: Approvals): ViewNode {
-  const tags = tagsOf(fields);
+  const tags = [...new Set(noteTags(fields).map((tag) => tag.toLowerCase()))];
   return {
     id: prefix + file.path,
     title: file.title,
@@ -61,7 +72,7 @@ export function sealInWords(entry: Entry, approvals: Approvals): string {
   return approvals === "warn" ? fault : `${fault}: not approved`;
 }
 
-const SHOWN_ELSEWHERE = ["kind", "status", "confidence", "title", "approved", "tags"];
+const SHOWN_ELSEWHERE = ["kind", "status", "confidence", "title", "approved", "tags", "ai_suggestion"];
 
 /** The header's plain values, without those that have a place of their own. */
 export function factsOf({ fields, links }: Entry): [string, string][] {

@@ -12,23 +12,20 @@ import { editableText, savedText } from "../../core/view/editing.ts";
 import type { Done, Draft } from "../../core/view/model.ts";
 import { realPath } from "../../store/files.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
-import { LOCAL } from "../../store/local.ts";
+import { TRASH } from "../../store/local.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
 import { proposeMove } from "../pages/move.ts";
 import { views } from "../sync/sync.ts";
-import { proposeAcceptance } from "../trust/accept.ts";
 import { decide, type Proposal } from "../trust/plan.ts";
 import { contextFor } from "./consent.ts";
 import { fileAt, isEditable } from "./read.ts";
-import type { Act } from "./review.ts";
+import { type Act, proposeApproval } from "./review.ts";
 import type { Space, Workspace } from "./workspace.ts";
-
-const TRASH = `${LOCAL}/trash`;
 
 const revisionOf = (text: string | undefined): string => (text === undefined ? "" : digestOf(text));
 
-function editablePage(workspace: Workspace, id: string): { space: Space; path: string; text: string | undefined } {
+export function editablePage(workspace: Workspace, id: string): { space: Space; path: string; text: string | undefined } {
   const { space, path } = workspace.spaceOf(id);
   if (!isEditable(path)) throw new BrainError(`${id} is read-only: sources, code and generated files are not edited here.`);
   const file = join(space.home.root, path);
@@ -75,7 +72,7 @@ function proposeEdit(
     throw new BrainError(`Not saved. Line ${error.line}: ${error.message}`);
   const approves = page.seal !== "none" && text !== before;
   if (approves && before !== undefined && page.seal !== "valid" && classOf(page.status) !== "past")
-    return proposeAcceptance(context, home, [{ path, before, text }]);
+    return proposeApproval(context, home, { path, before, text });
   return {
     title: approves ? `Approve this text of "${page.title}"?` : `Change the approved page "${old.title}"?`,
     updates: [{ path, before, after: text, approves }],

@@ -21,7 +21,7 @@ export async function find(workspace: Workspace, text: string): Promise<Referenc
     names: named(nodes),
     passages: search(catalog, text, TEXT_HITS).flatMap(({ path, snippet }) => {
       const node = byPath.get(path);
-      return node ? [referenceTo(node, snippet.replace(/(?:^|\s)#{1,6} |\*\*/g, " ").trim())] : [];
+      return node ? [referenceTo(node, snippet.replace(/(^|\s)#{1,6} |^[-*+] |\*\*|`/g, "$1").trim())] : [];
     }),
   }));
   const code = (await workspace.checkouts.list()).flatMap(({ nodes }) => named(nodes));

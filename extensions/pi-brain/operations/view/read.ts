@@ -7,7 +7,7 @@ import { INDEX, isPage } from "../../core/pages/paths.ts";
 import { isImage } from "../../core/view/html.ts";
 import { type Locator, linkedBody } from "../../core/view/linked.ts";
 import type { Detail, ViewNode } from "../../core/view/model.ts";
-import { factsOf, homeNode, isPrivate, plainNode, sealInWords } from "../../core/view/nodes.ts";
+import { factsOf, homeNode, isPrivate, originInWords, plainNode, sealInWords } from "../../core/view/nodes.ts";
 import { resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
@@ -70,6 +70,7 @@ function homeDetail({ home, prefix }: Space, path: string, bytes: Buffer): Promi
       ...detail,
       confidence: entry.confidence,
       seal: sealInWords(entry, approvals),
+      origin: originInWords(node, entry.fields),
       facts: factsOf(entry),
       problems: [...detail.problems, ...entry.problems.map(({ line, message }) => `Line ${line}: ${message}`)],
       ...(canEdit && { revision: digestOf(bytes), canDelete: entry.seal === "none" }),
@@ -77,7 +78,7 @@ function homeDetail({ home, prefix }: Space, path: string, bytes: Buffer): Promi
   });
 }
 
-const BLANK = { body: "", confidence: "", seal: "", facts: [], problems: [], canDelete: false };
+const BLANK = { body: "", confidence: "", seal: "", origin: "", facts: [], problems: [], canDelete: false };
 
 function detailOf(node: ViewNode, bytes: Buffer, locate: Locator): Detail {
   if (isImage(node.id)) return { ...node, ...BLANK, format: "image" };

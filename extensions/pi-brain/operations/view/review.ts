@@ -2,9 +2,11 @@ import { formatDiff } from "../../core/diff.ts";
 import { BrainError } from "../../core/errors.ts";
 import { type Done, type Preview, type Queue, referenceTo } from "../../core/view/model.ts";
 import { readObjects } from "../../store/git.ts";
+import type { Home } from "../../store/home.ts";
+import type { Context } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
 import { tend } from "../inbox/tend.ts";
-import { proposeAcceptance, readCandidate } from "../trust/accept.ts";
+import { type Acceptance, type Candidate, proposeAcceptance, readCandidate } from "../trust/accept.ts";
 import { decide, planPages } from "../trust/plan.ts";
 import { parseRequest } from "../trust/requests.ts";
 import { propose, reject, supersede } from "../trust/status-change.ts";
@@ -34,6 +36,12 @@ export async function readQueue(workspace: Workspace): Promise<Queue> {
   };
 }
 
+/** All advice goes above the page, in a box of its own. Below, it would pass for part of the text that is sealed. */
+export async function proposeApproval(context: Context, home: Home, candidate: Candidate): Promise<Acceptance> {
+  const { notes = [], footnotes = [], ...acceptance } = await proposeAcceptance(context, home, [candidate]);
+  return { ...acceptance, notes: [...notes, ...footnotes] };
+}
+
 /** What accepting a page would ask, so that the person reads it first and answers in one step. */
 export async function previewAcceptance(workspace: Workspace, id: string): Promise<Preview> {
   const { space, path } = workspace.spaceOf(id);
@@ -45,7 +53,7 @@ export async function previewAcceptance(workspace: Workspace, id: string): Promi
   const diff =
     before !== undefined && before !== candidate.text ? { diff: formatDiff({ path, before, after: candidate.text }) } : {};
   try {
-    const { proposal, shown } = await planPages(context, space.home, await proposeAcceptance(context, space.home, [candidate]));
+    const { proposal, shown } = await planPages(context, space.home, await proposeApproval(context, space.home, candidate));
     return { question: questionOf(proposal.title, shown), ...diff };
   } catch (error) {
     if (error instanceof BrainError)
@@ -58,7 +66,7 @@ export async function acceptPage(workspace: Workspace, { id, confirmed }: Act): 
   const { space, path } = workspace.spaceOf(id);
   const context = contextFor(workspace, space, confirmed);
   const made = await decide(context, space.home, () =>
-    proposeAcceptance(context, space.home, [readCandidate(context, space.home, path)]),
+    proposeApproval(context, space.home, readCandidate(context, space.home, path)),
   );
   const [page] = made?.accepted ?? [];
   return { message: `Approved and sealed as ${page?.status}.`, id: space.prefix + page?.path };

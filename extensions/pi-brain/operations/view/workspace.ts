@@ -3,12 +3,13 @@ import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import { INBOX, INDEX } from "../../core/pages/paths.ts";
 import type { Approvals } from "../../core/trust/standing.ts";
-import { type Listing, PERSONAL, REPO, type ViewNode } from "../../core/view/model.ts";
+import { type Draft, type Listing, PERSONAL, REPO, type ViewNode } from "../../core/view/model.ts";
 import { homeNode, isPrivate } from "../../core/view/nodes.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { filesWithFacets } from "../../store/catalog/facets.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
+import { readDrafts } from "../../store/drafts.ts";
 import { findPersonalHome, type Home, NO_HOME } from "../../store/home.ts";
 import { findRepositoryRoot } from "../../store/repository-index.ts";
 import { type Context, optionalHome } from "../context.ts";
@@ -103,9 +104,11 @@ export class Workspace {
     const [checkouts, homes] = await Promise.all([this.checkouts.list(), this.readAll((_catalog, { nodes }) => nodes)]);
     return {
       title: this.team ? readConfig(this.team).org : basename(checkouts[0]?.folder ?? "Personal brain"),
-      key: digestOf(this.team?.root ?? "").slice(0, 12),
       readOnly: this.isReadOnly,
       nodes: ([] as ViewNode[]).concat(...homes, ...checkouts.map(({ nodes }) => nodes)),
+      drafts: (this.isReadOnly ? [] : this.spaces).flatMap(({ home, prefix }) =>
+        readDrafts(home).map(([path, draft]): [string, Draft] => [prefix + path, draft]),
+      ),
     };
   }
 

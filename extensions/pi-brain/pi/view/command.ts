@@ -51,7 +51,7 @@ async function open(ctx: ExtensionContext, context: Context, viewer: Viewer, ope
     const openEditor = editorOf(context.env, ctx.mode === "tui" ? terminalOf(viewer) : undefined);
     viewer.running = { server: await startServer({ workspace, openEditor }), place };
   }
-  const { url } = viewer.running.server;
+  const { url, launchUrl } = viewer.running.server;
   // A notice is in no message and no session file, so neither the model nor its tools can read the token.
   ctx.ui.notify(
     joinLines(
@@ -60,7 +60,7 @@ async function open(ctx: ExtensionContext, context: Context, viewer: Viewer, ope
     ),
     "info",
   );
-  if (opensBrowser) await openBrowser(url, context.env);
+  if (opensBrowser) await openBrowser(launchUrl, context.env);
 }
 
 function terminalOf(viewer: Viewer): LendTerminal {

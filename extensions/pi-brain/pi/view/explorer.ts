@@ -6,6 +6,7 @@ import { GHOST, TAG } from "../../core/view/model.ts";
 import { find, readLinks } from "../../operations/view/find.ts";
 import { readRail } from "../../operations/view/rail.ts";
 import { readDetail } from "../../operations/view/read.ts";
+import { revisionsOf } from "../../operations/view/revisions.ts";
 import type { Workspace } from "../../operations/view/workspace.ts";
 import { PageScreen, type Screen, SearchScreen, SectionsScreen, TreeScreen } from "./screens.ts";
 
@@ -14,14 +15,19 @@ const FRAME_ROWS = 4;
 
 /** Fills the terminal with a read-only explorer until the person leaves it. */
 export async function showExplorer(ui: ExtensionUIContext, workspace: Workspace): Promise<void> {
+  const revision = await workspace.revision();
   const { title, nodes } = await workspace.listing();
-  await ui.custom<void>(
-    (tui, theme, _keys, done) => new Explorer(tui, theme, workspace, new TreeScreen(theme, title, nodes), done),
-    {
-      overlay: true,
-      overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" },
-    },
-  );
+  const closed = new AbortController();
+  await ui
+    .custom<void>(
+      (tui, theme, _keys, done) => {
+        const explorer = new Explorer(tui, theme, workspace, new TreeScreen(theme, title, nodes), done);
+        void explorer.follow(revision, closed.signal);
+        return explorer;
+      },
+      { overlay: true, overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" } },
+    )
+    .finally(() => closed.abort());
 }
 
 /** A stack of screens, one in view at a time, which is what fits a small terminal. */
@@ -48,13 +54,32 @@ class Explorer implements Component {
 
   handleInput(data: string): void {
     if (matchesKey(data, "ctrl+c")) this.#done();
+    this.#inTurn(() => this.#handle(data));
+  }
+
+  /** Keeps the tree, and the page on show, as they are on disk. */
+  async follow(shown: string, closed: AbortSignal): Promise<void> {
+    for await (const revision of revisionsOf(this.#workspace, () => !closed.aborted)) {
+      if (revision !== shown) this.#inTurn(() => this.#update());
+      shown = revision;
+    }
+  }
+
+  #inTurn(work: () => Promise<void>): void {
     this.#turn = this.#turn.then(async () => {
       this.#error = "";
-      await this.#handle(data).catch((error: unknown) => {
+      await work().catch((error: unknown) => {
         this.#error = oneLine(messageOf(error));
       });
       this.#tui.requestRender();
     });
+  }
+
+  async #update(): Promise<void> {
+    for (const screen of [...this.#earlier, this.#screen]) {
+      if (screen instanceof TreeScreen) screen.update((await this.#workspace.listing()).nodes);
+    }
+    if (this.#screen instanceof PageScreen) this.#screen.update(await readDetail(this.#workspace, this.#screen.id));
   }
 
   async #handle(data: string): Promise<void> {

@@ -71,16 +71,29 @@ export class TreeScreen implements Screen {
   readonly title: string;
   readonly hint = "Enter open · ←→ fold · / search · n neighbours · h link health · q quit";
   readonly #theme: Theme;
-  readonly #tree: Branch;
   readonly #cursor = new Cursor();
   readonly #opened = new Map<string, boolean>();
-  #rows: Row[];
+  #tree: Branch;
+  #rows: Row[] = [];
 
   constructor(theme: Theme, title: string, nodes: readonly ViewNode[]) {
     this.#theme = theme;
     this.title = safe(title);
     this.#tree = buildTree(nodes);
-    this.#rows = rowsOf(this.#tree, startsOpen);
+    this.#layOut();
+  }
+
+  /** Takes in a change on disk. Open folders stay open, and the cursor stays on its row. */
+  update(nodes: readonly ViewNode[]): void {
+    this.#tree = buildTree(nodes);
+    this.#layOut();
+  }
+
+  #layOut(): void {
+    const current = this.#rows[this.#cursor.index]?.id;
+    this.#rows = rowsOf(this.#tree, (id) => this.#opened.get(id) ?? startsOpen(id));
+    const index = this.#rows.findIndex(({ id }) => id === current);
+    this.#cursor.index = index === -1 ? clamp(this.#cursor.index, this.#rows.length - 1) : index;
   }
 
   get id(): string | undefined {
@@ -92,7 +105,7 @@ export class TreeScreen implements Screen {
     const isLeft = matchesKey(data, "left");
     if (folder && (matchesKey(data, "enter") || (folder.isOpen ? isLeft : matchesKey(data, "right")))) {
       this.#opened.set(id, !folder.isOpen);
-      this.#rows = rowsOf(this.#tree, (other) => this.#opened.get(other) ?? startsOpen(other));
+      this.#layOut();
     } else if (isLeft) this.#cursor.index = parentRow(this.#rows, this.#cursor.index);
     else return this.#cursor.handle(data, this.#rows.length);
     return true;
@@ -203,7 +216,7 @@ export class PageScreen implements Screen {
   readonly id: string;
   readonly hint = "↑↓ Space scroll · n neighbours · / search · Esc back · q quit";
   readonly #theme: Theme;
-  readonly #page: Detail;
+  #page: Detail;
   #wrapped: { width: number; lines: string[] } | undefined;
   #top = 0;
   #height = 1;
@@ -213,6 +226,11 @@ export class PageScreen implements Screen {
     this.#page = page;
     this.id = page.id;
     this.title = safe(page.id);
+  }
+
+  update(page: Detail): void {
+    this.#page = page;
+    this.#wrapped = undefined;
   }
 
   handle(data: string): boolean {
@@ -230,8 +248,8 @@ export class PageScreen implements Screen {
 
   #lines(width: number): string[] {
     const theme = this.#theme;
-    const { kind, status, standing, confidence, seal, provenance, problems, format, body } = this.#page;
-    const badges = [kind, status, confidence && `${confidence} confidence`, seal, provenance !== "unrecorded" && provenance];
+    const { kind, status, standing, confidence, seal, origin, problems, format, body } = this.#page;
+    const badges = [kind, status, confidence && `${confidence} confidence`, seal, origin];
     const head = [
       `${markOf(theme, standing)} ${theme.fg("muted", safe(badges.filter(Boolean).join(" · ")))}`,
       ...problems.map((problem) => theme.fg("warning", safe(problem))),

@@ -4,7 +4,8 @@ import type { Catalog } from "./catalog.ts";
 
 const HEADERS = `
   SELECT path, json -> '$.fields' AS fields FROM files JOIN details USING (id)
-  WHERE type = 'page' AND (json LIKE '%"tags":%' OR json LIKE '%"source":%')`;
+  WHERE type = 'page'
+    AND (json LIKE '%"tags":%' OR json LIKE '%"source":%' OR json LIKE '%"author":%' OR json LIKE '%"ai_suggestion":%')`;
 
 // One JSON text crosses into JavaScript several times faster than a row for each file.
 const FILES = `

@@ -21,12 +21,15 @@ import { TreeColumn } from "./tree.tsx";
 /** Lets the page's own request reach the server ahead of the costly ones. */
 const HEAD_START_MS = 60;
 
+const STOPPED =
+  "The server has stopped. Start it again with /brain:view or pi-brain view. What you type from now on is only in this tab.";
+
 export function App(): JSX.Element {
   const { data, error, revision = "" } = useQuery("listing", "");
   // A failed refresh, as over a half-typed config, must not take the editor away.
   const listing = useRef(data);
   listing.current = data ?? listing.current;
-  useMemo(() => listing.current && loadDrafts(listing.current.key), [listing.current?.key]);
+  useMemo(() => listing.current && loadDrafts(listing.current.drafts), [listing.current === undefined]);
   useEffect(() => {
     setTimeout(() => {
       shownRevision.value = revision;
@@ -67,6 +70,7 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
   }, [title, listing.title]);
   useLayoutEffect(() => {
     document.getElementById("page")?.scrollTo(0, 0);
+    scrollTo(0, 0);
     // A followed link is gone from the document, and the focus with it.
     if (document.activeElement === document.body) document.getElementById("page")?.focus({ focusVisible: false });
   }, [view, id]);
@@ -76,7 +80,10 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
     "mod+2": () => (document.querySelector<HTMLElement>("#page textarea") ?? document.getElementById("page"))?.focus(),
     "mod+3": () => focusOn("graph"),
     "?": () => setOverlay("keys"),
-    r: () => go(REVIEW),
+    r: () => {
+      go(REVIEW);
+      focusOn("page");
+    },
     Escape: () => go(""),
   });
 
@@ -93,7 +100,7 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
       return <Collection key={id} {...{ id, members }} {...(id.startsWith(TAG) && { title: `#${id.slice(TAG.length)}` })} />;
     return <Page key={id} id={id} readOnly={readOnly} />;
   };
-  const trouble = connected ? error : "The server has stopped. Start it again with /brain:view or pi-brain view.";
+  const trouble = connected ? error : STOPPED;
   const close = (): void => setOverlay(undefined);
   return (
     <>
@@ -102,7 +109,7 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
       <div class="columns" style={widths}>
         <TreeColumn nodes={nodes} selected={id} />
         <Divider label="Width of the tree" width={treeWidth} edge="left" />
-        <main id="page" class="column" tabIndex={-1}>
+        <main id="page" class="column" aria-label={title || undefined} tabIndex={-1}>
           {middle()}
         </main>
         <Divider label="Width of the graph" width={sideWidth} edge="right" />

@@ -126,7 +126,10 @@ function Rows({ rows, selected, onToggle, onEscape }: RowsProps): JSX.Element {
     const element = scroller.current;
     if (!element) return;
     const [start, end] = [(cursor - 1) * ROW_HEIGHT, (cursor + 2) * ROW_HEIGHT];
-    element.scrollTop = Math.min(start, Math.max(element.scrollTop, end - element.clientHeight));
+    const nearest = Math.min(start, Math.max(element.scrollTop, end - element.clientHeight));
+    // A step scrolls by a row. A selection made elsewhere lands in the middle, among its neighbours.
+    const isLeap = cursorId === selected && Math.abs(nearest - element.scrollTop) > 2 * ROW_HEIGHT;
+    element.scrollTop = isLeap ? start - element.clientHeight / 2 : nearest;
   }, [cursorId, found === -1]);
 
   const open = ({ id, folder }: Row): void => {

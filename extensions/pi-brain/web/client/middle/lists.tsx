@@ -12,7 +12,9 @@ import {
   referenceTo,
   type ViewNode,
 } from "../../../core/view/model.ts";
+import { drafts } from "../drafts.ts";
 import { References, Section } from "../parts/references.tsx";
+import { useSignal } from "../signal.ts";
 import { Crumbs } from "./page.tsx";
 
 const FIRST_ENTRIES = 6;
@@ -36,7 +38,9 @@ export function Overview({ listing: { title, nodes }, queue, links }: OverviewPr
     { label: "Dead links", amount: links?.health[0]?.total, id: HEALTH },
   ];
   const ofKinds = (...kinds: string[]): ViewNode[] => approved.filter(({ kind }) => kinds.includes(kind));
+  const unsaved = [...useSignal(drafts).keys()].map((id) => ({ id, title: nodes.find((node) => node.id === id)?.title ?? id }));
   const groups = [
+    { heading: "Unsaved edits", entries: unsaved },
     { heading: "Waiting for you", entries: queue?.waiting ?? [], under: `${REVIEW}/` },
     { heading: "Constraints", entries: ofKinds("constraint").map((node) => referenceTo(node)) },
     { heading: "Commitments", entries: ofKinds("decision", "initiative", "bet", "epic").map((node) => referenceTo(node)) },

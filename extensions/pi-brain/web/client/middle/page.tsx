@@ -13,14 +13,6 @@ import { go, route } from "../route.ts";
 import { useSignal } from "../signal.ts";
 import { Editor } from "./editor.tsx";
 
-const PROVENANCE_WORDS = {
-  human: "written by a person",
-  agent: "written by an agent",
-  generated: "generated",
-  external: "outside material",
-  unrecorded: "provenance not recorded",
-};
-
 export function Crumbs({ id }: { id: string }): JSX.Element {
   return (
     <nav class="crumbs" aria-label="Path">
@@ -122,7 +114,7 @@ function Tools({ page, onEdit }: { page: Detail; onEdit(): void }): JSX.Element 
 }
 
 function Header({ page }: { page: Detail }): JSX.Element {
-  const { id, title, kind, status, standing, confidence, provenance, seal, tags = [], facts, problems } = page;
+  const { id, title, kind, status, standing, confidence, origin, seal, tags = [], facts, problems } = page;
   const needsReview = standing === "waiting" || (standing === "fault" && seal !== "");
   return (
     <header>
@@ -136,7 +128,7 @@ function Header({ page }: { page: Detail }): JSX.Element {
         )}
         {seal && <li class={seal.startsWith("Sealed") ? "approved" : standing === "fault" ? "fault" : ""}>{seal}</li>}
         {confidence && <li>{confidence} confidence</li>}
-        {(provenance !== "unrecorded" || confidence) && <li>{PROVENANCE_WORDS[provenance]}</li>}
+        {origin && <li>{origin}</li>}
         {tags.map((tag) => (
           <li key={tag}>
             <a href={addressOf(TAG + tag)}>#{tag}</a>
