@@ -162,14 +162,16 @@ describe("a patch of several files", () => {
 
 describe("in pi", () => {
   it("builds, compares and patches with one dialog and no model", async () => {
-    const { repository } = await makeProject(PAGES, { "src/cart.ts": WRONG });
+    // A long file takes another way through the parser.
+    const rest = "// More code.\n".repeat(200);
+    const { repository } = await makeProject(PAGES, { "src/cart.ts": WRONG + rest });
     const pi = await startPi(repository);
     expect(await pi.command("/brain:build shop types")).toContain("Built 1 model");
     expect(await pi.command("/brain:diff shop types")).toContain("src/cart.ts:4: type_mismatch: Cart.total");
     pi.answers = [true];
     expect(await pi.command("/brain:sync-code shop types --apply")).toMatch(/Patched src\/cart.ts.*No drift/s);
     expect(pi.dialogs).toMatchObject([{ method: "confirm", message: expect.stringContaining("+  note?: string;") }]);
-    expect(repository.read("src/cart.ts")).toBe(RIGHT);
+    expect(repository.read("src/cart.ts")).toBe(RIGHT + rest);
     expect(pi.model.requests).toEqual([]);
   });
 

@@ -105,6 +105,18 @@ describe("a model", () => {
     expect(drifted.patch()).toMatchObject({ files: { "icon.ts": stranger }, remaining: [] });
   });
 
+  it("is not what a field holds, where the field's module imports a namesake", () => {
+    const from = (module) =>
+      compare("types", [model("Line", { item: "Item" }), ITEM], {
+        "line.ts": `import type { Item } from "${module}"; export interface Line { item: Item }`,
+        "item.ts": "export interface Item { sku: string }",
+        "menu.ts": "export interface Item { label: string }",
+      });
+    expect(from("./item")).toMatchObject({ drift: [], unchecked: [] });
+    expect(from("./menu")).toMatchObject({ drift: [], unchecked: ["Line.item"] });
+    expect(from("some-package")).toMatchObject({ drift: [], unchecked: ["Line.item"] });
+  });
+
   it("is not matched by a test's own stand-in", () => {
     const files = { "cart.test.ts": "interface Cart { id: string; at: Date; note?: string }" };
     expect(compare("types", CART, files).drift).toEqual(["missing_in_code Cart"]);

@@ -86,7 +86,7 @@ export class Finder {
     return shapeOfType(this.writer.type(type), (parts, args) => {
       const name = parts.join(".");
       const model = args.length === 0 ? this.writer.findModel(name) : undefined;
-      if (model) return this.#modelShape(model);
+      if (model) return this.#modelShape(model, space);
       if (isBuiltIn(name)) return undefined;
       const seenFrom = (from: Space | undefined): Shape | undefined => from && this.codebase.scopeOf(from).type(parts, args);
       const unknown = unresolved(`no block declares ${name}, and no one declaration in the repository does`);
@@ -123,12 +123,22 @@ export class Finder {
     };
   }
 
-  #modelShape(model: Model): Shape {
-    const [declaration] = this.groupsOf(model)[0] ?? [];
+  #modelShape(model: Model, space: Space | undefined): Shape {
+    const groups = this.groupsOf(model);
+    const [declaration] = groups[0] ?? [];
     const shape =
       this.#models.get(model) ?? named(declaration?.name ?? model.name, [], () => this.fieldsOf(model, declaration?.space));
     this.#models.set(model, shape);
-    return shape;
+    // Where the module means another type by this name, the block may mean either.
+    const meant = space && declaration && this.codebase.meaningOf(space, declaration.name);
+    const meansAnother = meant && !groups.some(([own]) => meant.includes(own));
+    return meansAnother
+      ? {
+          is: "unresolved",
+          why: `${declaration?.name} is another type here than the model of that name`,
+          text: `the model ${model.name}`,
+        }
+      : shape;
   }
 
   /** What a test file keeps to itself is a stand-in, and never the code. */

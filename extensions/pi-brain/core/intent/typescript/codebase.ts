@@ -67,6 +67,12 @@ export class Codebase {
       .filter((group) => group.length > 0);
   }
 
+  /** The declarations that a name stands for in a module: none if it is imported from outside, `undefined` if it is unknown there. */
+  meaningOf(space: Space, name: string): readonly Declaration[] | undefined {
+    const binding = this.#visible(space, name);
+    return Array.isArray(binding) ? binding : binding && [];
+  }
+
   /** The type that declarations of one name make together. */
   shapeOf(group: readonly Declaration[], args: Shape[] = []): Shape {
     const [first] = group;
