@@ -268,9 +268,9 @@ test("a rename rewrites links, and a delete can be undone", async () => {
   const home = await makeHome({ [NOTE]: page("Kiln"), "wiki/org/notes/other.md": page("Other", "[k](kiln.md#heat)") });
   const tab = await open(home, NOTE);
   await tab.button("Rename").click();
-  await tab.getByLabel("New path").fill("wiki/org/notes/oven.md");
+  await tab.getByLabel("New path").fill("oven");
   await tab.keyboard.press("Enter");
-  await tab.waitForURL(/oven\.md$/);
+  await tab.waitForURL(/notes\/oven\.md$/);
   expect(home.read("wiki/org/notes/other.md")).toContain("[k](oven.md#heat)");
   await tab.button("Delete").click();
   await tab.button("Undo").waitFor();

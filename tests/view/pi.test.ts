@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { registerView } from "../../extensions/pi-brain/pi/view/register.ts";
 import { Folder, makeHome } from "../support/home.ts";
 import { printPi, startPi } from "../support/pi.ts";
 
@@ -31,6 +32,14 @@ test("a pi that an agent's shell started serves read-only", async () => {
   const pi = await startPi(await makeHome(), { env: { AI_AGENT: "pi", PI_SESSION_ID: "outer" } });
   expect((await listing(addressIn(await pi.command("/brain:view --no-open")))).readOnly).toBe(true);
   expect(await pi.command("/brain:view tui")).toContain("needs pi's terminal interface");
+});
+
+test("an argument is offered until it is typed out, since an offer takes the Enter", () => {
+  const commands = [];
+  registerView({ pi: { on() {}, registerCommand: (_name, options) => commands.push(options) } });
+  const [command] = commands;
+  expect(command.getArgumentCompletions("t")).toMatchObject([{ value: "tui" }]);
+  expect(command.getArgumentCompletions("tui")).toEqual([]);
 });
 
 test("without an interface there is no token to leak, only the way forward", async () => {

@@ -9,7 +9,7 @@ import { isError } from "../../core/problems.ts";
 import { redact, redactionNotice } from "../../core/secrets.ts";
 import { joinLines } from "../../core/text.ts";
 import { editableText, savedText } from "../../core/view/editing.ts";
-import type { Done, Draft } from "../../core/view/model.ts";
+import { type Done, type Draft, parentOf } from "../../core/view/model.ts";
 import { realPath } from "../../store/files.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
 import { TRASH } from "../../store/local.ts";
@@ -83,8 +83,11 @@ function proposeEdit(
 export async function renamePage(workspace: Workspace, { id, to, confirmed }: Act & { to: string }): Promise<Done> {
   const { space, path } = editablePage(workspace, id);
   const context = contextFor(workspace, space, confirmed);
-  const made = await decide(context, space.home, () => proposeMove(context, space.home, { from: path, to }), "if needed");
-  return { message: "Renamed, and every link rewritten.", id: space.prefix + made?.moves.get(path) };
+  // A bare name is a new name on the same shelf.
+  const move = { from: path, to: to.includes("/") ? to : `${parentOf(path)}/${to.trim()}` };
+  const made = await decide(context, space.home, () => proposeMove(context, space.home, move), "if needed");
+  const moved = made?.moves.get(path);
+  return { message: `It is now ${moved}, and every link is rewritten.`, id: space.prefix + moved };
 }
 
 /** Moves a note or a draft into this checkout's trash. */

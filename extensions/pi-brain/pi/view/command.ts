@@ -2,10 +2,9 @@ import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { joinLines } from "../../core/text.ts";
-import { type Context, isUnderAgent } from "../../operations/context.ts";
+import { type Context, wasStartedByAgent } from "../../operations/context.ts";
 import { readLine } from "../../operations/jobs/arguments.ts";
 import { Workspace } from "../../operations/view/workspace.ts";
-import { readBytes } from "../../store/files.ts";
 import { editorOf, type LendTerminal, openBrowser } from "../../web/launch.ts";
 import type { Server } from "../../web/server.ts";
 import { runOperation } from "../run-command.ts";
@@ -28,12 +27,6 @@ export function runView(session: Session, ctx: ExtensionCommandContext, viewer: 
     await (tui ? explore(ctx, context) : open(ctx, context, viewer, no_open !== true));
     return { text: "", data: {} };
   });
-}
-
-/** pi marks its own environment as an agent's, so what counts is the one that it was started with. */
-function wasStartedByAgent(env: NodeJS.ProcessEnv): boolean {
-  const inherited = (readBytes("/proc/self/environ")?.toString() ?? "").split("\0").map((entry) => entry.split("=", 2));
-  return isUnderAgent(Object.fromEntries(inherited)) || Boolean(env.CLAUDECODE || env.PI_SESSION_ID);
 }
 
 async function explore(ctx: ExtensionContext, context: Context): Promise<void> {

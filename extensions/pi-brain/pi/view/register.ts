@@ -16,7 +16,9 @@ export function registerView(session: Session): void {
   const viewer = shared.piBrainViewer;
   pi.registerCommand("brain:view", {
     description: "Open the workspace in a browser, or with `tui` in this terminal",
-    getArgumentCompletions: (typed) => ARGUMENTS.filter(({ value }) => value.startsWith(typed.trim())),
+    // Enter picks an offer in place of running the command, so there is none for a bare command or a whole word.
+    getArgumentCompletions: (typed) =>
+      ARGUMENTS.filter(({ value }) => typed !== "" && value !== typed && value.startsWith(typed)),
     handler: async (line, ctx) => (await late(() => import("./command.ts"))).runView(session, ctx, viewer, line),
   });
   pi.on("session_start", (_event, ctx) => {

@@ -14,8 +14,11 @@ function preference(name: string, initial: string): Signal<string> {
   return signal;
 }
 
-export const treeWidth = preference("tree", "290");
-export const sideWidth = preference("side", "420");
+/** On a small laptop the page must still be the widest column. */
+const fitted = (width: number): string => String(Math.round(width * Math.min(1, Math.max(innerWidth, 1000) / 1400)));
+
+export const treeWidth = preference("tree", fitted(290));
+export const sideWidth = preference("side", fitted(420));
 
 const chosenTheme = preference("theme", "");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");

@@ -18,6 +18,9 @@ export function Shown({ text }: { text: string }): JSX.Element {
   for (const line of printable(text).split("\n")) {
     const isFile = /^(?:---|===) wiki\//.test(line);
     if (isFile) part = line.startsWith("-") ? "diff" : "whole";
+    // Every line of a diff has a sign, so an empty one ends it.
+    else if (part === "diff" && line === "") part = "notes";
+    if (part === "notes" && line === "") continue;
     const inDiff = { "+": "added", "-": "removed", "@": "hunk" }[line[0] ?? ""];
     const sort = isFile ? "file" : part === "diff" ? (inDiff ?? part) : part;
     const shown = isFile ? line.slice(4) : line;
@@ -28,7 +31,7 @@ export function Shown({ text }: { text: string }): JSX.Element {
     <div class="shown">
       {runs.map(({ sort, lines }, index) => (
         <div key={index} class={sort}>
-          {sort === "notes" ? lines.filter(Boolean).map(noteOf) : lines.join("\n")}
+          {sort === "notes" ? lines.map(noteOf) : lines.join("\n")}
         </div>
       ))}
     </div>
