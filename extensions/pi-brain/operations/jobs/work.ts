@@ -38,7 +38,8 @@ export const WORK_JOBS: readonly Job[] = [
     verb: "run-tasks",
     summary: "Run the pending tasks",
     params: {
-      ids: { type: "list", position: "word", complete: "task" },
+      // With completions, Enter after the bare command would pick one task.
+      ids: { type: "list", position: "word" },
       detach: { type: "flag", about: "go on after pi or the command has ended" },
       parallel: { type: "flag" },
       workers: { type: "number" },

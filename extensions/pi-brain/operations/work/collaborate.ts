@@ -16,6 +16,8 @@ import { amendRfc } from "./rfcs.ts";
 import { type Runner, withRunner } from "./runner.ts";
 
 const PANEL = ["brain-pm", "brain-tech-lead", "brain-developer", "brain-security-reviewer"];
+/** Short, so that the whole panel fits in the status line. */
+const BUSY = "…";
 
 export interface CollaborateInput {
   scope: string;
@@ -61,11 +63,11 @@ export async function collaborate(context: Context, input: CollaborateInput): Pr
     const prompt = `${await groundingFor(context, home, scope, task)}\n\nTask: ${task}`;
     const steps = new Map<string, string>();
     const report = (persona: string, step: string): void => {
-      steps.set(persona.replace(/^brain-/, ""), step);
+      steps.set(persona.replace(/^brain-/, ""), step === "writing" ? BUSY : step);
       context.progress?.([...steps].map((entry) => entry.join(" ")).join(" · "));
     };
     const hear = async (persona: string): Promise<Answer> => {
-      report(persona, "thinking");
+      report(persona, BUSY);
       const opinion = await consult(runner, home, persona, prompt, (step) => report(persona, step));
       const contribution = {
         date: localDate(context.now()),
