@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { FORMAT_NAMES } from "../../core/import/recognise.ts";
@@ -27,10 +28,18 @@ interface Input {
 }
 
 const LISTED = 20;
+const LARGE = 2000;
 const decoder = new TextDecoder();
 
 export async function importFolder(context: Context, input: Input): Promise<Outcome> {
   const folder = surveyFolder(context.cwd, input.folder, input.as, optionalHome(context)?.root);
+  if (folder.pages.length < LARGE) return importSurveyed(context, folder, input);
+  // V8 lets the heap reach four times what is live, and a large vault makes enough garbage to fill that.
+  setFlagsFromString("--heap-growing-percent=50");
+  return importSurveyed(context, folder, input).finally(() => setFlagsFromString("--heap-growing-percent=0"));
+}
+
+async function importSurveyed(context: Context, folder: Folder, input: Input): Promise<Outcome> {
   // What one person kept for themselves never reaches a team's home by default, whichever scope is typed.
   const isPersonal =
     folder.format === "pi-weave" || folder.format === "pi-pai-lite" || (input.scope === PERSONAL_SCOPE && !context.homeFolder);
