@@ -109,7 +109,7 @@ describe("convert", () => {
     }
   }, 0);
 
-  it.each(["pi"])("is undone by the next run of %s, when a kill left the code half moved", async (door) => {
+  it.each(["pi", "projects"])("is undone by the next run of %s, when a kill left the code half moved", async (door) => {
     const { repository, before } = halfConverted();
     if (door === "pi") await startPi(repository);
     else expect(repository.cli(door).err).toContain("is now undone");

@@ -74,6 +74,8 @@ export function job<const P extends Params>(doors: Doors & { params: P; load(): 
     async run(context, input) {
       const { checkInput } = await late(() => import("./input.ts"));
       const checked = checkInput(doors, input);
+      const { settleKilledConversion } = await late(() => import("../repositories/cut-short.ts"));
+      await settleKilledConversion(context.cwd, context.announce);
       return (await late(doors.load))(context, checked);
     },
   };

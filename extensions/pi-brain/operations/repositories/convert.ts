@@ -12,7 +12,7 @@ import { type Conversion, isThere, renameAll, settle, WORKSHOP, writeJournal } f
 import { withLock } from "../../store/write/lock.ts";
 import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
 import { createHome } from "../home/init.ts";
-import { conversionState, settleKilledConversion } from "./cut-short.ts";
+import { conversionState } from "./cut-short.ts";
 import { onboard, readCodebase, scopeFor } from "./onboard.ts";
 import { requireRepository } from "./scan.ts";
 
@@ -35,8 +35,6 @@ const HIDING_FLAGS = { "--skip-worktree": /^s/i, "--assume-unchanged": /^[a-z]/ 
 const STAGED_HOME = `${WORKSHOP}/home`;
 
 export async function convert(context: Context, input: { subdir?: string; dry_run?: boolean }): Promise<Outcome> {
-  const undone = await settleKilledConversion(context.cwd);
-  if (undone) context.announce?.(undone);
   const root = requireRepository(context);
   const subdir = (input.subdir ?? "files").trim().replace(/^\.\/|\/$/g, "");
   const plan = await planConversion(context, root, subdir);

@@ -13,6 +13,7 @@ import { listsOthers, loggingOf, naming, purgeInbox, quoting, withoutLines } fro
 import { textOf } from "../../core/yaml/values.ts";
 import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
+import { draftFile } from "../../store/drafts.ts";
 import { readBytes } from "../../store/files.ts";
 import { grant } from "../../store/grants.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
@@ -62,7 +63,7 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
   });
   citing.delete(path);
   const lists = listing.flatMap((page) => planStatePages(home, page.scope, others).filter((change) => change.path === page.path));
-  const copies = [path, ...trashedCopies(home, path)].filter((file) => hasFile(home, file));
+  const copies = [path, draftFile(path), ...trashedCopies(home, path)].filter((file) => hasFile(home, file));
   // Older homes keep every page's title and the text around each link in this derived file.
   const derived = ["wiki/_state/links.json"].filter((file) => hasFile(home, file));
   const isNamed = naming([path]);

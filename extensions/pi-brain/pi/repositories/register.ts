@@ -17,8 +17,7 @@ export function registerRepositories(session: Session): void {
     const { settleKilledConversion } = await late(() => import("../../operations/repositories/cut-short.ts"));
     let text: string | undefined;
     try {
-      const undone = await settleKilledConversion(cwd);
-      if (undone && session.isOpen) ctx.ui.notify(undone, "warning");
+      await settleKilledConversion(cwd, (notice) => session.isOpen && ctx.ui.notify(notice, "warning"));
       const root = findRepositoryRoot(cwd);
       text = root && `repo: ${(await repositoryIndexStatus(root, signal)).state}`;
     } catch (error) {
