@@ -6,8 +6,8 @@ import { Session } from "./pi/session.ts";
 import { registerThinking } from "./pi/thinking/register.ts";
 import { registerTools } from "./pi/tools.ts";
 import { registerGates } from "./pi/trust/register.ts";
-import { registerView } from "./pi/view/register.ts";
 import { registerWork } from "./pi/work/register.ts";
+import { registerView } from "./pi/workspace/register.ts";
 
 export default function piBrain(pi: ExtensionAPI): void {
   const session = new Session(pi);

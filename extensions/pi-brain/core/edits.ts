@@ -15,7 +15,7 @@ export interface Amendment {
 }
 
 /** A file that moves within the home with its bytes untouched. */
-export interface Rename {
+interface Rename {
   path: string;
   from: string;
 }
@@ -33,7 +33,7 @@ export interface Copy {
 }
 
 /** The removal of a file, whatever it holds. */
-export interface Removal {
+interface Removal {
   path: string;
   remove: true;
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../core/edits.ts";
-import type { Draft } from "../core/view/model.ts";
+import type { Draft } from "../core/workspace/model.ts";
 import { pathWithin, readBytes } from "./files.ts";
 import type { Home } from "./home.ts";
 import { LOCAL } from "./local.ts";

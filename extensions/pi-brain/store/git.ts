@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { userInfo } from "node:os";
 import { BrainError, hasCode } from "../core/errors.ts";
+import { isRemoteAddress, withoutCredentials } from "../core/repositories/address.ts";
 
 export interface GitOptions {
   input?: string;
@@ -77,4 +78,10 @@ export function headCommit(folder: string): Promise<string | undefined> {
 /** git's author name, else the system user. */
 export async function authorName(folder: string): Promise<string> {
   return process.env.GIT_AUTHOR_NAME || (await tryGit(folder, ["config", "user.name"])) || userInfo().username;
+}
+
+/** The address of `origin`, or "" if that is a folder of this machine. */
+export async function remoteOf(root: string): Promise<string> {
+  const address = (await tryGit(root, ["config", "remote.origin.url"])) ?? "";
+  return isRemoteAddress(address) ? withoutCredentials(address) : "";
 }

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { revisionsOf } from "../operations/view/revisions.ts";
-import type { Workspace } from "../operations/view/workspace.ts";
+import { revisionsOf } from "../operations/workspace/revisions.ts";
+import type { Workspace } from "../operations/workspace/workspace.ts";
 
 /** Tells each open page, by a server-sent event, the workspace's revision and then every new one. */
 export class Live {

@@ -1,13 +1,13 @@
 import { BrainError } from "../core/errors.ts";
 import { late } from "../core/late.ts";
-import { renderHtml } from "../core/view/html.ts";
-import type { Done } from "../core/view/model.ts";
+import { renderHtml } from "../core/workspace/html.ts";
+import type { Done } from "../core/workspace/model.ts";
 import { checkInput } from "../operations/jobs/input.ts";
 import type { Input, Params } from "../operations/jobs/job.ts";
-import { find, readLinks } from "../operations/view/find.ts";
-import { readRail } from "../operations/view/rail.ts";
-import { readDetail } from "../operations/view/read.ts";
-import type { Workspace } from "../operations/view/workspace.ts";
+import { find, readLinks } from "../operations/workspace/find.ts";
+import { readRail } from "../operations/workspace/rail.ts";
+import { readDetail } from "../operations/workspace/read.ts";
+import type { Workspace } from "../operations/workspace/workspace.ts";
 
 /** What the door that started the server lends to it. */
 export interface Host {
@@ -15,9 +15,12 @@ export interface Host {
   openEditor(file: string): Promise<void>;
 }
 
-const edit = (): Promise<typeof import("../operations/view/edit.ts")> => late(() => import("../operations/view/edit.ts"));
-const drafts = (): Promise<typeof import("../operations/view/drafts.ts")> => late(() => import("../operations/view/drafts.ts"));
-const review = (): Promise<typeof import("../operations/view/review.ts")> => late(() => import("../operations/view/review.ts"));
+const edit = (): Promise<typeof import("../operations/workspace/edit.ts")> =>
+  late(() => import("../operations/workspace/edit.ts"));
+const drafts = (): Promise<typeof import("../operations/workspace/drafts.ts")> =>
+  late(() => import("../operations/workspace/drafts.ts"));
+const review = (): Promise<typeof import("../operations/workspace/review.ts")> =>
+  late(() => import("../operations/workspace/review.ts"));
 
 /** `GET /api/<name>?id=…`. None changes anything. */
 export const QUERIES = {

@@ -1,7 +1,7 @@
 import { BrainError } from "../core/errors.ts";
 import { joinLines } from "../core/text.ts";
 import type { Context, Outcome } from "../operations/context.ts";
-import { Workspace } from "../operations/view/workspace.ts";
+import { Workspace } from "../operations/workspace/workspace.ts";
 import { editorOf, openBrowser } from "./launch.ts";
 import { startServer } from "./server.ts";
 

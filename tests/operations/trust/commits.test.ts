@@ -122,6 +122,17 @@ describe("check in a code repository", () => {
     }
   });
 
+  it("knows a teammate's checkout by the remote that link recorded", async () => {
+    const home = await makeHome(RULES);
+    const [mine, theirs] = [makeRepository(), makeRepository()];
+    mine.git("remote", "add", "origin", "https://user:made-up@example.com/acme/storefront.git");
+    theirs.git("remote", "add", "origin", "git@example.com:acme/storefront.git");
+    mine.cli("link", "shop", "--home", home.root);
+    rmSync(home.path(".brain/local"), { recursive: true });
+    expect(home.read("wiki/shop/index.md")).toContain("repo_url: https://example.com/acme/storefront.git");
+    expect(theirs.write({ "db/a.sql": "x" }).cli("check", "--strict", "--home", home.root).code).toBe(1);
+  });
+
   it("counts a commitment that was in force at the base", async () => {
     const bet = "wiki/org/bets/b.md";
     const home = (

@@ -34,7 +34,7 @@ export function readReferences(text: string): string[][] {
 }
 
 /** `0007-use-x.md`, `ADR-7` and `7. Use X` → 7. A date is no number. */
-export function numberOf(name: string): number | undefined {
+function numberOf(name: string): number | undefined {
   const digits = /^(?:(?:adr|decision)[-_ #]{0,2}|#)?(\d{1,6})(?!\d|-\d\d-\d\d)/i.exec(name)?.[1];
   return digits === undefined ? undefined : Number(digits);
 }

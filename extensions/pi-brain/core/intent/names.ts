@@ -9,10 +9,10 @@ const TYPE_WORDS = new Set(
   ),
 );
 
-export const isIdentifier = (text: string): boolean => /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text);
+const isIdentifier = (text: string): boolean => /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(text);
 
 /** Whether a function or a parameter can have this name. */
-export const isBindable = (text: string): boolean => isIdentifier(text) && !RESERVED.has(text);
+const isBindable = (text: string): boolean => isIdentifier(text) && !RESERVED.has(text);
 
 /** `order-item` → `OrderItem` */
 export function pascalCase(text: string): string {

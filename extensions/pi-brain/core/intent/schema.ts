@@ -14,7 +14,7 @@ import {
   type TestCase,
 } from "./parts.ts";
 
-export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 
 const quoted = (text: string): string => `\`${clip(oneLine(text), 60)}\``;
 

@@ -1,5 +1,5 @@
 /** Raw material and evidence are free to write. Commitments and records become true only by approval. */
-export type Layer = "raw" | "evidence" | "commitment" | "record" | "view";
+type Layer = "raw" | "evidence" | "commitment" | "record" | "view";
 
 export interface Kind {
   name: string;

@@ -65,7 +65,7 @@ export async function prepare({ kind, origin, name, stem, title, text, language,
   };
 }
 
-export const originOf = ({ fields }: Known): string => textOf(fields, "source_url") || textOf(fields, "source_path");
+const originOf = ({ fields }: Known): string => textOf(fields, "source_url") || textOf(fields, "source_path");
 const hashOf = ({ fields }: Known): string => textOf(fields, "content_hash");
 const partOf = ({ fields }: Known): number => Number(textOf(fields, "part")) || 1;
 

@@ -25,7 +25,7 @@ function isSuggestionKind(kind: Kind | undefined): boolean {
 }
 
 /** The kind that a page has once approved. A suggestion takes the kind of the shelf that it mirrors. */
-export function intendedKind({ path, kind }: Pick<Summary, "path" | "kind">): Kind | undefined {
+function intendedKind({ path, kind }: Pick<Summary, "path" | "kind">): Kind | undefined {
   const own = findKind(kind);
   return governedKind(path, kind) ?? (isSuggestionKind(own) ? (kindOnShelf(placeOf(path).shelf) ?? own) : own);
 }

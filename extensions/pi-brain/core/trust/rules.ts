@@ -7,7 +7,7 @@ import { addedMatch, matches } from "./patterns.ts";
 import { type Approvals, isInForce } from "./standing.ts";
 
 /** Scopes whose rules apply in the home, in each known repository and in the project that points at the home. */
-export const SHARED_SCOPES = ["org", "brain", "global"];
+const SHARED_SCOPES = ["org", "brain", "global"];
 
 /** A folder in which rules apply: the home, a scope's repository, or both. */
 export interface Territory {

@@ -15,7 +15,7 @@ export interface Approver {
 const UNSEALED_KEYS = ["approved", "updated"];
 
 /** Covers what a page says, and not how an editor saved it: key order, quoting, line ends and trailing spaces are free. */
-export function sealDigest({ fields, body }: Pick<Page, "fields" | "body">): string {
+function sealDigest({ fields, body }: Pick<Page, "fields" | "body">): string {
   const covered = Object.fromEntries(Object.entries(fields).filter(([key]) => !UNSEALED_KEYS.includes(key.toLowerCase())));
   const header = JSON.stringify(covered, (_key, value: unknown) =>
     isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodePoint(a, b))) : value,

@@ -19,7 +19,7 @@ const MAX_LENGTH = 1_000_000;
 const MAX_DEPTH = 32;
 const MAX_VALUES = 100_000;
 
-export interface Scalar {
+interface Scalar {
   value: string;
   /** The range in the source, quotes included. */
   start: number;

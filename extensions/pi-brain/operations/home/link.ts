@@ -1,15 +1,20 @@
-import { mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFileSync } from "atomically";
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
+import { parsePage, setFields } from "../../core/pages/frontmatter.ts";
+import { escapeMarkdown } from "../../core/pages/markdown.ts";
 import { CONFIG, POINTER, toPosix } from "../../core/pages/paths.ts";
+import { fill } from "../../core/text.ts";
 import { isShared } from "../../core/trust/rules.ts";
+import { textOf } from "../../core/yaml/values.ts";
 import { addToYamlList } from "../../core/yaml/write.ts";
 import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
-import { repositoryRoot } from "../../store/git.ts";
+import { remoteOf, repositoryRoot } from "../../store/git.ts";
 import type { Home } from "../../store/home.ts";
 import { linkRepository } from "../../store/repositories.ts";
+import { readResource } from "../../store/resources.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { checkScope } from "../pages/locate.ts";
@@ -19,9 +24,33 @@ export function activateScope(scope: string): Amendment {
   return { path: CONFIG, amend: (text = "") => inFile(CONFIG, () => addToYamlList(text, "active_repos", scope)) };
 }
 
+/** Makes a scope's project page, from its template as `describe` fills it in. On a page that exists, only keys that it lacks are set. */
+export function amendProjectPage(
+  home: Home,
+  scope: string,
+  keys: Readonly<Record<string, string>>,
+  describe = (template: string): string => template,
+): Amendment {
+  const path = `wiki/${scope}/index.md`;
+  const made = describe(fill(readResource(home, "templates/pages/project.md"), { TITLE: escapeMarkdown(scope) }));
+  return {
+    path,
+    amend: (text = made) =>
+      inFile(path, () => {
+        const { fields } = parsePage(text);
+        return setFields(text, Object.fromEntries(Object.entries(keys).filter(([key, value]) => value && !textOf(fields, key))));
+      }),
+  };
+}
+
 /** Makes a project find the home, and the home find the project. */
 export async function linkProject(home: Home, scope: string, project: string): Promise<void> {
-  if (!isShared(scope)) await applyChanges(home, [linkRepository(scope, project), activateScope(scope)]);
+  if (!isShared(scope)) {
+    // The remote is committed, so that teammates' checkouts are recognised by it, and a missing one is noticed.
+    const remote = existsSync(join(project, ".git")) && (await remoteOf(project));
+    const page = remote ? [amendProjectPage(home, scope, { repo_url: remote })] : [];
+    await applyChanges(home, [linkRepository(scope, project), activateScope(scope), ...page]);
+  }
   if (pathWithin(home.root, project) !== undefined) return;
   const pointer = join(project, POINTER);
   // Side by side is how teammates will have them too, so that pointer can be committed.

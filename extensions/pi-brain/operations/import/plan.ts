@@ -22,7 +22,7 @@ import { planMemory } from "./memory.ts";
 import { linkedPaths, picturesOutside } from "./outside.ts";
 import { paced, type Reading, readAgain, readPages } from "./read.ts";
 
-export interface PlannedPage {
+interface PlannedPage {
   from: string;
   path: string;
   /** What an earlier import wrote there, if this replaces it. */

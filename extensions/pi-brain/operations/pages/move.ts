@@ -19,11 +19,8 @@ const isFolder = ({ root }: Home, path: string): boolean =>
 /** A destination typed from the home, from the current folder, or as a page id. */
 function destination({ cwd }: Context, home: Home, from: string, typed: string): string {
   const path = toPosix(typed.trim());
-  const places = [
-    ...(path.startsWith("wiki/") ? [join(home.root, path)] : []),
-    resolvePath(cwd, path),
-    ...(/^(?:sources|log|\.\.?|~|)\//.test(path) ? [] : [join(home.root, "wiki", path)]),
-  ];
+  const asPageId = /^(?:sources|log|\.\.?|~|)\//.test(path) ? [] : [join(home.root, "wiki", path)];
+  const places = path.startsWith("wiki/") ? [join(home.root, path)] : [resolvePath(cwd, path), ...asPageId];
   const to = places.map((file) => pathWithin(home.root, realPath(file))).find((inside) => inside && isMovable(inside));
   if (!to) throw new BrainError(`${typed} is not a place for pages. Give a path under wiki/, such as wiki/shop/adrs/name.md.`);
   if (isFolder(home, from)) return to;

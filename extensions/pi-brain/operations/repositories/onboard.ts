@@ -1,30 +1,28 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Amendment, Change } from "../../core/edits.ts";
-import { BrainError, inFile } from "../../core/errors.ts";
+import { BrainError } from "../../core/errors.ts";
 import { logLine } from "../../core/log.ts";
-import { parsePage, setFields } from "../../core/pages/frontmatter.ts";
 import { escapeMarkdown, linkTo } from "../../core/pages/markdown.ts";
 import { formatSnapshot } from "../../core/repositories/snapshot.ts";
 import { type Structure, structureOf } from "../../core/repositories/structure.ts";
 import { prepare } from "../../core/sources/snapshot.ts";
-import { count, fill, slugify } from "../../core/text.ts";
+import { count, slugify } from "../../core/text.ts";
 import { isShared } from "../../core/trust/rules.ts";
-import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { remoteOf } from "../../store/git.ts";
 import type { Home } from "../../store/home.ts";
 import { listRepository } from "../../store/repository-index.ts";
-import { readResource } from "../../store/resources.ts";
 import { listFolder } from "../../store/sources/folder.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
-import { activateScope } from "../home/link.ts";
+import { activateScope, amendProjectPage } from "../home/link.ts";
 import { checkScope } from "../pages/locate.ts";
 import { planSources } from "../sources/keep.ts";
 import { queueIngest } from "../sources/queue.ts";
 import { planStatePages } from "../sync/state.ts";
 import { views } from "../sync/sync.ts";
-import { readSmallFile, remoteOf } from "./scan.ts";
+import { readSmallFile } from "./scan.ts";
 
 /** What is known of some code once it has been read. */
 export interface Codebase {
@@ -106,7 +104,6 @@ export async function onboard(
   return { scope, snapshot, written, secrets: material.secrets };
 }
 
-/** On a page that exists, only header keys that it lacks are set. */
 function projectPage(home: Home, scope: string, { structure, keys }: Codebase, snapshot: string): Amendment {
   const path = `wiki/${scope}/index.md`;
   const languages = structure.languages.slice(0, 3).map(({ name }) => name);
@@ -117,15 +114,9 @@ function projectPage(home: Home, scope: string, { structure, keys }: Codebase, s
   const related = ["state", "roadmap", "options"].map(
     (title) => `- ${linkTo(path, { path: `wiki/${scope}/${title}.md`, title })}`,
   );
-  const made = fill(readResource(home, "templates/pages/project.md"), { TITLE: escapeMarkdown(scope) })
-    .replace(/^## What this is\n/m, (heading) => `${heading}\n${about.filter(Boolean).join("\n\n")}\n`)
-    .replace(/^## Related\n/m, (heading) => `${heading}\n${related.join("\n")}\n`);
-  return {
-    path,
-    amend: (text = made) =>
-      inFile(path, () => {
-        const { fields } = parsePage(text);
-        return setFields(text, Object.fromEntries(Object.entries(keys).filter(([key, value]) => value && !textOf(fields, key))));
-      }),
-  };
+  const describe = (template: string): string =>
+    template
+      .replace(/^## What this is\n/m, (heading) => `${heading}\n${about.filter(Boolean).join("\n\n")}\n`)
+      .replace(/^## Related\n/m, (heading) => `${heading}\n${related.join("\n")}\n`);
+  return amendProjectPage(home, scope, keys, describe);
 }

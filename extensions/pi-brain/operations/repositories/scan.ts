@@ -2,11 +2,11 @@ import { lstatSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeFileSync } from "atomically";
 import { BrainError } from "../../core/errors.ts";
-import { isRemoteAddress, nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
+import { nameInAddress } from "../../core/repositories/address.ts";
 import { structureOf } from "../../core/repositories/structure.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { makeIgnoredFolder, realPath } from "../../store/files.ts";
-import { tryGit } from "../../store/git.ts";
+import { remoteOf } from "../../store/git.ts";
 import {
   findRepositoryRoot,
   INDEX_FILE,
@@ -30,12 +30,6 @@ export function requireRepository({ cwd }: Context): string {
 export function readSmallFile(root: string, path: string): string {
   const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
   return stats?.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(join(root, path), "utf8") : "";
-}
-
-/** The address of `origin`, or "" if that is a folder of this machine. */
-export async function remoteOf(root: string): Promise<string> {
-  const address = (await tryGit(root, ["config", "remote.origin.url"])) ?? "";
-  return isRemoteAddress(address) ? withoutCredentials(address) : "";
 }
 
 /** Indexes a repository, and keeps the index in it. */

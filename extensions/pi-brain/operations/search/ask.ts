@@ -66,6 +66,6 @@ function formatHits(hits: readonly MarkedHit[], home: Home, where: string): stri
   return [`${count(hits.length, "hit")}${where}:`, ...hits.map((hit) => formatHit(hit, approvals))];
 }
 
-export function formatHit(hit: MarkedHit, approvals: Approvals): string {
+function formatHit(hit: MarkedHit, approvals: Approvals): string {
   return `${hit.path}:${hit.line} [${hit.personal ? "personal: " : ""}${statusLabel(hit, approvals)}] ${hit.title}\n  ${hit.snippet}`;
 }

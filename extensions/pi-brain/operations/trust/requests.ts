@@ -8,7 +8,7 @@ import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { newItem, readOpenItems } from "../inbox/items.ts";
 
-export const REQUEST_KIND = "approval";
+const REQUEST_KIND = "approval";
 
 /** With nobody to ask, a request about a page waits in the inbox. `wish` reads like "approve" or "mark as retired". */
 export async function queueRequests(context: Context, home: Home, paths: readonly string[], wish: string): Promise<Outcome> {

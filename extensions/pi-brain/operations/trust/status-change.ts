@@ -20,7 +20,7 @@ import { decide, type Proposal } from "./plan.ts";
 import { closeRequests, queueRequests } from "./requests.ts";
 
 /** What giving a page another status would do. */
-export function proposeStatus(
+function proposeStatus(
   context: Context,
   home: Home,
   { path, before, text }: Candidate,

@@ -31,11 +31,6 @@ export class Catalog {
     return this.#database.prepare(sql).all(...values) as Row[];
   }
 
-  /** Every page, source and attachment, by path. */
-  files(): readonly Summary[] {
-    return this.remember(allFiles);
-  }
-
   /** Every page with its header and links, by path. */
   pages(): readonly Entry[] {
     return this.remember(allPages);
@@ -92,6 +87,5 @@ export class Catalog {
 
 const counts = (catalog: Catalog): Count[] =>
   catalog.select("SELECT type, kind, count(*) AS amount FROM files GROUP BY type, kind");
-const allFiles = (catalog: Catalog): Summary[] => catalog.summaries("true");
 const allPages = (catalog: Catalog): Entry[] => catalog.entries("type = 'page'");
 const allPageSummaries = (catalog: Catalog): Summary[] => catalog.summaries("type = 'page'");

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
-import type { Done, Question } from "../../core/view/model.ts";
+import type { Done, Question } from "../../core/workspace/model.ts";
 import type { ACTIONS, QUERIES } from "../routes.ts";
 import { ask } from "./parts/dialog.tsx";
 import { notify } from "./parts/notices.tsx";

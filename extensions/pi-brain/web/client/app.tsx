@@ -1,6 +1,6 @@
 import { Fragment, type JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { addressOf, GHOST, HEALTH, type Listing, REVIEW, TAG, type ViewNode } from "../../core/view/model.ts";
+import { addressOf, GHOST, HEALTH, type Listing, REVIEW, TAG, type ViewNode } from "../../core/workspace/model.ts";
 import { isConnected, shownRevision, useQuery } from "./api.ts";
 import { loadDrafts } from "./drafts.ts";
 import { GraphPanel } from "./graph/panel.tsx";

@@ -1,4 +1,4 @@
-import type { Draft, Listing } from "../../core/view/model.ts";
+import type { Draft, Listing } from "../../core/workspace/model.ts";
 import { act, RequestError } from "./api.ts";
 import { notify } from "./parts/notices.tsx";
 import { Signal } from "./signal.ts";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { type RailSection, REPO } from "../../core/view/model.ts";
+import { type RailSection, REPO } from "../../core/workspace/model.ts";
 import { References, Section } from "./parts/references.tsx";
 
 const FIRST_ENTRIES = 8;

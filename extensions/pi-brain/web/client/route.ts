@@ -1,4 +1,4 @@
-import { addressOf, HEALTH, REVIEW, readAddress } from "../../core/view/model.ts";
+import { addressOf, HEALTH, REVIEW, readAddress } from "../../core/workspace/model.ts";
 import { Signal } from "./signal.ts";
 
 export interface Route {

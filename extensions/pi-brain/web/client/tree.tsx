@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { ViewNode } from "../../core/view/model.ts";
+import type { ViewNode } from "../../core/workspace/model.ts";
 import {
   buildTree,
   filterNodes,
@@ -10,7 +10,7 @@ import {
   rowsOf,
   startsOpen,
   type TreeFilter,
-} from "../../core/view/tree.ts";
+} from "../../core/workspace/tree.ts";
 import { drafts } from "./drafts.ts";
 import { focusOn, useKeys } from "./keys.ts";
 import { Mark } from "./parts/references.tsx";

@@ -1,8 +1,8 @@
 import { UndirectedGraph } from "graphology";
 import { Sigma } from "sigma";
 import { clip } from "../../../core/text.ts";
-import type { Dot, Drawing } from "../../../core/view/clusters.ts";
-import { placeLabels, type Side } from "../../../core/view/labels.ts";
+import type { Dot, Drawing } from "../../../core/workspace/clusters.ts";
+import { placeLabels, type Side } from "../../../core/workspace/labels.ts";
 import { inAPause } from "../keys.ts";
 import type { LayoutProgress, LayoutRequest } from "./layout-worker.ts";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { clusterLabel, clustersOf, type Dot, drawingOf } from "../../../core/view/clusters.ts";
-import type { Links, RailSection, ViewNode } from "../../../core/view/model.ts";
+import { clusterLabel, clustersOf, type Dot, drawingOf } from "../../../core/workspace/clusters.ts";
+import type { Links, RailSection, ViewNode } from "../../../core/workspace/model.ts";
 import { inAPause, useKeys } from "../keys.ts";
 import { Paged } from "../parts/references.tsx";
 import { theme } from "../preferences.ts";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../../core/errors.ts";
-import type { Draft } from "../../../core/view/model.ts";
+import type { Draft } from "../../../core/workspace/model.ts";
 import { act, RequestError, useQuery } from "../api.ts";
 import { drafts, setDraft } from "../drafts.ts";
 import { MODIFIER, useKeys } from "../keys.ts";

@@ -11,7 +11,7 @@ import {
   REVIEW,
   referenceTo,
   type ViewNode,
-} from "../../../core/view/model.ts";
+} from "../../../core/workspace/model.ts";
 import { drafts } from "../drafts.ts";
 import { References, Section } from "../parts/references.tsx";
 import { useSignal } from "../signal.ts";

@@ -1,8 +1,8 @@
 import DOMPurify from "dompurify";
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { addressOf, type Detail, nameOf, PERSONAL, REVIEW, TAG } from "../../../core/view/model.ts";
-import { foldersAbove } from "../../../core/view/tree.ts";
+import { addressOf, type Detail, nameOf, PERSONAL, REVIEW, TAG } from "../../../core/workspace/model.ts";
+import { foldersAbove } from "../../../core/workspace/tree.ts";
 import { actAndTell, useQuery } from "../api.ts";
 import { drafts } from "../drafts.ts";
 import { focusOn, MODIFIER, useKeys } from "../keys.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { addressOf, type Queue, REVIEW } from "../../../core/view/model.ts";
+import { addressOf, type Queue, REVIEW } from "../../../core/workspace/model.ts";
 import { actAndTell, useQuery } from "../api.ts";
 import { focusOn } from "../keys.ts";
 import { ask } from "../parts/dialog.tsx";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { addressOf, GHOST, type Reference, type Standing } from "../../../core/view/model.ts";
+import { addressOf, GHOST, type Reference, type Standing } from "../../../core/workspace/model.ts";
 
 const PAGE_SIZE = 100;
 /** A longer detail gets a line of its own. */

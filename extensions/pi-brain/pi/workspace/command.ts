@@ -4,7 +4,7 @@ import { late } from "../../core/late.ts";
 import { joinLines } from "../../core/text.ts";
 import { type Context, wasStartedByAgent } from "../../operations/context.ts";
 import { readLine } from "../../operations/jobs/arguments.ts";
-import { Workspace } from "../../operations/view/workspace.ts";
+import { Workspace } from "../../operations/workspace/workspace.ts";
 import { editorOf, type LendTerminal, openBrowser } from "../../web/launch.ts";
 import type { Server } from "../../web/server.ts";
 import { runOperation } from "../run-command.ts";

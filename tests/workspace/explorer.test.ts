@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { initTheme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { expect, test } from "vitest";
-import { Workspace } from "../../extensions/pi-brain/operations/view/workspace.ts";
-import { showExplorer } from "../../extensions/pi-brain/pi/view/explorer.ts";
+import { Workspace } from "../../extensions/pi-brain/operations/workspace/workspace.ts";
+import { showExplorer } from "../../extensions/pi-brain/pi/workspace/explorer.ts";
 import { approved, makeHome, page } from "../support/home.ts";
 
 const [DOWN, ENTER, ESCAPE, END] = ["\x1b[B", "\r", "\x1b", "\x1b[F"];

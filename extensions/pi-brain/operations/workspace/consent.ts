@@ -1,6 +1,6 @@
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
-import type { Question } from "../../core/view/model.ts";
+import type { Question } from "../../core/workspace/model.ts";
 import type { Context, Person } from "../context.ts";
 import type { Space, Workspace } from "./workspace.ts";
 

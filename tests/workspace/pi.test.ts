@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { registerView } from "../../extensions/pi-brain/pi/view/register.ts";
+import { registerView } from "../../extensions/pi-brain/pi/workspace/register.ts";
 import { Folder, makeHome } from "../support/home.ts";
 import { printPi, startPi } from "../support/pi.ts";
 

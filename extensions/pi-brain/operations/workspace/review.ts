@@ -1,6 +1,6 @@
 import { formatDiff } from "../../core/diff.ts";
 import { BrainError } from "../../core/errors.ts";
-import { type Done, type Preview, type Queue, referenceTo } from "../../core/view/model.ts";
+import { type Done, type Preview, type Queue, referenceTo } from "../../core/workspace/model.ts";
 import { readObjects } from "../../store/git.ts";
 import type { Home } from "../../store/home.ts";
 import type { Context } from "../context.ts";

@@ -2,12 +2,12 @@ import type { ExtensionUIContext, Theme } from "@earendil-works/pi-coding-agent"
 import { type Component, type KeyId, matchesKey, type TUI, truncateToWidth } from "@earendil-works/pi-tui";
 import { messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import { GHOST, TAG } from "../../core/view/model.ts";
-import { find, readLinks } from "../../operations/view/find.ts";
-import { readRail } from "../../operations/view/rail.ts";
-import { readDetail } from "../../operations/view/read.ts";
-import { revisionsOf } from "../../operations/view/revisions.ts";
-import type { Workspace } from "../../operations/view/workspace.ts";
+import { GHOST, TAG } from "../../core/workspace/model.ts";
+import { find, readLinks } from "../../operations/workspace/find.ts";
+import { readRail } from "../../operations/workspace/rail.ts";
+import { readDetail } from "../../operations/workspace/read.ts";
+import { revisionsOf } from "../../operations/workspace/revisions.ts";
+import type { Workspace } from "../../operations/workspace/workspace.ts";
 import { PageScreen, type Screen, SearchScreen, SectionsScreen, TreeScreen } from "./screens.ts";
 
 /** The title, the hint, and a rule beside each. */

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { chmodSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Workspace } from "../../extensions/pi-brain/operations/view/workspace.ts";
+import { Workspace } from "../../extensions/pi-brain/operations/workspace/workspace.ts";
 import { startServer } from "../../extensions/pi-brain/web/server.ts";
 import { startView } from "../support/browser.ts";
 import { approved, constraint, Folder, makeHome, makeProject, makeRepository, page } from "../support/home.ts";

@@ -1,13 +1,13 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { clustersOf, drawingOf } from "../../extensions/pi-brain/core/view/clusters.ts";
-import { editableText, savedText } from "../../extensions/pi-brain/core/view/editing.ts";
-import { renderHtml } from "../../extensions/pi-brain/core/view/html.ts";
-import { placeLabels } from "../../extensions/pi-brain/core/view/labels.ts";
-import { linkedBody } from "../../extensions/pi-brain/core/view/linked.ts";
-import { addressOf, readAddress } from "../../extensions/pi-brain/core/view/model.ts";
-import { plainNode } from "../../extensions/pi-brain/core/view/nodes.ts";
-import { buildTree, filterNodes, rowsOf } from "../../extensions/pi-brain/core/view/tree.ts";
+import { clustersOf, drawingOf } from "../../extensions/pi-brain/core/workspace/clusters.ts";
+import { editableText, savedText } from "../../extensions/pi-brain/core/workspace/editing.ts";
+import { renderHtml } from "../../extensions/pi-brain/core/workspace/html.ts";
+import { placeLabels } from "../../extensions/pi-brain/core/workspace/labels.ts";
+import { linkedBody } from "../../extensions/pi-brain/core/workspace/linked.ts";
+import { addressOf, readAddress } from "../../extensions/pi-brain/core/workspace/model.ts";
+import { plainNode } from "../../extensions/pi-brain/core/workspace/nodes.ts";
+import { buildTree, filterNodes, rowsOf } from "../../extensions/pi-brain/core/workspace/tree.ts";
 
 const seeded = { seed: 8, numRuns: 1000 };
 const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));

@@ -1,8 +1,8 @@
 import { getMarkdownTheme, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
 import { Input, type KeyId, Markdown, matchesKey, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { oneLine, printable } from "../../core/text.ts";
-import type { Detail, RailSection, Reference, Standing, ViewNode } from "../../core/view/model.ts";
-import { type Branch, buildTree, parentRow, type Row, rowsOf, startsOpen } from "../../core/view/tree.ts";
+import type { Detail, RailSection, Reference, Standing, ViewNode } from "../../core/workspace/model.ts";
+import { type Branch, buildTree, parentRow, type Row, rowsOf, startsOpen } from "../../core/workspace/tree.ts";
 
 /** One view of the explorer. */
 export interface Screen {

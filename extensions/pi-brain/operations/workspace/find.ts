@@ -1,6 +1,6 @@
 import { backlinksOf, orphansOf } from "../../core/links/graph.ts";
-import { type Links, type Reference, referenceTo, type ViewNode } from "../../core/view/model.ts";
-import { filterNodes } from "../../core/view/tree.ts";
+import { type Links, type Reference, referenceTo, type ViewNode } from "../../core/workspace/model.ts";
+import { filterNodes } from "../../core/workspace/tree.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { search } from "../../store/catalog/search.ts";
 import type { Workspace } from "./workspace.ts";

@@ -1,5 +1,5 @@
 import { redact } from "../../core/secrets.ts";
-import type { Done, Draft } from "../../core/view/model.ts";
+import type { Done, Draft } from "../../core/workspace/model.ts";
 import { storeDraft } from "../../store/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { editablePage } from "./edit.ts";
