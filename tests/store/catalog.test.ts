@@ -1,14 +1,30 @@
+import { AsyncResource } from "node:async_hooks";
 import { linkSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { createFile } from "../../extensions/pi-brain/core/edits.ts";
+import { asOneOperation } from "../../extensions/pi-brain/store/catalog/once.ts";
 import { removeCache, watchHomes, withCatalog } from "../../extensions/pi-brain/store/catalog/open.ts";
 import { search } from "../../extensions/pi-brain/store/catalog/search.ts";
+import { applyChanges } from "../../extensions/pi-brain/store/write/apply.ts";
 import { approved, Folder, makeHome, page } from "../support/home.ts";
 import { check } from "../support/seeded.ts";
 
 const WORDS = ["kiln", "glaze", "clay", "ash", "[[a]]", "温度"];
 const found = async (home, word) => (await withCatalog(home, (catalog) => search(catalog, word, 10))).map(({ path }) => path);
+
+it("lets an operation see its own writes, and never shares its stat with what it leaves running", async () => {
+  const home = await makeHome();
+  const { later } = await asOneOperation(async () => {
+    expect(await found(home, "kiln")).toEqual([]);
+    await applyChanges(home, [createFile("wiki/a.md", page("Kiln"))]);
+    expect(await found(home, "kiln")).toEqual(["wiki/a.md"]);
+    return { later: AsyncResource.bind(() => found(home, "kiln")) };
+  });
+  home.write({ "wiki/b.md": page("Kiln") });
+  expect(await later()).toHaveLength(2);
+});
 
 describe.each(["by stat", "by file events"])("refreshing %s", (way) => {
   it("equals a rebuild after any changes", async () => {

@@ -15,6 +15,11 @@ const cache = new URL("node_modules/.cache/pi-brain/", root);
 module.enableCompileCache();
 
 module.registerHooks({
+  // The package's own imports name their files exactly, so Node need not search for them.
+  resolve(specifier, context, nextResolve) {
+    const isOwn = specifier.startsWith(".") && specifier.endsWith(".ts") && context.parentURL?.startsWith(root.href);
+    return isOwn ? { url: new URL(specifier, context.parentURL).href, shortCircuit: true } : nextResolve(specifier, context);
+  },
   load(url, context, nextLoad) {
     if (!url.endsWith(".ts") || !url.startsWith(root.href)) return nextLoad(url, context);
     const typed = fs.readFileSync(new URL(url), "utf8");

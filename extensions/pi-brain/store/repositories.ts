@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Amendment } from "../core/edits.ts";
-import { isScopeName, POINTER } from "../core/pages/paths.ts";
-import { isShared, type Site, type Territory } from "../core/trust/rules.ts";
+import { isScopeName, isShared, POINTER } from "../core/pages/paths.ts";
+import type { Site, Territory } from "../core/trust/rules.ts";
 import { textOf } from "../core/yaml/values.ts";
 import type { Catalog } from "./catalog/catalog.ts";
 import { withCatalog } from "./catalog/open.ts";

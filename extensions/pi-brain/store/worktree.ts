@@ -52,25 +52,37 @@ async function prefixOf(folder: string): Promise<string | undefined> {
   return prefix;
 }
 
-/** Files that did not change since `earlier` are not read again. */
-export async function readWorktree(folder: string, watchlist: Watchlist, earlier?: WorktreeState): Promise<WorktreeState> {
+/**
+ * Files that did not change since `earlier` are not read again. `refreshIndex` lets git note what it found, as a typed `git status`
+ * does: until then it hashes anew, every time, each file that was written in the same second as its index.
+ */
+export async function readWorktree(
+  folder: string,
+  watchlist: Watchlist,
+  earlier?: WorktreeState,
+  refreshIndex = false,
+): Promise<WorktreeState> {
   const bases = watchlist.bases.map((base) => base || ".");
   const prefix = await prefixOf(folder);
   const status =
     prefix === undefined
       ? undefined
-      : await tryGit(folder, [
-          "--literal-pathspecs",
-          "status",
-          "--porcelain=v2",
-          "--branch",
-          "--no-ahead-behind",
-          "-z",
-          "--no-renames",
-          "--untracked-files=all",
-          "--",
-          ...bases,
-        ]);
+      : await tryGit(
+          folder,
+          [
+            "--literal-pathspecs",
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-ahead-behind",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--",
+            ...bases,
+          ],
+          { env: { GIT_OPTIONAL_LOCKS: refreshIndex ? "1" : "0" } },
+        );
   const lines = status?.split("\0") ?? [];
   const pathsIn = (entries: readonly string[]): string[] =>
     entries.flatMap((line) => {

@@ -65,3 +65,10 @@ export function relativeTo(from: string, target: string): string {
   while (shared < folders.length && shared < parts.length - 1 && folders[shared] === parts[shared]) shared++;
   return "../".repeat(folders.length - shared) + parts.slice(shared).join("/");
 }
+
+/** Scopes whose rules apply in the home, in each known repository and in the project that points at the home. */
+const SHARED_SCOPES = ["org", "brain", "global"];
+
+export function isShared(scope: string): boolean {
+  return SHARED_SCOPES.includes(scope.toLowerCase());
+}

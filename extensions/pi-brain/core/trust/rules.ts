@@ -1,13 +1,10 @@
 import type { Entry } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
-import { placeOf } from "../pages/paths.ts";
+import { isShared, placeOf } from "../pages/paths.ts";
 import { listOf, textOf, wordOf } from "../yaml/values.ts";
 import { globMatcher, type PathMatcher } from "./globs.ts";
 import { addedMatch, matches } from "./patterns.ts";
 import { type Approvals, isInForce } from "./standing.ts";
-
-/** Scopes whose rules apply in the home, in each known repository and in the project that points at the home. */
-const SHARED_SCOPES = ["org", "brain", "global"];
 
 /** A folder in which rules apply: the home, a scope's repository, or both. */
 export interface Territory {
@@ -66,10 +63,6 @@ export function toRule(page: Entry): Rule {
 /** `src/cart.ts:12 (the reducer)` → `src/cart.ts` */
 export function codePathOf(entry: string): string {
   return entry.replace(/ \(.*|:\d[\d-]*$|#.*/, "");
-}
-
-export function isShared(scope: string): boolean {
-  return SHARED_SCOPES.includes(scope.toLowerCase());
 }
 
 export function appliesIn({ scope }: Rule, territory: Territory): boolean {

@@ -67,18 +67,14 @@ export interface Job extends Doors {
   run(context: Context, input: unknown): Promise<Outcome>;
 }
 
-/** Declares a job. `load` imports the operation on first use, which keeps start-up quick. */
-export function job<const P extends Params>(doors: Doors & { params: P; load(): Promise<Operation<Input<P>>> }): Job {
-  return {
-    ...doors,
-    async run(context, input) {
-      const { checkInput } = await late(() => import("./input.ts"));
-      const checked = checkInput(doors, input);
-      const { settleKilledConversion } = await late(() => import("../repositories/cut-short.ts"));
-      await settleKilledConversion(context.cwd, context.announce);
-      return (await late(doors.load))(context, checked);
-    },
-  };
+export interface Declaration<P extends Params> extends Doors {
+  params: P;
+  /** Imports the operation on first use, which keeps start-up quick. */
+  load(): Promise<Operation<Input<P>>>;
+}
+
+export function job<const P extends Params>(declared: Declaration<P>): Job {
+  return { ...declared, run: async (context, input) => (await late(() => import("./run.ts"))).runJob(declared, context, input) };
 }
 
 export function fitsHome({ active }: Tool, hasHome: boolean): boolean {

@@ -1,7 +1,8 @@
 import type { Entry } from "../../core/pages/entry.ts";
+import { isShared } from "../../core/pages/paths.ts";
 import { firstLines } from "../../core/text.ts";
 import { findPrecedents, formatPrecedent } from "../../core/trust/precedents.ts";
-import { constraintsOf, isShared } from "../../core/trust/rules.ts";
+import { constraintsOf } from "../../core/trust/rules.ts";
 import { type Approvals, isApproved } from "../../core/trust/standing.ts";
 import { wordOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { BrainError } from "../../core/errors.ts";
-import { CONFIG, LOG } from "../../core/pages/paths.ts";
+import { CONFIG, isShared, LOG } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
 import { homeCommitProblems, isCheckedPage } from "../../core/trust/commit.ts";
-import { bansOf, breachesOf, guardsOf, isAuthorized, isShared, nameRule, type Rule } from "../../core/trust/rules.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/trust/rules.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { type Comparison, readChanges } from "../../store/changes.ts";

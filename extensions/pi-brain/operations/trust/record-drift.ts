@@ -1,10 +1,11 @@
 import { existsSync, globSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Entry } from "../../core/pages/entry.ts";
+import { isShared } from "../../core/pages/paths.ts";
 import { firstLines } from "../../core/text.ts";
 import { globMatcher, normalizeGlob } from "../../core/trust/globs.ts";
 import { approvedAt } from "../../core/trust/grooming.ts";
-import { codePathOf, isShared } from "../../core/trust/rules.ts";
+import { codePathOf } from "../../core/trust/rules.ts";
 import { listOf } from "../../core/yaml/values.ts";
 import { changedFiles, lastCommitTimes } from "../../store/history.ts";
 import type { Repositories } from "../../store/repositories.ts";

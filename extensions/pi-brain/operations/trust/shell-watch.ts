@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
+import { CONFIG, isShared, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
 import { globBase } from "../../core/trust/globs.ts";
-import { bansOf, breachesOf, enforcedIn, guardsOf, isAuthorized, isShared, nameRule, type Rule } from "../../core/trust/rules.ts";
+import { bansOf, breachesOf, enforcedIn, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/trust/rules.ts";
 import type { Approvals } from "../../core/trust/standing.ts";
 import { type Facts, findTampering, isLogRewritten } from "../../core/trust/tampering.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
@@ -62,7 +62,8 @@ export async function takeBaseline(context: Context, home: Home, earlier?: Basel
     const bases = [...new Set(enforced.flatMap(({ globs }) => globs.filter((glob) => !glob.startsWith("!")).map(globBase)))];
     const watchlist = { bases, has: (path: string) => enforced.some((rule) => rule.constrains(path)) };
     const known = earlier?.worktrees.find((worktree) => worktree.root.folder === root.folder)?.state;
-    return bases.length === 0 ? [] : [{ root, watchlist, state: await readWorktree(root.folder, watchlist, known) }];
+    // Before the call, no git command of the agent's can be running, so the index's lock is in nobody's way.
+    return bases.length === 0 ? [] : [{ root, watchlist, state: await readWorktree(root.folder, watchlist, known, true) }];
   });
   const [head, ...watched] = await Promise.all([headCommit(home.root), ...worktrees]);
   const { approvals } = readConfig(home);

@@ -1,5 +1,5 @@
+import { isShared } from "../../core/pages/paths.ts";
 import { fill, joinLines } from "../../core/text.ts";
-import { isShared } from "../../core/trust/rules.ts";
 import { formatPageLine, holdsTrue } from "../../core/trust/standing.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { search } from "../../store/catalog/search.ts";

@@ -14,6 +14,7 @@ import { gateWrite } from "../../operations/trust/gate.ts";
 import { noteOnRead } from "../../operations/trust/read-note.ts";
 import { SeenPages } from "../../operations/trust/seen.ts";
 import { type Baseline, compareWith, takeBaseline } from "../../operations/trust/shell-watch.ts";
+import { asOneOperation } from "../../store/catalog/once.ts";
 import { readBytes, realPath } from "../../store/files.ts";
 import { grantsFile } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
@@ -54,10 +55,11 @@ export class Gates {
   }
 
   async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
-    let reason: string | undefined;
-    if (isToolCallEventType("write", event) || isToolCallEventType("edit", event)) reason = await this.#beforeWrite(event, ctx);
-    else if (isToolCallEventType("bash", event) || isToolCallEventType("powershell", event))
-      reason = await this.#beforeShell(event.toolCallId, event.input.command, ctx);
+    const reason = await asOneOperation(() => {
+      if (isToolCallEventType("write", event) || isToolCallEventType("edit", event)) return this.#beforeWrite(event, ctx);
+      const isShell = isToolCallEventType("bash", event) || isToolCallEventType("powershell", event);
+      return isShell ? this.#beforeShell(event.toolCallId, event.input.command, ctx) : undefined;
+    });
     if (reason === undefined) return undefined;
     if (event.parentToolCallId) this.#relay(event.parentToolCallId, reason);
     return { block: true, reason };
@@ -99,7 +101,10 @@ export class Gates {
 
   async afterCall(event: ToolResultEvent, ctx: ExtensionContext): Promise<ToolResultEventResult | undefined> {
     for (const [file, { call }] of this.#planned) if (call === event.toolCallId) this.#planned.delete(file);
-    const note = joinLines([...(this.#relayed.get(event.toolCallId) ?? [])], await this.#noteFor(event, ctx));
+    const note = joinLines(
+      [...(this.#relayed.get(event.toolCallId) ?? [])],
+      await asOneOperation(() => this.#noteFor(event, ctx)),
+    );
     if (!note) return undefined;
     if (!event.parentToolCallId) return { content: [...event.content, { type: "text", text: `\n\n[brain] ${note}` }] };
     // A script may write back what it read, so its results stay as they are.

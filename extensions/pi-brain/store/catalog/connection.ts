@@ -3,6 +3,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { late } from "../../core/late.ts";
 import type { Home } from "../home.ts";
 import { Catalog } from "./catalog.ts";
+import { noteStat, wasJustStatted } from "./once.ts";
 import { openCatalogDatabase } from "./schema.ts";
 import { type Stamps, stampFiles } from "./stamps.ts";
 import type { StampWatcher } from "./watcher.ts";
@@ -37,7 +38,9 @@ export class Connection {
   }
 
   async refresh(): Promise<Catalog> {
-    const { stamps, changed } = (await this.#watcher?.read()) ?? { stamps: stampFiles(this.#home.root) };
+    const { root } = this.#home;
+    if (!this.#watcher && this.#dataVersion !== undefined && wasJustStatted(root)) return this.#catalog;
+    const { stamps, changed } = (await this.#watcher?.read()) ?? { stamps: stampFiles(root) };
     const reloaded = this.#reloadIfChangedElsewhere();
     const known = this.#known;
     const differs = (path: string): boolean => stamps.get(path) !== known.get(path);
@@ -46,9 +49,10 @@ export class Connection {
     let isNew = reloaded;
     if (stale.length > 0) {
       const { indexFiles } = await late(() => import("./indexer.ts"));
-      isNew = (await indexFiles(this.#database, this.#home.root, stale, known)) || isNew;
+      isNew = (await indexFiles(this.#database, root, stale, known)) || isNew;
     }
     this.#unsettled = stale.filter(differs);
+    noteStat(root);
     if (isNew) this.#catalog = new Catalog(this.#home, this.#database);
     return this.#catalog;
   }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BrainError } from "../../core/errors.ts";
+import { forgetStats } from "../catalog/once.ts";
 import { openDatabase, sqliteCode } from "../sqlite.ts";
 
 const PATIENCE_MS = 120_000;
@@ -27,8 +28,10 @@ export function withLock<Result>(folder: string, work: () => Promise<Result> | R
             );
         }
       }
+      forgetStats();
       return await work();
     } finally {
+      forgetStats();
       database.close();
     }
   };

@@ -1,0 +1,18 @@
+import { late } from "../../core/late.ts";
+import { asOneOperation } from "../../store/catalog/once.ts";
+import type { Context, Outcome } from "../context.ts";
+import { settleKilledConversion } from "../repositories/cut-short.ts";
+import { checkInput } from "./input.ts";
+import type { Declaration, Params } from "./job.ts";
+
+/** What happens around every operation, whichever door it came through. */
+export async function runJob<const P extends Params>(
+  declared: Declaration<P>,
+  context: Context,
+  input: unknown,
+): Promise<Outcome> {
+  const checked = checkInput(declared, input);
+  await settleKilledConversion(context.cwd, context.announce);
+  const operation = await late(declared.load);
+  return asOneOperation(() => operation(context, checked));
+}
