@@ -25,7 +25,7 @@ const MAX_SUGGESTIONS = 50;
 const MAX_TELLING_LINKS = 8;
 
 /** The links that people and agents wrote. Generated lists do not count. */
-export function buildGraph(pages: readonly Pick<Entry, "path" | "links">[], resolve: Resolver): Graph {
+export function buildGraph(pages: Iterable<Pick<Entry, "path" | "links">>, resolve: Resolver): Graph {
   const graph: Graph = { edges: [], deadLinks: [] };
   for (const { path, links } of pages) {
     const seen = new Set<string>();

@@ -19,7 +19,7 @@ function list(heading: string, lines: readonly string[], limit = 10): string[] {
 
 export async function links(context: Context, input: { path?: string; write?: boolean }): Promise<Outcome> {
   const home = requireHome(context);
-  const { pages, graph } = await withCatalog(home, (catalog) => ({ pages: catalog.pages(), graph: graphOf(catalog) }));
+  const { pages, graph } = await withCatalog(home, (catalog) => ({ pages: catalog.pageSummaries(), graph: graphOf(catalog) }));
   if (input.path !== undefined) {
     const path = locate(context, home, input.path);
     if (!path) throw new BrainError(`Nothing at ${input.path}. Give a path in the home, such as wiki/org/adrs/name.md.`);

@@ -22,7 +22,7 @@ function homeProblems(catalog: Catalog, config: Config): Problem[] {
   return [
     ...config.problems,
     ...catalog.problems(),
-    ...sealProblems(catalog.pages(), config.approvals),
+    ...sealProblems(catalog.pageSummaries(), config.approvals),
     ...graphOf(catalog).deadLinks.map(deadLinkProblem),
   ];
 }
@@ -46,7 +46,7 @@ export async function sync(context: Context, { check }: { check?: boolean }): Pr
   const config = readConfig(home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
     problems: outsideIndex(homeProblems(catalog, config)),
-    index: formatIndex(config.org, catalog.pages()),
+    index: formatIndex(config.org, catalog.pageSummaries()),
   }));
   if (!check) return problemsOutcome(problems, await writeIndex(home, index));
   return problemsOutcome(

@@ -45,7 +45,7 @@ export async function readLinks(workspace: Workspace): Promise<Links> {
         .filter(({ target }) => byPath.has(target))
         .map(({ source, target }): [string, string] => [prefix + source, prefix + target]),
       dead: graph.deadLinks.flatMap(({ source, target, line }) => refer(source, `line ${line} → ${target}`)),
-      orphans: orphansOf(catalog.pages(), backlinksOf(graph)).flatMap((path) => refer(path)),
+      orphans: orphansOf(catalog.pageSummaries(), backlinksOf(graph)).flatMap((path) => refer(path)),
     };
   });
   const faults = {

@@ -26,9 +26,23 @@ export class Catalog {
     return this.#remembered.get(derive) as Value;
   }
 
-  /** The one place where rows get their type. For use within `store/catalog/`. */
+  /** For use within `store/catalog/`. */
   select<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#database.prepare(sql).all(...values) as Row[];
+    return [...this.#rows<Row>(sql, values)];
+  }
+
+  /** The one place where rows get their type. */
+  #rows<Row>(sql: string, values: readonly SQLInputValue[] = []): Iterable<Row> {
+    return this.#database.prepare(sql).iterate(...values) as Iterable<Row>;
+  }
+
+  /** Each page's links, one page at a time: all of a large home's at once take hundreds of megabytes. */
+  *linksByPage(): Generator<Pick<Entry, "path" | "links">> {
+    const sql = "SELECT path, json FROM files JOIN details USING (id) WHERE +type = 'page' ORDER BY path";
+    for (const { path, json } of this.#rows<{ path: string; json: string }>(sql)) {
+      const { links }: Entry = JSON.parse(json);
+      yield { path, links };
+    }
   }
 
   /** Every page with its header and links, by path. */
@@ -72,7 +86,7 @@ export class Catalog {
   /** The entries that meet an SQL condition on the columns of `files`, by path. */
   entries(condition: string, ...values: SQLInputValue[]): Entry[] {
     const sql = `SELECT ${SUMMARY}, digest, json FROM files JOIN details USING (id) WHERE ${condition} ORDER BY +path`;
-    return this.select<Summary & { digest: string; json: string }>(sql, ...values).map((row) => {
+    return Array.from(this.#rows<Summary & { digest: string; json: string }>(sql, values), (row) => {
       const { fields, gist, alternatives, links, problems }: Entry = JSON.parse(row.json);
       const { path, type, title, kind, status, confidence, scope, seal, digest } = row;
       return { path, type, title, kind, status, confidence, scope, seal, digest, fields, gist, alternatives, links, problems };
@@ -81,8 +95,14 @@ export class Catalog {
 
   /** Like `entries`, without headers and links. */
   summaries(condition: string, ...values: SQLInputValue[]): Summary[] {
-    return this.select(`SELECT ${SUMMARY} FROM files WHERE ${condition} ORDER BY +path`, ...values);
+    const sql = `SELECT ${SUMMARY} FROM files WHERE ${condition} ORDER BY +path`;
+    // SQLite's rows are dictionaries, several times the size of a literal.
+    return Array.from(this.#rows<Summary>(sql, values), toSummary);
   }
+}
+
+function toSummary({ path, type, title, kind, status, confidence, scope, seal }: Summary): Summary {
+  return { path, type, title, kind, status, confidence, scope, seal };
 }
 
 const counts = (catalog: Catalog): Count[] =>

@@ -18,7 +18,7 @@ function resolver(catalog: Catalog): Resolver {
 }
 
 function graph(catalog: Catalog): Graph {
-  return buildGraph(catalog.pages(), resolverOf(catalog));
+  return buildGraph(catalog.linksByPage(), resolverOf(catalog));
 }
 
 export const resolverOf = (catalog: Catalog): Resolver => catalog.remember(resolver);
