@@ -79,6 +79,13 @@ describe("ranking", () => {
     ]);
   });
 
+  it("shows some text when only the title matches", async () => {
+    const home = await makeHome({
+      "wiki/a.md": page("Saggar firing", "## Context\n\nPots need shelter.\n\n## Decision\n\nYes."),
+    });
+    expect(await hitsOf(home, "saggar")).toMatchObject([{ snippet: "Saggar firing: Context: Pots need shelter." }]);
+  });
+
   it("finds a captured note, and nothing in generated lists", async () => {
     const home = await makeHome({ "wiki/org/adrs/a.md": approved("Saggar firing") });
     for (const args of [["state"], ["sync"], ["capture", "We decided on raku"]]) home.cli(...args);

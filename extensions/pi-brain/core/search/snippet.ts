@@ -23,9 +23,12 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLin
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
-  const nextSection = following.findIndex((line) => HEADING.test(line));
+  // A heading says little by itself, so the passage runs on to the end of the first section that has text.
+  const firstText = HEADING.test(first) ? following.findIndex((line) => line !== "" && !HEADING.test(line)) : -1;
+  const nextSection = following.findIndex((line, index) => index > firstText && HEADING.test(line));
   const text = [first.slice(start), ...following.slice(0, nextSection === -1 ? undefined : nextSection)]
     .filter(Boolean)
+    .map((line) => (HEADING.test(line) ? `${line.replace(HEADING, "")}:` : line))
     .join(" ");
   return {
     line: document.bodyLine + bodyLine + blank,
