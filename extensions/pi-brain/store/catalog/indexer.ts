@@ -10,6 +10,7 @@ import { headingsOf, labelsOf, searchDocument } from "../../core/search/document
 import { standingWeight } from "../../core/search/rank.ts";
 import { termsOf } from "../../core/search/terms.ts";
 import { fieldOf, textOf } from "../../core/yaml/values.ts";
+import { packTerms } from "./packed-terms.ts";
 import { transaction } from "./schema.ts";
 import { type Stamps, stampOf } from "./stamps.ts";
 
@@ -112,14 +113,14 @@ function prepareRows(database: DatabaseSync): Rows {
     insert({ entry, text }, stamp) {
       const { path, type, title, kind, status, confidence, scope, seal, digest, ...details } = entry;
       const document = text === undefined ? undefined : searchDocument(title, labelsOf(path, entry.fields), text);
-      const body = document && termsOf(document.body);
+      const body = document && packTerms(document.body);
       const replaces = (type === "source" && textOf(entry.fields, "supersedes")) || null;
       const facts = [
         Number(governs(entry)),
         Number(entry.problems.length > 0),
         replaces,
         standingWeight(entry),
-        body?.length ?? null,
+        body?.terms ?? null,
       ];
       const id = insertFile.run(
         path,
@@ -137,7 +138,7 @@ function prepareRows(database: DatabaseSync): Rows {
       insertDetails.run(id, JSON.stringify(details));
       if (!document || !body) return;
       const names = [document.title, document.labels, headingsOf(document.body)].map((field) => termsOf(field).join(" "));
-      insertTerms.run(id, ...names, body.join(" "));
+      insertTerms.run(id, ...names, body.bytes);
     },
   };
 }
