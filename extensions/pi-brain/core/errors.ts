@@ -23,6 +23,15 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return hasCode(error, "ENOSPC", "EDQUOT", "EFBIG");
+}
+
+/** A write that the system refused, for want of space or of permission. */
+export function isUnwritable(error: unknown): boolean {
+  return isDiskFull(error) || hasCode(error, "EROFS", "EACCES", "EPERM");
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

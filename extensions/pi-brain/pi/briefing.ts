@@ -2,7 +2,6 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { flag } from "../core/config.ts";
 import { clip, oneLine } from "../core/text.ts";
 import { formatCounts, readBriefing } from "../operations/home/status.ts";
-import { detachedReport } from "../operations/work/report.ts";
 import { readConfig } from "../store/config.ts";
 import type { Home } from "../store/home.ts";
 import type { Session } from "./session.ts";
@@ -26,7 +25,7 @@ export async function showBriefing(session: Session, ctx: ExtensionContext, show
   ctx.ui.setWidget("brain", [
     `${paint("accent", org)}  ${paint("muted", formatCounts(briefing))}`,
     ...errors.map((error) => paint("error", error)),
-    ...detachedReport(home).map((line) => paint("accent", line)),
+    ...briefing.detached.map((line) => paint("accent", line)),
     ...newest.slice(0, 3).map(({ summary }) => paint("muted", `  · ${clip(oneLine(summary), 70)}`)),
     paint("dim", next.join("  ")),
   ]);

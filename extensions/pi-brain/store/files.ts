@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readFileSync, readlinkSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { BrainError, hasCode } from "../core/errors.ts";
@@ -19,6 +19,10 @@ export function readText(file: string): string | undefined {
   const bytes = readBytes(file);
   if (bytes && !isUtf8(bytes)) throw new BrainError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   return bytes?.toString();
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
 /** A path as a person typed it, made absolute. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Amendment } from "../core/edits.ts";
+import { BrainError } from "../core/errors.ts";
 import { isScopeName, isShared, POINTER } from "../core/pages/paths.ts";
 import type { Site, Territory } from "../core/trust/rules.ts";
 import { textOf } from "../core/yaml/values.ts";
@@ -159,4 +160,8 @@ function repositoryName(url: string): string {
     .toLowerCase()
     .replace(/^\w+:\/\/|[^/@]*@|\.git\/?$|\/$/g, "")
     .replace(":", "/");
+}
+
+export function requireKnownScope({ scopes }: Repositories, name: string): void {
+  if (!scopes.includes(name)) throw new BrainError(`There is no scope "${name}". The home has: ${scopes.join(", ")}.`);
 }

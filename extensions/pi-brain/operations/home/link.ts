@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { writeFileSync } from "atomically";
 import type { Amendment } from "../../core/edits.ts";
@@ -9,7 +9,7 @@ import { CONFIG, isShared, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { fill } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { addToYamlList } from "../../core/yaml/write.ts";
-import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
+import { isFolder, pathWithin, realPath, resolvePath } from "../../store/files.ts";
 import { remoteOf, repositoryRoot } from "../../store/git.ts";
 import type { Home } from "../../store/home.ts";
 import { linkRepository } from "../../store/repositories.ts";
@@ -64,8 +64,7 @@ export async function link(context: Context, input: { scope: string; dir?: strin
   if (context.actor !== "person")
     throw new BrainError("Linking decides where a scope's constraints apply, so only a person does it. Ask them to run it.");
   const folder = input.dir ? resolvePath(context.cwd, input.dir) : ((await repositoryRoot(context.cwd)) ?? context.cwd);
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw new BrainError(`${folder} is not a folder. Name the checkout of ${scope}'s code.`);
+  if (!isFolder(folder)) throw new BrainError(`${folder} is not a folder. Name the checkout of ${scope}'s code.`);
   const project = realPath(folder);
   if (project === home.root && !input.dir)
     throw new BrainError(`This is the home itself. Name the code's folder: pi-brain link ${scope} <dir>`);

@@ -6,7 +6,7 @@ import { type Original, readOriginal } from "../../core/import/original.ts";
 import { type Format, isFurniture, isNumbered, looksLikeAdr, recognise } from "../../core/import/recognise.ts";
 import { toPosix } from "../../core/pages/paths.ts";
 import { parseYamlMap } from "../../core/yaml/read.ts";
-import { pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
+import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
 import { listFolder, type Skipped, UNREADABLE } from "../../store/sources/folder.ts";
 
 /** A folder to import. Paths are from its root. */
@@ -30,7 +30,7 @@ const SETTINGS = /^\.(?:obsidian\/|trash\/|adr-dir$|log4brains\.yml$|markdownlin
 /** Lists a folder and tells what it is. `excluded` is the home, which may lie inside it. */
 export function surveyFolder(cwd: string, typed: string, as: "adrs" | "notes" | undefined, excluded?: string): Folder {
   const given = realPath(resolvePath(cwd, typed));
-  if (!statSync(given, { throwIfNoEntry: false })?.isDirectory())
+  if (!isFolder(given))
     throw new BrainError(`${given} is not a folder. Name a folder of ADRs or notes; for one file, use \`pi-brain in\`.`);
   if (excluded && (given === excluded || pathWithin(join(excluded, "wiki"), given) !== undefined))
     throw new BrainError(`${given} is part of the home already. Name a folder outside its wiki.`);

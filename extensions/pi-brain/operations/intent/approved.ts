@@ -19,7 +19,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
 import { readBytes } from "../../store/files.ts";
 import { type Home, hasFile } from "../../store/home.ts";
-import { findRepositories, type Repositories } from "../../store/repositories.ts";
+import { findRepositories, type Repositories, requireKnownScope } from "../../store/repositories.ts";
 import { type Context, requireHome } from "../context.ts";
 import { checkScope } from "../pages/locate.ts";
 
@@ -40,8 +40,7 @@ export async function openScope(context: Context, typed: string): Promise<Scope>
   const home = requireHome(context);
   const name = checkScope(typed);
   const repositories = await findRepositories(home, context.cwd, context.env);
-  if (name !== "brain" && !repositories.scopes.includes(name))
-    throw new BrainError(`There is no scope "${name}". The home has: ${repositories.scopes.join(", ")}.`);
+  if (name !== "brain") requireKnownScope(repositories, name);
   return { home, name, repositories };
 }
 

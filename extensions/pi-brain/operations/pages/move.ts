@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { BrainError } from "../../core/errors.ts";
 import { describePage } from "../../core/pages/describe.ts";
@@ -6,15 +5,13 @@ import { INDEX, isPage, toPosix } from "../../core/pages/paths.ts";
 import { count, firstLines } from "../../core/text.ts";
 import { allPaths } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
+import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
 import type { Home } from "../../store/home.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { decide, type Proposal } from "../trust/plan.ts";
 import { locate } from "./locate.ts";
 
 const isMovable = (path: string): boolean => /^wiki\/(?!_state(?:\/|$))./.test(path) && path !== INDEX && !path.includes("/.");
-const isFolder = ({ root }: Home, path: string): boolean =>
-  statSync(join(root, path), { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** A destination typed from the home, from the current folder, or as a page id. */
 function destination({ cwd }: Context, home: Home, from: string, typed: string): string {
@@ -23,8 +20,8 @@ function destination({ cwd }: Context, home: Home, from: string, typed: string):
   const places = path.startsWith("wiki/") ? [join(home.root, path)] : [resolvePath(cwd, path), ...asPageId];
   const to = places.map((file) => pathWithin(home.root, realPath(file))).find((inside) => inside && isMovable(inside));
   if (!to) throw new BrainError(`${typed} is not a place for pages. Give a path under wiki/, such as wiki/shop/adrs/name.md.`);
-  if (isFolder(home, from)) return to;
-  if (path.endsWith("/") || isFolder(home, to)) return posix.join(to, posix.basename(from));
+  if (isFolder(join(home.root, from))) return to;
+  if (path.endsWith("/") || isFolder(join(home.root, to))) return posix.join(to, posix.basename(from));
   return isPage(from) && !isPage(to) ? `${to}.md` : to;
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
@@ -8,7 +8,7 @@ import { redactionNotice } from "../../core/secrets.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
+import { isFolder, pathWithin, realPath, resolvePath } from "../../store/files.ts";
 import { git } from "../../store/git.ts";
 import { type Home, isHome } from "../../store/home.ts";
 import { findRepositories, linkRepository } from "../../store/repositories.ts";
@@ -73,7 +73,7 @@ function addressIfBare({ cwd }: Context, target: string): string {
 
 function localFolder({ cwd }: Context, target: string): string {
   const folder = resolvePath(cwd, target);
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realPath(folder);
+  if (isFolder(folder)) return realPath(folder);
   throw new BrainError(`${folder} is not a folder. Name a checkout, or a whole address such as https://github.com/owner/name.`);
 }
 

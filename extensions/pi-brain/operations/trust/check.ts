@@ -12,7 +12,7 @@ import { pathWithin, realPath } from "../../store/files.ts";
 import { repositoryRoot } from "../../store/git.ts";
 import { grantsInEffect } from "../../store/grants.ts";
 import type { Home } from "../../store/home.ts";
-import { findRepositories, projectsOf, sitesOf } from "../../store/repositories.ts";
+import { findRepositories, projectsOf, requireKnownScope, sitesOf } from "../../store/repositories.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome } from "../sync/sync.ts";
 import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
@@ -47,8 +47,7 @@ interface Findings {
 export async function checkChanges(context: Context, home: Home, top: string, input: CheckInput): Promise<Findings> {
   const { rules, projects } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), projects: projectsOf(catalog) }));
   const found = await findRepositories(home, context.cwd, context.env, projects);
-  if (input.scope !== undefined && !found.scopes.includes(input.scope))
-    throw new BrainError(`There is no scope "${input.scope}". The home has: ${found.scopes.join(", ")}.`);
+  if (input.scope !== undefined) requireKnownScope(found, input.scope);
   const named =
     input.scope === undefined
       ? []

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
@@ -14,7 +13,7 @@ import { textOf } from "../../core/yaml/values.ts";
 import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
 import { draftFile } from "../../store/drafts.ts";
-import { readBytes } from "../../store/files.ts";
+import { isFolder, readBytes } from "../../store/files.ts";
 import { grant } from "../../store/grants.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
 import { textIn } from "../../store/worktree.ts";
@@ -46,7 +45,7 @@ const originsOf = (entry: Entry | undefined): string[] =>
 
 async function fileTarget(home: Home, path: string, inbox: string): Promise<Target> {
   const isContent = isSource(path) || (path.startsWith("wiki/") && path !== INDEX && !path.startsWith("wiki/_state/"));
-  if (!isContent || statSync(join(home.root, path), { throwIfNoEntry: false })?.isDirectory())
+  if (!isContent || isFolder(join(home.root, path)))
     throw new BrainError(`${path} is not a source or a page. Name one file, or an inbox item's id.`);
   const { origins, citing, listing, others } = await withCatalog(home, (catalog) => {
     const origins = originsOf(catalog.entry(path));

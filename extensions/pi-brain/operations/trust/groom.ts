@@ -1,5 +1,5 @@
 import { freePath } from "../../core/edits.ts";
-import { BrainError, inFile } from "../../core/errors.ts";
+import { inFile } from "../../core/errors.ts";
 import { addItemOnce, parseInbox, resolveItem } from "../../core/inbox.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
@@ -13,7 +13,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/config.ts";
 import { lastCommitTimes } from "../../store/history.ts";
 import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
-import { findRepositories } from "../../store/repositories.ts";
+import { findRepositories, requireKnownScope } from "../../store/repositories.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 import { planRecord } from "../pages/draft.ts";
@@ -31,8 +31,7 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
   const today = localDate(now);
   const { approvals } = readConfig(home);
   const repositories = await findRepositories(home, context.cwd, context.env);
-  if (scope && scope !== "brain" && !repositories.scopes.includes(scope))
-    throw new BrainError(`There is no scope "${scope}". The home has: ${repositories.scopes.join(", ")}.`);
+  if (scope && scope !== "brain") requireKnownScope(repositories, scope);
   const inScope = (thing: { scope: string }): boolean => scope === undefined || thing.scope === scope;
   const { all, edges } = await withCatalog(home, (catalog) => ({ all: catalog.pages(), edges: graphOf(catalog).edges }));
   const pages = all.filter(inScope);

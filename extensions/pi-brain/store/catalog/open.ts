@@ -1,11 +1,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode } from "../../core/errors.ts";
+import { isUnwritable } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { makeIgnoredFolder } from "../files.ts";
 import type { Home } from "../home.ts";
 import { sqliteCode } from "../sqlite.ts";
+import { Turns } from "../turns.ts";
 import { hasUnfinishedChange, insideHome } from "../write/journal.ts";
 import type { Catalog } from "./catalog.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
@@ -16,7 +17,7 @@ const MAX_ATTEMPTS = 6;
 const CLOSE_PATIENCE_MS = 200;
 
 const connections = new Map<string, Connection>();
-const turns = new Map<string, Promise<unknown>>();
+const turns = new Turns();
 let watches = false;
 
 /** For a process that stays up: later catalogs follow file events where those can be trusted, in place of a stat of every file. */
@@ -30,10 +31,7 @@ export function watchHomes(): void {
  */
 export async function withCatalog<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
   if (hasUnfinishedChange(home.root)) await (await late(() => import("../write/apply.ts"))).applyChanges(home, []);
-  const run = (): Promise<Result> => readWithRepair({ root: home.root }, read);
-  const turn = (turns.get(home.root) ?? Promise.resolve()).then(run, run);
-  turns.set(home.root, turn);
-  return turn;
+  return turns.take(home.root, () => readWithRepair({ root: home.root }, read));
 }
 
 async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
@@ -42,11 +40,7 @@ async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Re
     try {
       return read(await connect(home, inMemory).refresh());
     } catch (error) {
-      const fault = hasCode(error, "EROFS", "EACCES", "EPERM", "ENOSPC", "EDQUOT", "EFBIG")
-        ? "unwritable"
-        : error instanceof SyntaxError
-          ? "damaged"
-          : sqliteCode(error);
+      const fault = isUnwritable(error) ? "unwritable" : error instanceof SyntaxError ? "damaged" : sqliteCode(error);
       if (!fault || attempt === MAX_ATTEMPTS) throw error;
       disconnect(home.root);
       if (fault === "busy") await sleep(attempt * 20);
@@ -83,7 +77,7 @@ export function removeCache({ root }: Home): void {
 
 /** Lets go of every cache file and watcher once the reads in progress end. A first index is not waited for: it resumes next time. */
 export async function closeCatalogs(): Promise<void> {
-  const closing = Promise.allSettled(turns.values()).then(() => {
+  const closing = turns.ended().then(() => {
     for (const root of [...connections.keys()]) disconnect(root);
   });
   await Promise.race([closing, sleep(CLOSE_PATIENCE_MS, undefined, { ref: false })]);

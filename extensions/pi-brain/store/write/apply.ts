@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../../core/edits.ts";
-import { BrainError, hasCode, messageOf, StaleError } from "../../core/errors.ts";
+import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError } from "../../core/errors.ts";
 import { redact } from "../../core/secrets.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../files.ts";
 import type { Home } from "../home.ts";
@@ -37,9 +37,8 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
       return { written: steps.map(({ path }) => path), secrets };
     });
   } catch (error) {
-    if (!hasCode(error, "ENOSPC", "EDQUOT", "EFBIG", "EROFS", "EACCES", "EPERM") && sqliteCode(error) !== "unwritable")
-      throw error;
-    const advice = hasCode(error, "ENOSPC", "EDQUOT", "EFBIG")
+    if (!isUnwritable(error) && sqliteCode(error) !== "unwritable") throw error;
+    const advice = isDiskFull(error)
       ? "The disk is full: free some space"
       : "Check that the home is writable and its disk has space";
     throw new BrainError(`Could not write to ${root} (${messageOf(error)}). Nothing was changed. ${advice}, then try again.`);

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BrainError } from "../../core/errors.ts";
 import { forgetStats } from "../catalog/once.ts";
 import { openDatabase, sqliteCode } from "../sqlite.ts";
+import { Turns } from "../turns.ts";
 
 const PATIENCE_MS = 120_000;
 
-const queues = new Map<string, Promise<unknown>>();
+const turns = new Turns();
 
 /**
  * Runs `work` while no other caller, in any process, holds the lock in `folder`.
@@ -36,7 +37,5 @@ export function withLock<Result>(folder: string, work: () => Promise<Result> | R
     }
   };
   // Callers in one process take turns in order, without polling.
-  const turn = (queues.get(folder) ?? Promise.resolve()).then(run, run);
-  queues.set(folder, turn);
-  return turn;
+  return turns.take(folder, run);
 }

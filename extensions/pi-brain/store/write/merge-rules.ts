@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { BrainError, hasCode } from "../../core/errors.ts";
+import { BrainError, isUnwritable } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { INBOX } from "../../core/pages/paths.ts";
 import { readBytes } from "../files.ts";
@@ -28,6 +28,6 @@ export async function ensureMergeRules(root: string): Promise<void> {
     appendFileSync(file, `\n${readResource(undefined, "templates/home/gitattributes").replace(/^(?=\w)/gm, () => folder)}`);
   } catch (error) {
     // A home outside git never merges, and a read-only .git must not cost anyone a note.
-    if (!(error instanceof BrainError) && !hasCode(error, "EACCES", "EPERM", "EROFS", "ENOSPC", "EDQUOT", "EFBIG")) throw error;
+    if (!(error instanceof BrainError) && !isUnwritable(error)) throw error;
   }
 }
