@@ -143,6 +143,14 @@ describe("guards", () => {
     expect(outside.read("secret.md")).toBe("# Swordfish");
   });
 
+  test("serves no file that ingest would refuse as a secret", async () => {
+    const secrets = ["infra/terraform.tfstate", "config/credentials.json", ".pgpass"];
+    const { repository } = await makeProject({}, Object.fromEntries(secrets.map((path) => [path, "swordfish"])));
+    const { get } = await serve(repository);
+    for (const path of secrets) expect((await get("page", `repo/shop/${path}`)).status, path).toBe(404);
+    expect((await get("listing")).text).not.toMatch(/tfstate|credentials|pgpass/);
+  });
+
   test("under an agent's shell it shows everything and changes nothing", async () => {
     const home = await makeHome({ [DRAFT]: draft() });
     const before = home.snapshot();
