@@ -1,12 +1,12 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { registerCommands } from "./pi/commands.ts";
-import { registerLifecycle } from "./pi/lifecycle.ts";
+import { registerWork } from "./pi/autonomy/register.ts";
+import { registerGates } from "./pi/gates/register.ts";
+import { registerLifecycle } from "./pi/home/lifecycle.ts";
 import { registerRepositories } from "./pi/repositories/register.ts";
-import { Session } from "./pi/session.ts";
+import { registerCommands } from "./pi/session/commands.ts";
+import { Session } from "./pi/session/session.ts";
+import { registerTools } from "./pi/session/tools.ts";
 import { registerThinking } from "./pi/thinking/register.ts";
-import { registerTools } from "./pi/tools.ts";
-import { registerGates } from "./pi/trust/register.ts";
-import { registerWork } from "./pi/work/register.ts";
 import { registerView } from "./pi/workspace/register.ts";
 
 export default function piBrain(pi: ExtensionAPI): void {

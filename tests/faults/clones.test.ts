@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
+import { accept } from "../../extensions/pi-brain/operations/approval/accept.ts";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { listItems, tend } from "../../extensions/pi-brain/operations/inbox/tend.ts";
 import { draft } from "../../extensions/pi-brain/operations/pages/draft.ts";
 import { sync } from "../../extensions/pi-brain/operations/sync/sync.ts";
-import { accept } from "../../extensions/pi-brain/operations/trust/accept.ts";
 import { Folder, makeHome, person } from "../support/home.ts";
 import { check } from "../support/seeded.ts";
 

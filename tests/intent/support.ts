@@ -5,7 +5,7 @@ import { checkoutOf } from "../../extensions/pi-brain/core/intent/checkout.ts";
 import { planPatch } from "../../extensions/pi-brain/core/intent/patch.ts";
 import { selectIntent } from "../../extensions/pi-brain/core/intent/select.ts";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
-import { globMatcher } from "../../extensions/pi-brain/core/trust/globs.ts";
+import { globMatcher } from "../../extensions/pi-brain/core/rules/globs.ts";
 import { approved, Folder, PACKAGE } from "../support/home.ts";
 
 export const PAGE = "wiki/shop/adrs/cart.md";

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { modulesOf } from "../../extensions/pi-brain/core/repositories/modules.ts";
 import { readManifest } from "../../extensions/pi-brain/core/repositories/packages.ts";
-import { repositoryIndexStatus } from "../../extensions/pi-brain/store/repository-index.ts";
+import { repositoryIndexStatus } from "../../extensions/pi-brain/store/repositories/code-index.ts";
 import { Folder, makeRepository } from "../support/home.ts";
 import { startPi } from "../support/pi.ts";
 import { check } from "../support/seeded.ts";

@@ -2,8 +2,8 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { seal } from "../../extensions/pi-brain/core/approval/seal.ts";
 import { formatPage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
-import { seal } from "../../extensions/pi-brain/core/trust/seal.ts";
 import { createHome } from "../../extensions/pi-brain/operations/home/init.ts";
 
 export const PACKAGE = fileURLToPath(new URL("../../", import.meta.url));

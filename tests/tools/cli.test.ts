@@ -1,10 +1,10 @@
 import { statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { setup } from "../../extensions/pi-brain/operations/home/setup.ts";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { complete } from "../../extensions/pi-brain/operations/jobs/complete.ts";
+import { setup } from "../../extensions/pi-brain/operations/setup/setup.ts";
 import { CLI, Folder, makeHome, makeProject, PACKAGE, page } from "../support/home.ts";
 
 describe("making and finding a home", () => {

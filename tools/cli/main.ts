@@ -4,7 +4,7 @@ import { type Context, isUnderAgent, type Outcome } from "../../extensions/pi-br
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { findJob, readWords } from "../../extensions/pi-brain/operations/jobs/arguments.ts";
 import { type Job, type Params, usageOf } from "../../extensions/pi-brain/operations/jobs/job.ts";
-import { resolvePath } from "../../extensions/pi-brain/store/files.ts";
+import { resolvePath } from "../../extensions/pi-brain/store/disk/files.ts";
 import { clearProgress, consentingPerson, showProgress, terminalPerson } from "./terminal.ts";
 import { CLI_JOBS, COMMON_HELP, help } from "./verbs.ts";
 
@@ -61,7 +61,7 @@ async function run(words: readonly string[], cancel: AbortController): Promise<O
   const [leading, command] = splitAtVerb(words);
   const [first = "help", second] = command;
   if (["--version", "-v"].includes(first)) {
-    const version = (await import("../../extensions/pi-brain/store/resources.ts")).packageVersion();
+    const version = (await import("../../extensions/pi-brain/store/home/resources.ts")).packageVersion();
     return { text: version, data: { version } };
   }
   if (["help", "--help", "-h"].includes(first)) return second && !second.startsWith("-") ? helpOn(second) : help();

@@ -1,9 +1,9 @@
 import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
-import { statusLabel } from "../../extensions/pi-brain/core/trust/standing.ts";
+import { statusLabel } from "../../extensions/pi-brain/core/approval/standing.ts";
 import { type Context, optionalHome, requireHome } from "../../extensions/pi-brain/operations/context.ts";
 import { withCatalog } from "../../extensions/pi-brain/store/catalog/open.ts";
-import { readConfig } from "../../extensions/pi-brain/store/config.ts";
-import { readHomeFile } from "../../extensions/pi-brain/store/home.ts";
+import { readConfig } from "../../extensions/pi-brain/store/home/config.ts";
+import { readHomeFile } from "../../extensions/pi-brain/store/home/files.ts";
 
 const SCHEME = "brain:///";
 const PAGE_SIZE = 500;

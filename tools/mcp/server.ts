@@ -2,12 +2,12 @@ import { type CallToolResult, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../../extensions/pi-brain/core/errors.ts";
 import { type Context, type Outcome, optionalHome } from "../../extensions/pi-brain/operations/context.ts";
-import { systemPrompt } from "../../extensions/pi-brain/operations/home/prompt.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../../extensions/pi-brain/operations/jobs/job.ts";
 import { callTool } from "../../extensions/pi-brain/operations/jobs/tool-call.ts";
+import { systemPrompt } from "../../extensions/pi-brain/operations/status/prompt.ts";
 import { watchHomes } from "../../extensions/pi-brain/store/catalog/open.ts";
-import { packageVersion } from "../../extensions/pi-brain/store/resources.ts";
+import { packageVersion } from "../../extensions/pi-brain/store/home/resources.ts";
 import { serveResources } from "./resources.ts";
 
 /** Serves until the client closes stdin. The caller is an agent and there is nobody to ask, so nothing here can approve. */

@@ -1,8 +1,8 @@
+import type { Actor } from "../core/actor.ts";
 import { BrainError } from "../core/errors.ts";
-import type { Actor } from "../core/trust/write-gate.ts";
-import type { Choice, Reply, Request } from "../core/work/run.ts";
-import { readBytes } from "../store/files.ts";
-import { findHome, type Home, homeAt, NO_HOME } from "../store/home.ts";
+import type { Choice, Reply, Request } from "../core/models/run.ts";
+import { readBytes } from "../store/disk/files.ts";
+import { findHome, type Home, homeAt, NO_HOME } from "../store/home/home.ts";
 
 /** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
 export interface Person {

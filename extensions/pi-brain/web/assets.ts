@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { hasCode } from "../core/errors.ts";
 import { late } from "../core/late.ts";
 import { stampOf } from "../store/catalog/stamps.ts";
-import { readBytes } from "../store/files.ts";
-import { PACKAGE_ROOT } from "../store/resources.ts";
+import { readBytes } from "../store/disk/files.ts";
+import { PACKAGE_ROOT } from "../store/home/resources.ts";
 
 const WEB = join(PACKAGE_ROOT, "extensions/pi-brain/web");
 const CACHE = join(PACKAGE_ROOT, "node_modules/.cache/pi-brain/workspace.json");

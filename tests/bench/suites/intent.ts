@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseSync } from "oxc-parser";
 import { readBlocks } from "../../../extensions/pi-brain/core/intent/blocks.ts";
 import { checkedType } from "../../../extensions/pi-brain/core/intent/declared-type.ts";
-import { linkRepository } from "../../../extensions/pi-brain/store/repositories.ts";
+import { linkRepository } from "../../../extensions/pi-brain/store/repositories/links.ts";
 import { listFolder } from "../../../extensions/pi-brain/store/sources/folder.ts";
 import { applyChanges } from "../../../extensions/pi-brain/store/write/apply.ts";
 import { adr, block, model } from "../../intent/support.ts";

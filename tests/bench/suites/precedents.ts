@@ -1,9 +1,9 @@
 import { globSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describePage } from "../../../extensions/pi-brain/core/pages/describe.ts";
+import { describePage } from "../../../extensions/pi-brain/core/catalog/describe.ts";
+import { bodyOf } from "../../../extensions/pi-brain/core/markdown/split.ts";
 import { findSection } from "../../../extensions/pi-brain/core/pages/sections.ts";
-import { bodyOf } from "../../../extensions/pi-brain/core/pages/split.ts";
-import { findPrecedents } from "../../../extensions/pi-brain/core/trust/precedents.ts";
+import { findPrecedents } from "../../../extensions/pi-brain/core/precedents/precedents.ts";
 import { Folder } from "../../support/home.ts";
 import { row } from "../kit.ts";
 import { LABELS } from "../precedent-labels.ts";

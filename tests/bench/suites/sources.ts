@@ -1,4 +1,4 @@
-import { redact } from "../../../extensions/pi-brain/core/secrets.ts";
+import { redact } from "../../../extensions/pi-brain/core/secrets/redact.ts";
 import { Folder, makeHome } from "../../support/home.ts";
 import { measureCli, ms, readCorpus, readQuestions, row, time, times } from "../kit.ts";
 

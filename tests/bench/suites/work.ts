@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { enqueue } from "../../../extensions/pi-brain/operations/work/queue.ts";
+import { enqueue } from "../../../extensions/pi-brain/operations/tasks/queue.ts";
 import { makeHome, makeProject } from "../../support/home.ts";
 import { benchPi, median, ms, row, time, times } from "../kit.ts";
 

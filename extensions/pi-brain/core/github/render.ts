@@ -1,4 +1,4 @@
-import { escapeMarkdown, fenced } from "../pages/markdown.ts";
+import { escapeMarkdown, fenced } from "../markdown/write.ts";
 import type { Material } from "../sources/snapshot.ts";
 import { byCodePoint, joinLines, slugify } from "../text.ts";
 

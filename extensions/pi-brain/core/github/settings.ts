@@ -1,5 +1,5 @@
-import { type Config, setting } from "../config.ts";
 import { BrainError } from "../errors.ts";
+import { type Config, setting } from "../home/config.ts";
 
 const PUBLIC_API = "https://api.github.com";
 const FULL_NAME = /^[a-z\d][\w-]{0,99}\/(?!\.+$)[\w.-]{1,100}$/i;

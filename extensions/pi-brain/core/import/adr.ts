@@ -1,6 +1,6 @@
-import { type Heading, outlineOf } from "../pages/outline.ts";
+import { type Heading, outlineOf } from "../markdown/outline.ts";
+import { splitPage } from "../markdown/split.ts";
 import { withoutComments } from "../pages/sections.ts";
-import { splitPage } from "../pages/split.ts";
 import { oneLine } from "../text.ts";
 import { type Fields, fieldOf, isFields, listOf } from "../yaml/values.ts";
 import { readReferences } from "./adr-references.ts";

@@ -1,6 +1,6 @@
-import { PAGE_KEYS } from "../links/link.ts";
 import { createResolver, type Resolver } from "../links/resolve.ts";
 import type { Entry } from "../pages/entry.ts";
+import { PAGE_KEYS } from "../pages/link.ts";
 import { slugify } from "../text.ts";
 import { type Fields, listOf } from "../yaml/values.ts";
 import { numberResolver } from "./adr-references.ts";

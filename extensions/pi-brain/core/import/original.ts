@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { titleOf } from "../catalog/describe.ts";
 import { ParseError, tryParse } from "../errors.ts";
-import { titleOf } from "../pages/describe.ts";
 import { type Page, parsePage, setFields } from "../pages/frontmatter.ts";
 import { splitLines, withLineEndsOf } from "../text.ts";
 import { fieldOf, textOf } from "../yaml/values.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { titleOf } from "../catalog/describe.ts";
 import { MEMORY_FILES } from "../notes/memory.ts";
-import { titleOf } from "../pages/describe.ts";
 import { textOf, wordOf } from "../yaml/values.ts";
 import { readAdr } from "./adr.ts";
 import type { Original } from "./original.ts";

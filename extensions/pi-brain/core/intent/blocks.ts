@@ -1,7 +1,7 @@
 import { ParseError, tryParse } from "../errors.ts";
+import { type CodeBlock, outlineOf } from "../markdown/outline.ts";
 import type { Page } from "../pages/frontmatter.ts";
 import { classOf } from "../pages/kinds.ts";
-import { type CodeBlock, outlineOf } from "../pages/outline.ts";
 import { errorAt, type Problem, warningAt } from "../problems.ts";
 import { clip } from "../text.ts";
 import { offsetFinder } from "../yaml/places.ts";

@@ -1,6 +1,6 @@
 import { digestOf } from "../digest.ts";
+import { escapeMarkdown, linkTo } from "../markdown/write.ts";
 import { formatPage } from "../pages/frontmatter.ts";
-import { escapeMarkdown, linkTo } from "../pages/markdown.ts";
 import { pageId } from "../pages/paths.ts";
 import { count, firstLines, joinLines, oneLine } from "../text.ts";
 import { type Drift, type Finding, type Findings, labelOf } from "./drift/findings.ts";

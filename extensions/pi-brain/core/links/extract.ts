@@ -1,8 +1,8 @@
+import { blankGenerated } from "../markdown/generated.ts";
+import { outlineOf } from "../markdown/outline.ts";
 import type { Page } from "../pages/frontmatter.ts";
-import { outlineOf } from "../pages/outline.ts";
+import { type Link, PAGE_KEYS } from "../pages/link.ts";
 import { lineFinder, splitLines } from "../text.ts";
-import { blankGenerated } from "../views/sections.ts";
-import { type Link, PAGE_KEYS } from "./link.ts";
 
 /** A link with the range of its target in the file, for rewriting. */
 export interface PlacedLink extends Link {

@@ -1,8 +1,8 @@
 import type { Entry } from "../pages/entry.ts";
 import { findKind } from "../pages/kinds.ts";
+import { isInHeader } from "../pages/link.ts";
 import { INDEX } from "../pages/paths.ts";
 import { byCodePoint } from "../text.ts";
-import { isInHeader } from "./link.ts";
 import type { Resolver } from "./resolve.ts";
 
 export interface Edge {

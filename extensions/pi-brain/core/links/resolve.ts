@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Entry } from "../pages/entry.ts";
+import type { Link } from "../pages/link.ts";
 import { toPosix } from "../pages/paths.ts";
 import { slugify } from "../text.ts";
 import { listOf } from "../yaml/values.ts";
-import type { Link } from "./link.ts";
 
 /** The path that a link on page `from` leads to, or `undefined` for a dead link. */
 export type Resolver = (from: string, link: Pick<Link, "kind" | "target" | "alternative">) => string | undefined;

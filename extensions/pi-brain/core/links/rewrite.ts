@@ -1,10 +1,10 @@
 import { ParseError, tryParse } from "../errors.ts";
+import { encodeLinkPath } from "../markdown/write.ts";
 import { parsePage } from "../pages/frontmatter.ts";
-import { encodeLinkPath } from "../pages/markdown.ts";
+import type { Link } from "../pages/link.ts";
 import { pageId, relativeTo } from "../pages/paths.ts";
 import { applySplices, type Splice } from "../text.ts";
 import { extractLinks, type PlacedLink } from "./extract.ts";
-import type { Link } from "./link.ts";
 import type { Resolver } from "./resolve.ts";
 
 /** Files on the move, and how links resolve before and after. */

@@ -1,5 +1,5 @@
+import { bodyOf } from "../markdown/split.ts";
 import { formatPage } from "../pages/frontmatter.ts";
-import { bodyOf } from "../pages/split.ts";
 import { appendLines, clip, count, joinLines, oneLine } from "../text.ts";
 import { PERSONAL_SCOPE } from "./note.ts";
 

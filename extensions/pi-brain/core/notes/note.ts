@@ -1,6 +1,6 @@
+import type { Actor } from "../actor.ts";
 import { formatPage, parsePage, setFields } from "../pages/frontmatter.ts";
 import { appendLines, applySplices, localDate, oneLine, slugify, withLineEndsOf } from "../text.ts";
-import type { Actor } from "../trust/write-gate.ts";
 import { type Fields, listOf, wordOf } from "../yaml/values.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 

@@ -1,10 +1,10 @@
+import { outlineOf } from "../markdown/outline.ts";
+import { splitPage } from "../markdown/split.ts";
 import { applySplices, fill, oneLine, splitLines } from "../text.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 import { parsePage, setFields } from "./frontmatter.ts";
 import type { Kind } from "./kinds.ts";
-import { outlineOf } from "./outline.ts";
 import { findSection } from "./sections.ts";
-import { splitPage } from "./split.ts";
 
 export interface Draft {
   kind: Kind;

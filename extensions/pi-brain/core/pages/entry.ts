@@ -1,6 +1,6 @@
-import type { Link } from "../links/link.ts";
 import type { Problem } from "../problems.ts";
 import type { Fields } from "../yaml/values.ts";
+import type { Link } from "./link.ts";
 
 /**
  * - `none`: the page claims no approval, and carries no seal.

@@ -1,7 +1,7 @@
+import { type Parts, splitPage } from "../markdown/split.ts";
 import { applySplices, withLineEndsOf } from "../text.ts";
 import { findKey, parseYamlMap, type YamlMap } from "../yaml/read.ts";
 import { type FieldChanges, formatYaml, setYamlKeys } from "../yaml/write.ts";
-import { type Parts, splitPage } from "./split.ts";
 
 export interface Page extends Parts, YamlMap {
   body: string;

@@ -1,7 +1,7 @@
+import { type Heading, outlineOf } from "../markdown/outline.ts";
+import { splitPage } from "../markdown/split.ts";
 import { clip, oneLine, splitLines } from "../text.ts";
 import type { Kind } from "./kinds.ts";
-import { type Heading, outlineOf } from "./outline.ts";
-import { splitPage } from "./split.ts";
 
 export interface Section {
   heading: Heading;

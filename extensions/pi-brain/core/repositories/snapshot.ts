@@ -1,4 +1,4 @@
-import { fenced } from "../pages/markdown.ts";
+import { fenced } from "../markdown/write.ts";
 import { clip, firstLines } from "../text.ts";
 import { formatStructure } from "./overview.ts";
 import type { Structure } from "./structure.ts";

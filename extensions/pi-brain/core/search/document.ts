@@ -1,5 +1,5 @@
-import { splitPage } from "../pages/split.ts";
-import { blankGenerated } from "../views/sections.ts";
+import { blankGenerated } from "../markdown/generated.ts";
+import { splitPage } from "../markdown/split.ts";
 import { type Fields, listOf } from "../yaml/values.ts";
 
 /** A file as search sees it. */

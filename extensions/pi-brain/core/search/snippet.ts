@@ -1,4 +1,4 @@
-import { pageOf } from "../sources/pages.ts";
+import { pageOf } from "../markdown/pdf-pages.ts";
 import { clip, oneLine } from "../text.ts";
 import { HEADING, type SearchDocument } from "./document.ts";
 import type { WeighedQuery } from "./rank.ts";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { BrainError, hasCode } from "../errors.ts";
 import { late } from "../late.ts";
+import { isKeyText, SECRET_FILE } from "../secrets/files.ts";
 import type { Content } from "./document.ts";
-import { isKeyText, SECRET_FILE } from "./secret-files.ts";
 
 export const MAX_INPUT_BYTES = 50 * 1024 * 1024;
 export const TOO_LARGE = "It is over the limit of 50 MB. Split it, or ingest the part that matters.";

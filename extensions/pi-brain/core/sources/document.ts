@@ -1,7 +1,7 @@
 import { ParseError, tryParse } from "../errors.ts";
+import { splitPage } from "../markdown/split.ts";
+import { escapeMarkdown, fenced } from "../markdown/write.ts";
 import { parsePage } from "../pages/frontmatter.ts";
-import { escapeMarkdown, fenced } from "../pages/markdown.ts";
-import { splitPage } from "../pages/split.ts";
 import { clip, oneLine } from "../text.ts";
 import { textOf } from "../yaml/values.ts";
 

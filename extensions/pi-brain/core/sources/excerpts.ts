@@ -1,7 +1,7 @@
+import { pageOf } from "../markdown/pdf-pages.ts";
 import type { SearchDocument } from "../search/document.ts";
 import { rankDocuments } from "../search/loose.ts";
 import { cutText } from "./document.ts";
-import { pageOf } from "./pages.ts";
 
 /** About 3,000 tokens. */
 const MAX_LENGTH = 12_000;

@@ -1,7 +1,7 @@
 import { Defuddle, type DefuddleOptions } from "defuddle/node";
 import { parseHTML } from "linkedom";
 import { BrainError } from "../errors.ts";
-import { escapeMarkdown } from "../pages/markdown.ts";
+import { escapeMarkdown } from "../markdown/write.ts";
 import { oneLine } from "../text.ts";
 import type { Pause } from "./convert.ts";
 import { type Content, cutText } from "./document.ts";

@@ -1,9 +1,9 @@
 import { extractTextItems, getDocumentProxy, getMeta, type StructuredTextItem } from "unpdf";
 import { BrainError, messageOf } from "../errors.ts";
+import { pageHeading } from "../markdown/pdf-pages.ts";
 import { clip, count, oneLine } from "../text.ts";
 import type { Pause } from "./convert.ts";
 import type { Content } from "./document.ts";
-import { pageHeading } from "./pages.ts";
 
 /** A gap of this many font sizes between two lines starts a paragraph. */
 const PARAGRAPH_GAP = 1.6;

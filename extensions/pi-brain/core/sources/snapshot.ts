@@ -2,7 +2,7 @@ import { digestOf } from "../digest.ts";
 import { type Attachment, freePath } from "../edits.ts";
 import type { Entry } from "../pages/entry.ts";
 import { formatPage } from "../pages/frontmatter.ts";
-import { redact } from "../secrets.ts";
+import { redact } from "../secrets/redact.ts";
 import { slugify } from "../text.ts";
 import { textOf } from "../yaml/values.ts";
 import { bodiesOf, type Content } from "./document.ts";

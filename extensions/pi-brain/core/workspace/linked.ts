@@ -1,7 +1,7 @@
 import { extractLinks, type PlacedLink } from "../links/extract.ts";
-import { isInHeader, type Link } from "../links/link.ts";
-import { escapeMarkdown } from "../pages/markdown.ts";
-import { splitPage } from "../pages/split.ts";
+import { splitPage } from "../markdown/split.ts";
+import { escapeMarkdown } from "../markdown/write.ts";
+import { isInHeader, type Link } from "../pages/link.ts";
 import { applySplices, type Splice } from "../text.ts";
 import { addressOf, GHOST } from "./model.ts";
 

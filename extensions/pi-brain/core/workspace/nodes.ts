@@ -1,9 +1,9 @@
+import { type Approvals, sealFault } from "../approval/standing.ts";
 import { noteSource, noteTags } from "../notes/note.ts";
 import type { Entry, Summary } from "../pages/entry.ts";
 import { classOf, findKind } from "../pages/kinds.ts";
 import { governedKind } from "../pages/paths.ts";
-import { isSecretFile } from "../sources/secret-files.ts";
-import { type Approvals, sealFault } from "../trust/standing.ts";
+import { isSecretFile } from "../secrets/files.ts";
 import { type Fields, fieldOf, isFields, listOf, textOf, wordOf } from "../yaml/values.ts";
 import { nameOf, type Provenance, type Standing, type ViewNode } from "./model.ts";
 

@@ -4,7 +4,7 @@ import { type Known, type Prepared, prepare } from "../../core/sources/snapshot.
 import { textOf } from "../../core/yaml/values.ts";
 import { type GitHub, ifGone } from "../../store/github/client.ts";
 import { type Cursor, ETAGS, readCursor, saveCursor } from "../../store/github/cursors.ts";
-import type { Home } from "../../store/home.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
 
 /** One repository's pull. `held` is its current snapshots. */

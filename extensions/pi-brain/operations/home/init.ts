@@ -1,12 +1,13 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { BrainError, hasCode, messageOf } from "../../core/errors.ts";
-import { logLine } from "../../core/log.ts";
+import { logLine } from "../../core/home/log.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
 import { oneLine } from "../../core/text.ts";
-import { realPath, resolvePath } from "../../store/files.ts";
-import { git } from "../../store/git.ts";
-import { type Home, hasFile } from "../../store/home.ts";
+import { realPath, resolvePath } from "../../store/disk/files.ts";
+import { git } from "../../store/git/run.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { planStatePages } from "../sync/state.ts";

@@ -2,9 +2,9 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import { makeIgnoredFolder } from "../../store/files.ts";
-import { findPersonalHome, type Home, NO_HOME, personalFolder } from "../../store/home.ts";
-import { LOCAL } from "../../store/local.ts";
+import { makeIgnoredFolder } from "../../store/disk/files.ts";
+import { findPersonalHome, type Home, NO_HOME, personalFolder } from "../../store/home/home.ts";
+import { LOCAL } from "../../store/home/local.ts";
 import { type Context, optionalHome } from "../context.ts";
 
 /** What background work finds is stored in the team's home unread, so it must not find anything personal. */

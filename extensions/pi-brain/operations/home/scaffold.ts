@@ -1,15 +1,16 @@
-import { FORMAT_VERSION } from "../../core/config.ts";
 import type { Amendment } from "../../core/edits.ts";
 import { ParseError, tryParse } from "../../core/errors.ts";
-import { EMPTY_INBOX } from "../../core/inbox.ts";
-import { EMPTY_LOG } from "../../core/log.ts";
-import { escapeMarkdown } from "../../core/pages/markdown.ts";
+import { FORMAT_VERSION } from "../../core/home/config.ts";
+import { EMPTY_LOG } from "../../core/home/log.ts";
+import { EMPTY_INBOX } from "../../core/inbox/items.ts";
+import { escapeMarkdown } from "../../core/markdown/write.ts";
 import { CONFIG, INBOX, LOG } from "../../core/pages/paths.ts";
 import { appendLines, fill, oneLine } from "../../core/text.ts";
 import { parseYamlMap } from "../../core/yaml/read.ts";
 import { formatScalar, formatYaml } from "../../core/yaml/write.ts";
-import { type Home, hasFile, readHomeFile } from "../../store/home.ts";
-import { packageVersion, readResource } from "../../store/resources.ts";
+import { hasFile, readHomeFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { packageVersion, readResource } from "../../store/home/resources.ts";
 
 /** Each file of a new home, and its template under `templates/home/`. npm does not pack dotfiles reliably, so those have plain names. */
 const TEMPLATES = {

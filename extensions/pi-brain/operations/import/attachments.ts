@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { join, posix } from "node:path";
 import { type Attachment, type Copy, freePath } from "../../core/edits.ts";
-import { redact } from "../../core/secrets.ts";
-import { isKeyText, SECRET_FILE } from "../../core/sources/secret-files.ts";
-import { readBytes } from "../../store/files.ts";
-import { type Home, hasFile } from "../../store/home.ts";
+import { isKeyText, SECRET_FILE } from "../../core/secrets/files.ts";
+import { redact } from "../../core/secrets/redact.ts";
+import { readBytes } from "../../store/disk/files.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { readWithin } from "./folder.ts";
 

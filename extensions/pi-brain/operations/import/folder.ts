@@ -6,7 +6,7 @@ import { type Original, readOriginal } from "../../core/import/original.ts";
 import { type Format, isFurniture, isNumbered, looksLikeAdr, recognise } from "../../core/import/recognise.ts";
 import { toPosix } from "../../core/pages/paths.ts";
 import { parseYamlMap } from "../../core/yaml/read.ts";
-import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/files.ts";
+import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/disk/files.ts";
 import { listFolder, type Skipped, UNREADABLE } from "../../store/sources/folder.ts";
 
 /** A folder to import. Paths are from its root. */

@@ -3,7 +3,8 @@ import { join, posix } from "node:path";
 import type { Edit } from "../../core/edits.ts";
 import { appendMemory, type MemoryFile, memoryPath, memoryText, replacedMemoryStem } from "../../core/notes/memory.ts";
 import { localMinute } from "../../core/notes/note.ts";
-import { type Home, readHomeFile } from "../../store/home.ts";
+import { readHomeFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 
 const ORIGIN = "(imported from pi-pai-lite)";
 

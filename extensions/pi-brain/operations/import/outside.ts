@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { pathWithin, realPath } from "../../store/files.ts";
-import { tryGit } from "../../store/git.ts";
-import { findRepositoryRoot } from "../../store/repository-index.ts";
+import { pathWithin, realPath } from "../../store/disk/files.ts";
+import { tryGit } from "../../store/git/run.ts";
+import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
 import type { Folder } from "./folder.ts";
 import type { Reading } from "./read.ts";
 

@@ -1,7 +1,7 @@
 import { BrainError, messageOf } from "../../core/errors.ts";
-import { addItem, type InboxItem } from "../../core/inbox.ts";
-import { logLine } from "../../core/log.ts";
-import { redactionNotice } from "../../core/secrets.ts";
+import { logLine } from "../../core/home/log.ts";
+import { addItem, type InboxItem } from "../../core/inbox/items.ts";
+import { redactionNotice } from "../../core/secrets/redact.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";

@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
-import { type InboxItem, itemId, openItems } from "../../core/inbox.ts";
+import { type InboxItem, itemId, openItems } from "../../core/inbox/items.ts";
 import { INBOX } from "../../core/pages/paths.ts";
 import { clip, localDate, oneLine } from "../../core/text.ts";
-import { readBytes } from "../../store/files.ts";
-import type { Home } from "../../store/home.ts";
+import { readBytes } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
 
 /** A new item with today's date and a unique id. The id quotes the summary, so redact that first. */

@@ -1,10 +1,10 @@
 import { BrainError } from "../../core/errors.ts";
-import { findItem, type InboxItem, openItems, resolveItem } from "../../core/inbox.ts";
-import { logLine } from "../../core/log.ts";
+import { logLine } from "../../core/home/log.ts";
+import { findItem, type InboxItem, openItems, resolveItem } from "../../core/inbox/items.ts";
 import { INBOX } from "../../core/pages/paths.ts";
-import { redactionNotice } from "../../core/secrets.ts";
+import { redactionNotice } from "../../core/secrets/redact.ts";
 import { count, joinLines, localDate } from "../../core/text.ts";
-import { readHomeFile } from "../../store/home.ts";
+import { readHomeFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome } from "../home/personal.ts";

@@ -6,8 +6,8 @@ import { formatFindings, formatLeftOut, formatReport, summaryOf } from "../../co
 import type { LeftOut } from "../../core/intent/select.ts";
 import { builtPath, TARGETS, type TargetName } from "../../core/intent/targets.ts";
 import { joinLines } from "../../core/text.ts";
-import { openCheckout } from "../../store/checkout.ts";
-import { readHomeFile } from "../../store/home.ts";
+import { readHomeFile } from "../../store/home/files.ts";
+import { openCheckout } from "../../store/intent/checkout.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { codeFolderOf, openScope, readIntent, type Scope } from "./approved.ts";

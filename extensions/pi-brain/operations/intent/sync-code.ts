@@ -1,11 +1,11 @@
 import { formatDiff } from "../../core/diff.ts";
 import type { Change } from "../../core/edits.ts";
+import { logLine } from "../../core/home/log.ts";
 import { type Drift, labelOf } from "../../core/intent/drift/findings.ts";
 import { formatPlace } from "../../core/intent/parts.ts";
 import { type Patch, planPatch } from "../../core/intent/patch.ts";
 import { formatFindings, formatProposal, proposalName, summaryOf } from "../../core/intent/report.ts";
 import { TARGETS, type TargetName } from "../../core/intent/targets.ts";
-import { logLine } from "../../core/log.ts";
 import type { Summary } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";

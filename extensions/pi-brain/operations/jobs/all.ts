@@ -1,11 +1,11 @@
 import { DAILY_JOBS } from "./daily.ts";
+import { TRUST_JOBS } from "./deciding.ts";
 import { INTENT_JOBS } from "./intent.ts";
 import type { Job } from "./job.ts";
+import { WORK_JOBS } from "./model-work.ts";
 import { REPOSITORY_JOBS } from "./repositories.ts";
 import { SOURCE_JOBS } from "./sources.ts";
 import { THINKING_JOBS } from "./thinking.ts";
-import { TRUST_JOBS } from "./trust.ts";
-import { WORK_JOBS } from "./work.ts";
 
 /** Every job, under the heading that help and the reference give it. */
 export const JOB_GROUPS: Readonly<Record<string, readonly Job[]>> = {

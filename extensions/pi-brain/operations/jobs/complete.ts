@@ -2,11 +2,11 @@ import { late } from "../../core/late.ts";
 import { KINDS } from "../../core/pages/kinds.ts";
 import { clip, oneLine } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readConfig } from "../../store/config.ts";
-import { findRepositories } from "../../store/repositories.ts";
+import { readConfig } from "../../store/home/config.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
+import { waitingPages } from "../approval/waiting.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
-import { waitingPages } from "../trust/waiting.ts";
 import { findJob } from "./arguments.ts";
 import { type Job, optionName, type Param, typedParams } from "./job.ts";
 
@@ -52,7 +52,7 @@ async function valuesOf(context: Context, { choices, complete: source }: Param):
   const home = source && optionalHome(context);
   if (!home) return [];
   if (source === "task" || source === "persona" || source === "rfc")
-    return (await late(() => import("../work/completions.ts"))).workCompletions(home, source);
+    return (await late(() => import("./complete-work.ts"))).workCompletions(home, source);
   if (source === "inbox")
     return readOpenItems(home).map(({ id, summary }) => ({ label: id, description: clip(oneLine(summary), 60) }));
   if (source === "scope") return (await findRepositories(home, context.cwd, context.env)).scopes.map((label) => ({ label }));

@@ -6,7 +6,7 @@ export const DAILY_JOBS: readonly Job[] = [
     summary: "Show the briefing: counts, open items and what waits for approval",
     tool: { name: "brain_status", description: "The brain's counts and open items.", active: "always", readOnly: true },
     params: {},
-    load: async () => (await import("../home/status.ts")).status,
+    load: async () => (await import("../status/status.ts")).status,
   }),
   job({
     verb: "capture",
@@ -104,7 +104,7 @@ export const DAILY_JOBS: readonly Job[] = [
     verb: "setup",
     summary: "Make or reconfigure a home, or point this repository at one",
     params: {},
-    load: async () => (await import("../home/setup.ts")).setup,
+    load: async () => (await import("../setup/setup.ts")).setup,
   }),
   job({
     verb: "link",
@@ -116,6 +116,6 @@ export const DAILY_JOBS: readonly Job[] = [
     verb: "hook install",
     summary: "Install the pre-commit hook in the home or in a code repository",
     params: {},
-    load: async () => (await import("../home/hook.ts")).installHook,
+    load: async () => (await import("../commits/hook.ts")).installHook,
   }),
 ];

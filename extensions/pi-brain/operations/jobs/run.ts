@@ -1,5 +1,5 @@
 import { late } from "../../core/late.ts";
-import { asOneOperation } from "../../store/catalog/once.ts";
+import { asOneOperation } from "../../store/disk/once.ts";
 import type { Context, Outcome } from "../context.ts";
 import { settleKilledConversion } from "../repositories/cut-short.ts";
 import { checkInput } from "./input.ts";

@@ -1,5 +1,5 @@
 import { type Change, createFile, freePath } from "../../core/edits.ts";
-import { logLine } from "../../core/log.ts";
+import { logLine } from "../../core/home/log.ts";
 import {
   appendMemory,
   MEMORY_FILES,
@@ -10,9 +10,9 @@ import {
   summariseMemory,
 } from "../../core/notes/memory.ts";
 import { localMinute } from "../../core/notes/note.ts";
-import { redactionNotice } from "../../core/secrets.ts";
+import { redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines, localDate } from "../../core/text.ts";
-import { hasFile, readHomeFile } from "../../store/home.ts";
+import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { personalHome, writablePersonalHome } from "../home/personal.ts";

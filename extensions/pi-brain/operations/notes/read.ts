@@ -1,13 +1,13 @@
+import { bodyOf } from "../../core/markdown/split.ts";
 import { missingTags, noteTags } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { bodyOf } from "../../core/pages/split.ts";
 import type { Passage } from "../../core/search/snippet.ts";
 import { clip, count, firstLines, joinLines } from "../../core/text.ts";
 import { textOf, wordOf } from "../../core/yaml/values.ts";
 import { newestNotes, pagesLinkingTo } from "../../store/catalog/notes.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { search } from "../../store/catalog/search.ts";
-import { readHomeFile } from "../../store/home.ts";
+import { readHomeFile } from "../../store/home/files.ts";
 import type { Context, Outcome } from "../context.ts";
 import { nameOfHome } from "../home/personal.ts";
 import { findNote, findShelf, noSuchNote } from "./shelf.ts";

@@ -1,6 +1,6 @@
 import { type MemoryFile, memoryPath, memoryText, tailOf } from "../../core/notes/memory.ts";
 import { count } from "../../core/text.ts";
-import { readHomeFile } from "../../store/home.ts";
+import { readHomeFile } from "../../store/home/files.ts";
 import type { Context } from "../context.ts";
 import { personalHome } from "../home/personal.ts";
 

@@ -5,8 +5,8 @@ import { toPosix } from "../../core/pages/paths.ts";
 import { clip, firstLines, joinLines } from "../../core/text.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { notesNamed } from "../../store/catalog/notes.ts";
-import type { Home } from "../../store/home.ts";
-import { findRepositories } from "../../store/repositories.ts";
+import type { Home } from "../../store/home/home.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { personalHome } from "../home/personal.ts";
 

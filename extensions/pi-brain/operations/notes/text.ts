@@ -1,5 +1,5 @@
 import { BrainError } from "../../core/errors.ts";
-import { type Redaction, redact } from "../../core/secrets.ts";
+import { type Redaction, redact } from "../../core/secrets/redact.ts";
 
 const MAX_LENGTH = 100_000;
 

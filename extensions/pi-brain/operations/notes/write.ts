@@ -1,6 +1,6 @@
 import { createFile, freePath } from "../../core/edits.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
-import { logLine } from "../../core/log.ts";
+import { logLine } from "../../core/home/log.ts";
 import {
   type Addition,
   addTags,
@@ -14,10 +14,10 @@ import {
   sourceOf,
 } from "../../core/notes/note.ts";
 import { governedKind } from "../../core/pages/paths.ts";
-import { redactionNotice } from "../../core/secrets.ts";
+import { redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines, localDate, oneLine } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { hasFile } from "../../store/home.ts";
+import { hasFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { nameOfHome, writablePersonalHome } from "../home/personal.ts";

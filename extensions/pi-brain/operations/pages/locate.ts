@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BrainError } from "../../core/errors.ts";
 import { isPage, isScopeName, toPosix } from "../../core/pages/paths.ts";
-import { pathWithin, realPath, resolvePath } from "../../store/files.ts";
-import { type Home, readHomeFile } from "../../store/home.ts";
+import { pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
+import { readHomeFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
 
 /** A scope as it was typed, refused if it could not be a folder's name. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { late } from "../../core/late.ts";
-import { ancestorsOf } from "../../store/files.ts";
+import { ancestorsOf } from "../../store/disk/files.ts";
 import { isThere, settle, WORKSHOP } from "../../store/write/conversion.ts";
 
 /** Where a conversion keeps its lock and git's spare indexes. */
 export async function conversionState(root: string): Promise<string> {
-  const { git } = await late(() => import("../../store/git.ts"));
+  const { git } = await late(() => import("../../store/git/run.ts"));
   return join(await git(root, ["rev-parse", "--absolute-git-dir"]), "pi-brain");
 }
 

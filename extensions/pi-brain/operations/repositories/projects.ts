@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import { count, firstLines, joinLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readConfig } from "../../store/config.ts";
-import { findRepositories } from "../../store/repositories.ts";
+import { readConfig } from "../../store/home/config.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
 interface Project {

@@ -1,9 +1,9 @@
 import { formatStructure, structureWithin } from "../../core/repositories/overview.ts";
 import { clip, joinLines } from "../../core/text.ts";
-import { pathWithin, resolvePath } from "../../store/files.ts";
-import { type IndexStatus, repositoryIndexStatus } from "../../store/repository-index.ts";
+import { pathWithin, resolvePath } from "../../store/disk/files.ts";
+import { type IndexStatus, repositoryIndexStatus } from "../../store/repositories/code-index.ts";
 import type { Context, Outcome } from "../context.ts";
-import { summaryLines } from "../work/summaries.ts";
+import { summaryLines } from "../search/code-summaries.ts";
 import { formatIndexCounts, requireRepository, scanRepository } from "./scan.ts";
 
 const LIST_LIMIT = 25;

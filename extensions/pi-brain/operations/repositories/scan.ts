@@ -5,8 +5,8 @@ import { BrainError } from "../../core/errors.ts";
 import { nameInAddress } from "../../core/repositories/address.ts";
 import { structureOf } from "../../core/repositories/structure.ts";
 import { count, joinLines } from "../../core/text.ts";
-import { makeIgnoredFolder, realPath } from "../../store/files.ts";
-import { remoteOf } from "../../store/git.ts";
+import { makeIgnoredFolder, realPath } from "../../store/disk/files.ts";
+import { remoteOf } from "../../store/git/run.ts";
 import {
   findRepositoryRoot,
   INDEX_FILE,
@@ -14,7 +14,7 @@ import {
   INDEX_VERSION,
   listRepository,
   type RepositoryIndex,
-} from "../../store/repository-index.ts";
+} from "../../store/repositories/code-index.ts";
 import type { Context, Outcome } from "../context.ts";
 
 const MAX_READ_BYTES = 1_000_000;

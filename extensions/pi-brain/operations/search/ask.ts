@@ -1,13 +1,13 @@
+import { type Approvals, statusLabel } from "../../core/approval/standing.ts";
 import { findKind } from "../../core/pages/kinds.ts";
 import { count, joinLines } from "../../core/text.ts";
-import { type Approvals, statusLabel } from "../../core/trust/standing.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { type Hit, search } from "../../store/catalog/search.ts";
-import { readConfig } from "../../store/config.ts";
-import type { Home } from "../../store/home.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome, personalHome } from "../home/personal.ts";
-import { type CodeHit, searchSummaries } from "../work/summaries.ts";
+import { type CodeHit, searchSummaries } from "./code-summaries.ts";
 
 const MAX_HITS = 1000;
 

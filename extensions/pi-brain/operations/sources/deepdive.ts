@@ -1,19 +1,19 @@
 import { BrainError } from "../../core/errors.ts";
-import { fenced } from "../../core/pages/markdown.ts";
+import { fenced } from "../../core/markdown/write.ts";
 import type { SearchDocument } from "../../core/search/document.ts";
 import { rankDocuments } from "../../core/search/loose.ts";
 import { parseQuery } from "../../core/search/query.ts";
-import { redact } from "../../core/secrets.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { convert, isHtml } from "../../core/sources/convert.ts";
 import { bestExcerpts, type Excerpt, type FileText, openingExcerpts } from "../../core/sources/excerpts.ts";
 import { clip, count, joinLines, oneLine } from "../../core/text.ts";
-import { pathWithin } from "../../store/files.ts";
-import { localFile } from "../../store/local.ts";
+import { pathWithin } from "../../store/disk/files.ts";
+import { localFile } from "../../store/home/local.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { readRaw } from "../../store/sources/read.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
-import { summariesAround } from "../work/summaries.ts";
+import { summariesAround } from "../search/code-summaries.ts";
 import { findTarget, readEach, type Target } from "./target.ts";
 
 const MAX_FILES = 50;

@@ -1,10 +1,10 @@
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import { redactionNotice } from "../../core/secrets.ts";
+import { redactionNotice } from "../../core/secrets/redact.ts";
 import { type Material, type Prepared, prepare } from "../../core/sources/snapshot.ts";
 import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
-import { pathWithin } from "../../store/files.ts";
-import { type Home, personalFolder } from "../../store/home.ts";
+import { pathWithin } from "../../store/disk/files.ts";
+import { type Home, personalFolder } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { readDocument } from "../../store/sources/read.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";

@@ -1,11 +1,12 @@
 import type { Change } from "../../core/edits.ts";
-import { logLine } from "../../core/log.ts";
-import { redact } from "../../core/secrets.ts";
+import { logLine } from "../../core/home/log.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { type Prepared, planSnapshots, type Snapshot } from "../../core/sources/snapshot.ts";
 import { count, firstLines, localDate } from "../../core/text.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { type Home, hasFile } from "../../store/home.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
 import { queueIngest } from "./queue.ts";

@@ -1,8 +1,8 @@
 import type { Change } from "../../core/edits.ts";
-import { addItem } from "../../core/inbox.ts";
+import { addItem } from "../../core/inbox/items.ts";
+import { addToBatch } from "../../core/sources/batch.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import { addToBatch } from "../../core/work/batch.ts";
-import { isAutonomous } from "../../store/work/autonomy.ts";
+import { isAutonomous } from "../../store/autonomy/switch.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 

@@ -3,11 +3,11 @@ import { basename, join } from "node:path";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
-import { redact } from "../../core/secrets.ts";
+import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import type { Pause } from "../../core/sources/convert.ts";
-import { isSecretFile, SECRET_FILE } from "../../core/sources/secret-files.ts";
 import { count, firstLines } from "../../core/text.ts";
-import { realPath, resolvePath } from "../../store/files.ts";
+import { realPath, resolvePath } from "../../store/disk/files.ts";
 import { listFolder, type Skipped } from "../../store/sources/folder.ts";
 import { type Context, optionalHome } from "../context.ts";
 

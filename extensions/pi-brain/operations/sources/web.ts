@@ -1,11 +1,11 @@
 import { unescape as decodePercents } from "node:querystring";
-import { amount } from "../../core/config.ts";
 import { BrainError } from "../../core/errors.ts";
-import { redact } from "../../core/secrets.ts";
+import { amount } from "../../core/home/config.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { convert } from "../../core/sources/convert.ts";
 import type { Material } from "../../core/sources/snapshot.ts";
-import { readConfig } from "../../store/config.ts";
-import type { Home } from "../../store/home.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
 import { bareUrl, fetchUrl } from "../../store/sources/fetch.ts";
 import { type Context, requirePerson } from "../context.ts";
 import { naming, pauses } from "./target.ts";

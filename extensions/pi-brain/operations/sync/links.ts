@@ -6,7 +6,8 @@ import type { Summary } from "../../core/pages/entry.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { type Home, hasFile } from "../../store/home.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { locate } from "../pages/locate.ts";
 

@@ -1,16 +1,16 @@
-import type { Config } from "../../core/config.ts";
-import { deadLinkProblem, sealProblems } from "../../core/health.ts";
+import type { Config } from "../../core/home/config.ts";
 import { late } from "../../core/late.ts";
 import { INDEX } from "../../core/pages/paths.ts";
 import { formatProblems, isError, type Problem, sortProblems, warningAt } from "../../core/problems.ts";
+import { deadLinkProblem, sealProblems } from "../../core/sync/health.ts";
+import { formatIndex } from "../../core/sync/index-page.ts";
 import { joinLines } from "../../core/text.ts";
-import { formatIndex } from "../../core/views/index-page.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readConfig } from "../../store/config.ts";
-import { readBytes } from "../../store/files.ts";
-import type { Home } from "../../store/home.ts";
+import { readBytes } from "../../store/disk/files.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
 export function problemsOutcome(found: readonly Problem[], note?: string): Outcome<{ problems: Problem[] }> {

@@ -1,9 +1,9 @@
+import { type Approvals, formatPageLine, holdsTrue, isApproved } from "../../core/approval/standing.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { classOf, KINDS, LIFECYCLE, needsApproval } from "../../core/pages/kinds.ts";
+import { keyTerms } from "../../core/precedents/stance.ts";
 import { wordsOf } from "../../core/search/terms.ts";
 import { clip } from "../../core/text.ts";
-import { keyTerms } from "../../core/trust/stance.ts";
-import { type Approvals, formatPageLine, holdsTrue, isApproved } from "../../core/trust/standing.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { search } from "../../store/catalog/search.ts";
 

@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { createFile, freePath } from "../../core/edits.ts";
-import { logLine } from "../../core/log.ts";
+import { logLine } from "../../core/home/log.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
-import { redact, redactionNotice } from "../../core/secrets.ts";
+import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines, localDate, slugify } from "../../core/text.ts";
-import { type Home, hasFile } from "../../store/home.ts";
-import { findRepositories } from "../../store/repositories.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 

@@ -1,7 +1,8 @@
 import { BrainError } from "../../core/errors.ts";
 import { OVERRIDES } from "../../core/pages/paths.ts";
-import { findPersonalHome, type Home, hasFile } from "../../store/home.ts";
-import { readResource } from "../../store/resources.ts";
+import { hasFile } from "../../store/home/files.ts";
+import { findPersonalHome, type Home } from "../../store/home/home.ts";
+import { readResource } from "../../store/home/resources.ts";
 import { type Context, optionalHome } from "../context.ts";
 
 /** A prompt file: the team's override, else the person's, else the package's. A home that is missing overrides nothing. */

@@ -4,7 +4,7 @@ import { parseQuery } from "../../core/search/query.ts";
 import { fill, joinLines, oneLine } from "../../core/text.ts";
 import { chooseMode, type Mode, scaffoldPath } from "../../core/thinking/modes.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readConfig } from "../../store/config.ts";
+import { readConfig } from "../../store/home/config.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { isAttended } from "../home/personal.ts";
 import { recall } from "../notes/recall.ts";

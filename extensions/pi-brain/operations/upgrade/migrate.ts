@@ -2,19 +2,20 @@ import { existsSync, lstatSync, readdirSync, renameSync, rmdirSync } from "node:
 import { join, resolve } from "node:path";
 import { type Change, freePath } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
-import { logLine } from "../../core/log.ts";
+import { logLine } from "../../core/home/log.ts";
 import { OVERRIDES } from "../../core/pages/paths.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
 import { type Comparison, destinationOf, isOldCode, isResource, LEGACY } from "../../core/upgrade/old-clone.ts";
 import { textOf } from "../../core/yaml/values.ts";
-import { readConfig } from "../../store/config.ts";
-import { readBytes } from "../../store/files.ts";
-import { gitList, tryGit } from "../../store/git.ts";
-import { type Home, hasFile } from "../../store/home.ts";
+import { readBytes } from "../../store/disk/files.ts";
+import { gitList, tryGit } from "../../store/git/run.ts";
+import { readConfig } from "../../store/home/config.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { listFolder } from "../../store/sources/folder.ts";
 import { applyChanges } from "../../store/write/apply.ts";
+import { installHookIn } from "../commits/hook.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
-import { installHookIn } from "../home/hook.ts";
 import { planScaffold } from "../home/scaffold.ts";
 
 const MAX_LISTED = 40;

@@ -3,10 +3,10 @@ import { promisify, stripVTControlCharacters } from "node:util";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { withoutCredentials } from "../../core/repositories/address.ts";
 import { isFetched, readPackageList, sourceAt } from "../../core/upgrade/package-source.ts";
-import { realPath } from "../../store/files.ts";
-import { headCommit } from "../../store/git.ts";
-import { PACKAGE_ROOT, packageVersion } from "../../store/resources.ts";
-import { findPi } from "../../store/work/headless-pi.ts";
+import { realPath } from "../../store/disk/files.ts";
+import { headCommit } from "../../store/git/run.ts";
+import { PACKAGE_ROOT, packageVersion } from "../../store/home/resources.ts";
+import { findPi } from "../../store/models/headless-pi.ts";
 import { type Context, requirePerson } from "../context.ts";
 
 /** How to run pi's package commands. */

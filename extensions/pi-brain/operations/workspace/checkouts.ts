@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { freePath } from "../../core/edits.ts";
-import type { Site } from "../../core/trust/rules.ts";
+import type { Site } from "../../core/rules/rules.ts";
 import { REPO, type ViewNode } from "../../core/workspace/model.ts";
 import { isPrivate, plainNode } from "../../core/workspace/nodes.ts";
-import { GitError } from "../../store/git.ts";
-import type { Home } from "../../store/home.ts";
-import { findRepositories, sitesOf } from "../../store/repositories.ts";
-import { findRepositoryRoot, listRepository, readRepositoryIndex } from "../../store/repository-index.ts";
+import { GitError } from "../../store/git/run.ts";
+import type { Home } from "../../store/home/home.ts";
+import { findRepositoryRoot, listRepository, readRepositoryIndex } from "../../store/repositories/code-index.ts";
+import { findRepositories, sitesOf } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
 
 const MIN_REST_MS = 500;

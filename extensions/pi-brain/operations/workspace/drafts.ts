@@ -1,6 +1,6 @@
-import { redact } from "../../core/secrets.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import type { Done, Draft } from "../../core/workspace/model.ts";
-import { storeDraft } from "../../store/drafts.ts";
+import { storeDraft } from "../../store/workspace/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { editablePage } from "./edit.ts";
 import type { Workspace } from "./workspace.ts";

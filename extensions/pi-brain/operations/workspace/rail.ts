@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Edge } from "../../core/links/graph.ts";
 import { INDEX } from "../../core/pages/paths.ts";
+import { appliesIn } from "../../core/rules/rules.ts";
 import { clip } from "../../core/text.ts";
-import { appliesIn } from "../../core/trust/rules.ts";
 import { lineageOf } from "../../core/workspace/lineage.ts";
 import { GHOST, type RailSection, type Reference, referenceTo, TAG } from "../../core/workspace/model.ts";
 import { plainNode } from "../../core/workspace/nodes.ts";
@@ -11,8 +11,8 @@ import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { search } from "../../store/catalog/search.ts";
-import { readBytes } from "../../store/files.ts";
-import { findGovernors } from "../trust/why.ts";
+import { readBytes } from "../../store/disk/files.ts";
+import { findGovernors } from "../why/why.ts";
 import type { Checkout } from "./checkouts.ts";
 import { type Survey, surveyOf, type Workspace } from "./workspace.ts";
 

@@ -1,17 +1,17 @@
 import { basename } from "node:path";
+import type { Approvals } from "../../core/approval/standing.ts";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import { INBOX, INDEX } from "../../core/pages/paths.ts";
-import type { Approvals } from "../../core/trust/standing.ts";
 import { type Draft, type Listing, PERSONAL, REPO, type ViewNode } from "../../core/workspace/model.ts";
 import { homeNode, isPrivate } from "../../core/workspace/nodes.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { filesWithFacets } from "../../store/catalog/facets.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readConfig } from "../../store/config.ts";
-import { readDrafts } from "../../store/drafts.ts";
-import { findPersonalHome, type Home, NO_HOME } from "../../store/home.ts";
-import { findRepositoryRoot } from "../../store/repository-index.ts";
+import { readConfig } from "../../store/home/config.ts";
+import { findPersonalHome, type Home, NO_HOME } from "../../store/home/home.ts";
+import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
+import { readDrafts } from "../../store/workspace/drafts.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { type Checkout, Checkouts } from "./checkouts.ts";
 

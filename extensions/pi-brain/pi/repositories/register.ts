@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 
 const STATUS_KEY = "brain-repo";
 /** The check waits until pi has started, and a burst of changes counts as one. */
@@ -13,7 +13,7 @@ export function registerRepositories(session: Session): void {
   let running: AbortController | undefined;
 
   const check = async (ctx: ExtensionContext, cwd: string, signal: AbortSignal): Promise<void> => {
-    const { findRepositoryRoot, repositoryIndexStatus } = await late(() => import("../../store/repository-index.ts"));
+    const { findRepositoryRoot, repositoryIndexStatus } = await late(() => import("../../store/repositories/code-index.ts"));
     const { settleKilledConversion } = await late(() => import("../../operations/repositories/cut-short.ts"));
     let text: string | undefined;
     try {

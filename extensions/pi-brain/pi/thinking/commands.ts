@@ -3,10 +3,10 @@ import { BrainError } from "../../core/errors.ts";
 import { firstLines } from "../../core/text.ts";
 import type { Mode } from "../../core/thinking/modes.ts";
 import { think } from "../../operations/thinking/think.ts";
-import { readSummaryModel, writeSummaryModel } from "../../store/summary-model.ts";
-import { runOperation, sendToModel } from "../run-command.ts";
-import type { Session } from "../session.ts";
-import { nameOf, summaryModels } from "./summary-model.ts";
+import { readSummaryModel, writeSummaryModel } from "../../store/models/summary-model.ts";
+import { nameOf, summaryModels } from "../models/summary-model.ts";
+import { runOperation, sendToModel } from "../session/run-command.ts";
+import type { Session } from "../session/session.ts";
 
 /** Hands the model a scaffold of one mode. Without a model, the person gets it to fill in. */
 export async function thinkCommand(

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../core/text.ts";
 import { briefFrom, fitTranscript, formatTranscript, type Remark, undecidedBrief } from "../../core/thinking/brief.ts";
 import type { Context } from "../../operations/context.ts";
 import { readPrompt } from "../../operations/thinking/prompt.ts";
-import { type Model, nameOf, summaryModels } from "./summary-model.ts";
+import { type Model, nameOf, summaryModels } from "../models/summary-model.ts";
 
 /** Low enough to leave room for the prompt and the answer in most languages. */
 const CHARACTERS_PER_TOKEN = 2;

@@ -1,10 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { late } from "../../core/late.ts";
-import { show } from "../output.ts";
-import type { Session } from "../session.ts";
+import { show } from "../session/output.ts";
+import type { Session } from "../session/session.ts";
+import { lastMark } from "../session/storm-state.ts";
 import type { StormMode } from "./storm-mode.ts";
-import { lastMark } from "./storm-state.ts";
 
 const THINKING_COMMANDS = [
   { name: "council", mode: "council", description: "Have four voices debate a question, then agree" },

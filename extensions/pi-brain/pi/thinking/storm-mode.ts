@@ -3,9 +3,9 @@ import { fill } from "../../core/text.ts";
 import { JOBS } from "../../operations/jobs/all.ts";
 import { fitsHome } from "../../operations/jobs/job.ts";
 import { readPrompt } from "../../operations/thinking/prompt.ts";
-import type { Session } from "../session.ts";
-import { activateTools, standIn } from "../tools.ts";
-import { lastMark, type Mark, type PlacedMark, STORM_ENTRY } from "./storm-state.ts";
+import type { Session } from "../session/session.ts";
+import { lastMark, type Mark, type PlacedMark, STORM_ENTRY } from "../session/storm-state.ts";
+import { activateTools, standIn } from "../session/tools.ts";
 
 /** pi sorts the footer by key and cuts its end, and the way out has to show in a narrow terminal. */
 const STATUS_KEY = "0-brain-storm";

@@ -4,12 +4,12 @@ import { clip, joinLines, oneLine } from "../../core/text.ts";
 import { topicInHeading, topicOf } from "../../core/thinking/brief.ts";
 import type { Context, Outcome } from "../../operations/context.ts";
 import { saveBrief } from "../../operations/thinking/brief.ts";
-import { show } from "../output.ts";
-import { runOperation } from "../run-command.ts";
-import type { Session } from "../session.ts";
+import { show } from "../session/output.ts";
+import { runOperation } from "../session/run-command.ts";
+import type { Session } from "../session/session.ts";
+import { lastMark, type PlacedMark } from "../session/storm-state.ts";
 import { draftBrief, remarksIn } from "./draft-brief.ts";
 import type { StormMode } from "./storm-mode.ts";
-import { lastMark, type PlacedMark } from "./storm-state.ts";
 
 const CONTINUE = "Continue brainstorming";
 const FINISH = "Finish with a brief";

@@ -7,8 +7,8 @@ import { readLine } from "../../operations/jobs/arguments.ts";
 import { Workspace } from "../../operations/workspace/workspace.ts";
 import { editorOf, type LendTerminal, openBrowser } from "../../web/launch.ts";
 import type { Server } from "../../web/server.ts";
-import { runOperation } from "../run-command.ts";
-import type { Session } from "../session.ts";
+import { runOperation } from "../session/run-command.ts";
+import type { Session } from "../session/session.ts";
 
 /** The one workspace of a pi process. */
 export interface Viewer {

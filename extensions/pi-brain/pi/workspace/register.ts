@@ -1,5 +1,5 @@
 import { late } from "../../core/late.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 import type { Viewer } from "./command.ts";
 
 const ARGUMENTS = [

@@ -1,7 +1,7 @@
 import type { DatabaseSync, SQLInputValue } from "node:sqlite";
 import type { Entry, Summary } from "../../core/pages/entry.ts";
 import type { Problem } from "../../core/problems.ts";
-import type { Home } from "../home.ts";
+import type { Home } from "../home/home.ts";
 
 const SUMMARY = "path, type, title, kind, status, confidence, scope, seal";
 

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import { late } from "../../core/late.ts";
-import type { Home } from "../home.ts";
+import { noteStat, wasJustStatted } from "../disk/once.ts";
+import type { Home } from "../home/home.ts";
 import { Catalog } from "./catalog.ts";
-import { noteStat, wasJustStatted } from "./once.ts";
 import { openCatalogDatabase } from "./schema.ts";
 import { type Stamps, stampFiles } from "./stamps.ts";
 import type { StampWatcher } from "./watcher.ts";

@@ -1,4 +1,4 @@
-import type { Fact, Facts } from "../../core/trust/tampering.ts";
+import type { Fact, Facts } from "../../core/gates/tampering.ts";
 import type { Catalog } from "./catalog.ts";
 
 function facts(catalog: Catalog): Facts {

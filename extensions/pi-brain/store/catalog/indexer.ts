@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import { setImmediate as nextLoop } from "node:timers/promises";
+import type { Description } from "../../core/catalog/describe.ts";
 import { digestOf } from "../../core/digest.ts";
 import { hasCode } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import type { Description } from "../../core/pages/describe.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { headingsOf, labelsOf, searchDocument } from "../../core/search/document.ts";
 import { standingWeight } from "../../core/search/rank.ts";
@@ -30,7 +30,7 @@ export async function indexFiles(
   paths: readonly string[],
   known: Stamps,
 ): Promise<boolean> {
-  const { describeFile, describeUnread } = await late(() => import("../../core/pages/describe.ts"));
+  const { describeFile, describeUnread } = await late(() => import("../../core/catalog/describe.ts"));
   const rows = prepareRows(database);
   let changed = false;
   for (let next = 0; next < paths.length; await nextLoop()) {

@@ -1,6 +1,6 @@
 import { buildGraph, type Graph } from "../../core/links/graph.ts";
 import { createResolver, type Resolver } from "../../core/links/resolve.ts";
-import { hasFile } from "../home.ts";
+import { hasFile } from "../home/files.ts";
 import type { Catalog } from "./catalog.ts";
 
 export function allPaths(catalog: Catalog): string[] {

@@ -1,4 +1,4 @@
-import { type Rule, toRule } from "../../core/trust/rules.ts";
+import { type Rule, toRule } from "../../core/rules/rules.ts";
 import type { Catalog } from "./catalog.ts";
 
 const rules = (catalog: Catalog): Rule[] => catalog.governingPages().map(toRule);

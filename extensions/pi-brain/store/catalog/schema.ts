@@ -1,5 +1,5 @@
 import type { DatabaseSync } from "node:sqlite";
-import { openDatabase } from "../sqlite.ts";
+import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
 const VERSION = 4;

@@ -5,7 +5,7 @@ import { parseQuery } from "../../core/search/query.ts";
 import { FIELD_WEIGHTS, matchDocument, rarity, standingWeight, type WeighedQuery } from "../../core/search/rank.ts";
 import { type Passage, passageAt } from "../../core/search/snippet.ts";
 import { byCodePoint } from "../../core/text.ts";
-import { readBytes } from "../files.ts";
+import { readBytes } from "../disk/files.ts";
 import type { Catalog } from "./catalog.ts";
 
 const CANDIDATES = 24;

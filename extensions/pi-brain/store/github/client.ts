@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { nextPage, rateLimitWait } from "../../core/github/limits.ts";
 import type { Access } from "../../core/github/settings.ts";
-import { REDACTED } from "../../core/secrets.ts";
+import { REDACTED } from "../../core/secrets/redact.ts";
 import { clip, count, oneLine } from "../../core/text.ts";
 
 const MAX_ATTEMPTS = 3;

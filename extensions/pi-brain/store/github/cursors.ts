@@ -1,6 +1,7 @@
 import type { Amendment } from "../../core/edits.ts";
-import { type Home, readHomeFile } from "../home.ts";
-import { localFile } from "../local.ts";
+import { readHomeFile } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
+import { localFile } from "../home/local.ts";
 
 /** It is committed with the snapshots, so that a clone or a checkout never has one without the other. */
 const CURSORS = "wiki/_state/github.json";

@@ -8,9 +8,9 @@ import { unescape as decodePercents } from "node:querystring";
 import { pipeline } from "node:stream";
 import { createUnzip } from "node:zlib";
 import { BrainError, messageOf } from "../../core/errors.ts";
+import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { isPrivateAddress } from "../../core/sources/addresses.ts";
 import { MAX_INPUT_BYTES, type Raw, TOO_LARGE } from "../../core/sources/convert.ts";
-import { isSecretFile, SECRET_FILE } from "../../core/sources/secret-files.ts";
 
 const MAX_REDIRECTS = 10;
 const HEADERS = {

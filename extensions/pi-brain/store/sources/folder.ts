@@ -2,9 +2,9 @@ import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { hasCode } from "../../core/errors.ts";
-import { isSecretFile, SECRET_FILE } from "../../core/sources/secret-files.ts";
+import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { byCodePoint } from "../../core/text.ts";
-import { ancestorsOf, pathWithin, readBytes } from "../files.ts";
+import { ancestorsOf, pathWithin, readBytes } from "../disk/files.ts";
 
 export interface Skipped {
   path: string;

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { BrainError, hasCode } from "../../core/errors.ts";
+import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { convert, MAX_INPUT_BYTES, type Pause, type Raw, TOO_LARGE } from "../../core/sources/convert.ts";
 import type { Content } from "../../core/sources/document.ts";
-import { isSecretFile, SECRET_FILE } from "../../core/sources/secret-files.ts";
 import { UNREADABLE } from "./folder.ts";
 
 /** A file's bytes. `file` has its symlinks resolved. Throws a `BrainError` with the cause for one that must not be read. */

@@ -15,8 +15,8 @@ import {
 import { basename, dirname, join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
-import { pathWithin, readBytes, readText, realPath } from "../files.ts";
-import { LOCAL } from "../local.ts";
+import { pathWithin, readBytes, readText, realPath } from "../disk/files.ts";
+import { LOCAL } from "../home/local.ts";
 
 /** One file's part in a change. It writes `content`, copies `copyOf`, or moves `from` here, or else deletes. */
 export interface Step {

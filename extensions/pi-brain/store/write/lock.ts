@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BrainError } from "../../core/errors.ts";
-import { forgetStats } from "../catalog/once.ts";
-import { openDatabase, sqliteCode } from "../sqlite.ts";
-import { Turns } from "../turns.ts";
+import { forgetStats } from "../disk/once.ts";
+import { openDatabase, sqliteCode } from "../disk/sqlite.ts";
+import { Turns } from "../disk/turns.ts";
 
 const PATIENCE_MS = 120_000;
 

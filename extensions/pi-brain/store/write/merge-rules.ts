@@ -3,8 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import { BrainError, isUnwritable } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { INBOX } from "../../core/pages/paths.ts";
-import { readBytes } from "../files.ts";
-import { readResource } from "../resources.ts";
+import { readBytes } from "../disk/files.ts";
+import { readResource } from "../home/resources.ts";
 
 const mentions = (file: string, text: string): boolean => readBytes(file)?.includes(text) ?? false;
 
@@ -15,7 +15,7 @@ const mentions = (file: string, text: string): boolean => readBytes(file)?.inclu
 export async function ensureMergeRules(root: string): Promise<void> {
   try {
     if (mentions(join(root, ".gitattributes"), INBOX) || mentions(join(root, ".git/info/attributes"), INBOX)) return;
-    const { git } = await late(() => import("../git.ts"));
+    const { git } = await late(() => import("../git/run.ts"));
     const [found = "", prefix = ""] = (await git(root, ["rev-parse", "--git-path", "info/attributes", "--show-prefix"])).split(
       "\n",
     );

@@ -1,5 +1,5 @@
+import type { PathMatcher } from "../../rules/globs.ts";
 import { clip, oneLine, type Splice } from "../../text.ts";
-import type { PathMatcher } from "../../trust/globs.ts";
 import type { Checkout } from "../checkout.ts";
 import type { Difference, DriftKind } from "../compare.ts";
 import type { Intent, Origin, Part } from "../parts.ts";

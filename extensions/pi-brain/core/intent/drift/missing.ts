@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { globBase, normalizeGlob } from "../../trust/globs.ts";
+import { globBase, normalizeGlob } from "../../rules/globs.ts";
 import { isBuilt, typesIn } from "../build/typescript.ts";
 import { type Checkout, isAmbient, isScript, isTest, isTypeScript } from "../checkout.ts";
 import { formatPlace } from "../parts.ts";

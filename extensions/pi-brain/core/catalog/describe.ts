@@ -1,0 +1,131 @@
+import { posix } from "node:path";
+import { sealOf } from "../approval/seal.ts";
+import { digestOf } from "../digest.ts";
+import { ParseError, tryParse } from "../errors.ts";
+import { extractLinks } from "../links/extract.ts";
+import { bodyOf, opensHeader } from "../markdown/split.ts";
+import type { Entry } from "../pages/entry.ts";
+import { type Page, parsePage } from "../pages/frontmatter.ts";
+import { findKind } from "../pages/kinds.ts";
+import { governedKind, INBOX, INDEX, isBuildOutput, isPage, isSource, placeOf } from "../pages/paths.ts";
+import { gistOf, withoutComments } from "../pages/sections.ts";
+import { rejectedAlternatives } from "../precedents/alternatives.ts";
+import { encodingFault, errorAt, warningAt } from "../problems.ts";
+import { clip, oneLine } from "../text.ts";
+import { type Fields, textOf, wordOf } from "../yaml/values.ts";
+import { conflictProblems, pageProblems } from "./validation.ts";
+
+const UNCLOSED = { line: 1, message: "The header is never closed. End it with a line of `---`." };
+
+export interface Description {
+  entry: Entry;
+  /** The text to search, if the file is searched. */
+  text?: string;
+}
+
+/** Reads one file of the home into its catalog entry. Never throws: a broken file has problems. */
+export function describeFile(path: string, bytes: Buffer, digest = digestOf(bytes)): Description {
+  const file = { ...blankEntry(path), digest };
+  if (path !== INBOX && !isSource(path) && (!isPage(path) || isBuildOutput(path))) return { entry: file };
+  const fault = encodingFault(bytes);
+  if (fault && !/\.(?:md|txt)$/i.test(path)) return { entry: file };
+
+  const text = bytes.toString();
+  const entry =
+    path === INBOX
+      ? describeInbox(file, text)
+      : isSource(path)
+        ? describeSource(file, text)
+        : describePage(path, text, file.digest);
+  if (fault) {
+    const isUnreadable = entry.type === "page" && entry.kind === "";
+    entry.problems = isUnreadable ? [errorAt(path, 1, fault)] : [warningAt(path, 1, fault), ...entry.problems];
+  }
+  const isSearched = path === INBOX ? text.includes("### ") : path !== INDEX;
+  return isSearched ? { entry, text } : { entry };
+}
+
+/** The entry of a file that was not read. */
+export function describeUnread(path: string, digest: string, cause: string): Description {
+  const problems = /\.md$/i.test(path) ? [warningAt(path, 1, cause)] : [];
+  return { entry: { ...blankEntry(path), digest, problems } };
+}
+
+export function describePage(path: string, text: string, digest = digestOf(text)): Entry {
+  const entry: Entry = { ...blankEntry(path), type: "page", digest };
+  const page = tryParse(() => parsePage(text));
+  const conflicts = conflictProblems(path, text);
+  if (page instanceof ParseError || (!page.header && opensHeader(text))) {
+    const cause = conflicts[0] ?? (page instanceof ParseError ? page : UNCLOSED);
+    return { ...entry, title: titleOf({}, bodyOf(text)) || entry.title, problems: [errorAt(path, cause.line, cause.message)] };
+  }
+  const { fields } = page;
+  const kind = wordOf(fields, "kind");
+  const title = titleOf(fields, page.body);
+  const seal = sealOf(path, page);
+  return {
+    ...entry,
+    title: title || entry.title,
+    kind: findKind(kind)?.name ?? kind,
+    status: wordOf(fields, "status"),
+    confidence: wordOf(fields, "confidence"),
+    seal,
+    fields,
+    gist: gistOf(text, governedKind(path, kind)),
+    alternatives: seal !== "none" && findKind(kind)?.name === "decision" ? rejectedAlternatives(title, text) : [],
+    // The index links to every page, which says nothing about any of them.
+    links: path === INDEX ? [] : extractLinks(text, page).map(({ start, end, ...link }) => link),
+    problems: [...conflicts, ...pageProblems(path, page, text, title)],
+  };
+}
+
+function describeSource(file: Entry, text: string): Entry {
+  // Older homes wrote header values unquoted, and a source is never edited, so a bad header is only ignored.
+  const parsed = tryParse(() => parsePage(text));
+  const { fields, body }: Pick<Page, "fields" | "body"> =
+    parsed instanceof ParseError ? { fields: {}, body: bodyOf(text) } : parsed;
+  const title = (/\.md$/i.test(file.path) && titleOf(fields, body)) || file.title;
+  return { ...file, type: "source", kind: "source", status: "source", scope: textOf(fields, "scope"), title, fields };
+}
+
+function describeInbox(file: Entry, text: string): Entry {
+  return {
+    ...file,
+    type: "inbox",
+    kind: "inbox",
+    status: "unreviewed",
+    scope: "",
+    title: "Inbox",
+    problems: conflictProblems(file.path, text),
+  };
+}
+
+function blankEntry(path: string): Entry {
+  const scope = isSource(path) ? "" : placeOf(path).scope;
+  const title = posix.basename(path).replace(/\.md$/i, "");
+  return {
+    path,
+    type: "file",
+    title,
+    kind: "",
+    status: "",
+    confidence: "",
+    scope,
+    seal: "none",
+    fields: {},
+    gist: "",
+    alternatives: [],
+    links: [],
+    problems: [],
+    digest: "",
+  };
+}
+
+/** The heading that opens the body (a warning in a quote may precede it), else the `title` key, else the first line. */
+export function titleOf(fields: Fields, body: string): string {
+  const first = oneLine(/^[^\S\n]{0,8}(?!>|<!--)\S.*/m.exec(withoutComments(body.slice(0, 4000)))?.[0] ?? "");
+  const heading = /^# (.*?)(?: #+)?$/.exec(first)?.[1];
+  const title =
+    heading || oneLine(textOf(fields, "title")) || (/^(?:```|~~~|---|[-*+|] )/.test(first) ? "" : first.replace(/^#+ ?/, ""));
+  return clip(title.replace(/\\([^\w\s])/g, "$1"), 200);
+}

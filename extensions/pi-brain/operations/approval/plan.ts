@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import { seal } from "../../core/approval/seal.ts";
+import { describePage } from "../../core/catalog/describe.ts";
+import { formatDiff } from "../../core/diff.ts";
+import type { Change } from "../../core/edits.ts";
+import { BrainError, inFile, StaleError } from "../../core/errors.ts";
+import { logLine } from "../../core/home/log.ts";
+import { createResolver } from "../../core/links/resolve.ts";
+import { lostTarget, type Relocation, rewriteLinks } from "../../core/links/rewrite.ts";
+import { redact } from "../../core/secrets/redact.ts";
+import { grant } from "../../store/approval/grants.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { allPaths, existsBeside, resolverOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { authorName } from "../../store/git/run.ts";
+import { hasFile, readHomeFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, requirePerson } from "../context.ts";
+import { views } from "../sync/sync.ts";
+
+export interface PageUpdate {
+  path: string;
+  before: string | undefined;
+  /** Without the new seal. `undefined` deletes the page. */
+  after: string | undefined;
+  /** The person's yes approves this text. Otherwise the page is sealed anew only if its seal was valid. */
+  approves?: boolean;
+}
+
+/** A change to pages, as an operation words it. */
+export interface Proposal {
+  title: string;
+  /** What the person should know, shown above the pages. */
+  notes?: readonly string[];
+  /** What they may want to check, shown below the pages, which a long list must not push out of view. */
+  footnotes?: readonly string[];
+  updates: readonly PageUpdate[];
+  /** The notes list the pages, which are too many to show whole. */
+  listed?: boolean;
+  /** Old path to new. Every link that would break is rewritten. */
+  moves?: ReadonlyMap<string, string>;
+  /** Changes beside the pages, such as to the inbox. */
+  extra?: readonly Change[];
+  log: readonly string[];
+}
+
+/** A proposal worked out to the byte: what is shown is what is written. */
+export interface PagePlan {
+  proposal: Proposal;
+  shown: string;
+  changes: Change[];
+  /** It seals, moves or deletes a page that claims approval, which takes a person's yes. */
+  needsPerson: boolean;
+}
+
+export async function planPages(context: Context, home: Home, proposal: Proposal): Promise<PagePlan> {
+  const moves = proposal.moves ?? new Map<string, string>();
+  const taken = [...moves.values()].find((path) => hasFile(home, path));
+  if (taken) throw new BrainError(`${taken} exists already, and was not overwritten. Move or rename one of the two first.`);
+  const updates =
+    moves.size === 0
+      ? proposal.updates
+      : await withCatalog(home, (catalog) => withLinksRewritten(catalog, proposal.updates, moves));
+  const approver = { by: await authorName(home.root), at: context.now().toISOString() };
+
+  const shown = [...(proposal.notes ?? [])];
+  const changes: Change[] = [];
+  const vacated: string[] = [];
+  let needsPerson = false;
+  for (const { path, before, after: planned, approves } of updates) {
+    const to = moves.get(path) ?? path;
+    const was = before === undefined ? "none" : describePage(path, before).seal;
+    // Redacting comes first, since the seal must cover the text as it is stored.
+    const text = planned === undefined || planned === before ? planned : (await redact(planned, [before ?? ""])).text;
+    const seals = approves || (was === "valid" && text !== before);
+    const after = text !== undefined && seals ? inFile(path, () => seal(text, approver)) : text;
+    if (to === path) changes.push({ path, before, after, verbatim: true });
+    else changes.push({ path: to, before: undefined, after, verbatim: true }, { path, before, after: undefined });
+
+    needsPerson ||= seals || (was !== "none" && (to !== path || text !== before));
+    if (was !== "none" && (to !== path || after === undefined || describePage(path, after).seal === "none"))
+      vacated.push(join(home.root, path));
+    if (proposal.listed) continue;
+    if (text === undefined) shown.push(`\nRemoves ${path}`);
+    else if (approves && was !== "valid") shown.push(`\n=== ${to}\n${text}`);
+    else if (text !== before) shown.push(`\n${formatDiff({ path: to, before, after: text })}`);
+  }
+  if (proposal.footnotes?.length) shown.push("", ...proposal.footnotes);
+  const updated = new Set(updates.map(({ path }) => path));
+  for (const [from, path] of moves) if (!updated.has(from)) changes.push({ path, from });
+  changes.push(
+    ...(proposal.extra ?? []),
+    ...(await grant(vacated, "")),
+    ...proposal.log.map((line) => logLine(context.now(), line)),
+  );
+  return { proposal, shown: shown.join("\n").trim(), changes, needsPerson };
+}
+
+function withLinksRewritten(catalog: Catalog, updates: readonly PageUpdate[], moves: ReadonlyMap<string, string>): PageUpdate[] {
+  const moved = (path: string): string => moves.get(path) ?? path;
+  const pages = catalog.pages();
+  const after = createResolver(
+    allPaths(catalog).map(moved),
+    pages.map(({ path, fields }) => ({ path: moved(path), fields })),
+    existsBeside(catalog),
+  );
+  const relocation: Relocation = { moves, before: resolverOf(catalog), after };
+  const all = new Map(updates.map((update) => [update.path, update]));
+  for (const { path, links, seal } of pages) {
+    const isAffected = (moves.has(path) && seal !== "none") || links.some((link) => lostTarget(relocation, path, link));
+    if (!isAffected || all.has(path)) continue;
+    const text = readHomeFile(catalog.home, path);
+    all.set(path, { path, before: text, after: text });
+  }
+  return [...all.values()].map((update) => ({
+    ...update,
+    after: update.after && rewriteLinks(relocation, update.path, update.after),
+  }));
+}
+
+export async function applyPlan(context: Context, home: Home, { changes, proposal }: PagePlan): Promise<void> {
+  await applyChanges(home, changes);
+  if (proposal.moves?.size) await views({ ...context, homeFolder: home.root });
+}
+
+/**
+ * Shows a change and applies it on the person's yes. If a file changed meanwhile, plans and asks again.
+ * With `ask: "if needed"`, a change that touches nothing approved goes ahead unasked. Returns `undefined` on a no.
+ */
+export async function decide<Made extends Proposal>(
+  context: Context,
+  home: Home,
+  propose: () => Made | Promise<Made>,
+  ask: "always" | "if needed" = "always",
+): Promise<Made | undefined> {
+  for (let attempt = 1; ; attempt++) {
+    const proposal = await propose();
+    const plan = await planPages(context, home, proposal);
+    if (ask === "always" || plan.needsPerson) {
+      const title = attempt === 1 ? proposal.title : `The text changed while you read it. ${proposal.title}`;
+      if (!(await requirePerson(context, `"${proposal.title}"`).confirm(title, plan.shown))) return undefined;
+    }
+    try {
+      await applyPlan(context, home, plan);
+      return proposal;
+    } catch (error) {
+      if (!(error instanceof StaleError) || attempt === 5) throw error;
+    }
+  }
+}

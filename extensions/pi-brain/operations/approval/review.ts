@@ -1,0 +1,126 @@
+import { formatPageLine } from "../../core/approval/standing.ts";
+import { BrainError, StaleError } from "../../core/errors.ts";
+import { type InboxItem, resolveItem } from "../../core/inbox/items.ts";
+import { count, joinLines, localDate } from "../../core/text.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/home/config.ts";
+import { hasFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, type Outcome, type Person, requireHome } from "../context.ts";
+import { readOpenItems } from "../inbox/items.ts";
+import { proposeAcceptance, readCandidate } from "./accept.ts";
+import { applyPlan, type PagePlan, planPages } from "./plan.ts";
+import { parseRequest } from "./requests.ts";
+import { propose, proposeRejection, supersede } from "./status-change.ts";
+import { waitingPages } from "./waiting.ts";
+
+/** What was done about one thing, or `undefined` if the person ended the review. */
+type Step = Promise<string | undefined>;
+
+export async function review(context: Context): Promise<Outcome> {
+  const home = requireHome(context);
+  const { approvals } = readConfig(home);
+  const pages = await withCatalog(home, (catalog) => waitingPages(catalog, approvals));
+  const otherRequests = (): InboxItem[] =>
+    readOpenItems(home).filter((item) => parseRequest(item) && !pages.some(({ path }) => path === parseRequest(item)?.path));
+  const total = pages.length + otherRequests().length;
+  if (total === 0) return { text: "Nothing waits for approval.", data: { pages } };
+  const { person } = context;
+  if (!person) {
+    const lines = [...pages.map((page) => formatPageLine(page, approvals)), ...otherRequests().map(({ summary }) => summary)];
+    return {
+      text: joinLines(
+        `${count(total, "thing waits", "things wait")} for a person, in a terminal or in interactive pi:`,
+        lines.map((line) => `- ${line}`),
+      ),
+      data: { pages },
+    };
+  }
+
+  const steps = [
+    ...pages.map(
+      ({ path }) =>
+        (place: string): Step =>
+          reviewPage(context, home, person, path, place),
+    ),
+    ...otherRequests().map(
+      (item) =>
+        (place: string): Step =>
+          reviewRequest(context, home, person, item, place),
+    ),
+  ];
+  const done: string[] = [];
+  for (const step of steps) {
+    const result = await step(`${done.length + 1} of ${total}`);
+    if (result === undefined) break;
+    done.push(result);
+  }
+  return { text: joinLines(`Reviewed ${done.length} of ${total}.`, done), data: { done } };
+}
+
+/** A failure that the person can mend, as a value. */
+async function orRefusal<Result>(work: () => Promise<Result>): Promise<Result | BrainError> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof BrainError) return error;
+    throw error;
+  }
+}
+
+async function reviewPage(context: Context, home: Home, person: Person, path: string, place: string): Step {
+  let notice = "";
+  while (hasFile(home, path)) {
+    const candidate = readCandidate(context, home, path);
+    const plan: PagePlan | BrainError = await orRefusal(async () =>
+      planPages(context, home, await proposeAcceptance(context, home, [candidate])),
+    );
+    const isReady = !(plan instanceof BrainError);
+    const body = joinLines(notice, isReady ? plan.shown : `${plan.message}\n\n=== ${path}\n${candidate.text}`);
+    // "Skip" comes first, so that an Enter typed ahead decides nothing.
+    const choice = await person.choose(
+      `${place}: ${isReady ? plan.proposal.title : path}`,
+      ["Skip", ...(isReady ? ["Accept"] : []), "Edit", "Reject"],
+      body,
+    );
+    if (choice === undefined || choice === "Skip") return choice && `Skipped ${path}.`;
+
+    const result = await orRefusal(async () => {
+      if (choice === "Edit") {
+        const after = await person.edit(path, candidate.text);
+        if (after !== undefined) await applyChanges(home, [{ path, before: candidate.before, after }]);
+        return undefined;
+      }
+      if (choice === "Accept" && isReady) {
+        await applyPlan(context, home, plan);
+        return `Approved ${plan.proposal.moves?.get(path) ?? path}.`;
+      }
+      const reason = await person.input("Why is it rejected?");
+      if (reason === undefined) return undefined;
+      await applyPlan(context, home, await planPages(context, home, proposeRejection(context, home, candidate, reason)));
+      return `Rejected ${path}.`;
+    });
+    if (typeof result === "string") return result;
+    notice =
+      result instanceof StaleError
+        ? "Warning: the page changed while you read it. This is the new text."
+        : (result?.message ?? "");
+  }
+  return `${path} is gone.`;
+}
+
+/** A request about a page that is no draft, such as to retire a constraint. */
+async function reviewRequest(context: Context, home: Home, person: Person, item: InboxItem, place: string): Step {
+  const choice = await person.choose(`${place}: a request`, ["Skip", "Look at the change", "Dismiss"], item.summary);
+  const request = parseRequest(item);
+  if (choice === undefined || choice === "Skip" || !request) return choice && `Skipped ${item.id}.`;
+  if (choice === "Dismiss") {
+    await applyChanges(home, [resolveItem(item.id, localDate(context.now()), "dismissed")]);
+    return `Dismissed ${item.id}.`;
+  }
+  const result = await orRefusal(async () =>
+    request.successor ? supersede(context, { old: request.path, new: request.successor }) : propose(context, request),
+  );
+  return result instanceof BrainError ? result.message : result.text;
+}

@@ -1,0 +1,156 @@
+import { acceptedStatus } from "../../core/approval/promotion.ts";
+import { holdsTrue } from "../../core/approval/standing.ts";
+import { describePage } from "../../core/catalog/describe.ts";
+import { BrainError, inFile } from "../../core/errors.ts";
+import { setFields } from "../../core/pages/frontmatter.ts";
+import { canBecome, classOf, LIFECYCLE } from "../../core/pages/kinds.ts";
+import { pageId, placeOf } from "../../core/pages/paths.ts";
+import { joinLines, oneLine } from "../../core/text.ts";
+import { listOf } from "../../core/yaml/values.ts";
+import type { FieldChanges } from "../../core/yaml/write.ts";
+import { graphOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
+import { type Context, declined, type Outcome, requireHome } from "../context.ts";
+import { planRecord } from "../pages/draft.ts";
+import { readPage } from "../pages/locate.ts";
+import { accept, type Candidate, proposeAcceptance, readCandidate } from "./accept.ts";
+import { decide, type Proposal } from "./plan.ts";
+import { closeRequests, queueRequests } from "./requests.ts";
+
+/** What giving a page another status would do. */
+function proposeStatus(
+  context: Context,
+  home: Home,
+  { path, before, text }: Candidate,
+  status: string,
+  more: FieldChanges = {},
+): Proposal {
+  const page = describePage(path, text);
+  if (!canBecome(page.status, status)) {
+    const rule = LIFECYCLE.includes(status) ? "Accept it first." : `Use one of: ${LIFECYCLE.join(", ")}.`;
+    throw new BrainError(`${path} cannot go from ${page.status || "no status"} to ${status}. ${rule}`);
+  }
+  const approves = classOf(status) !== "unapproved";
+  const after = inFile(path, () => setFields(text, { status, ...more, ...(!approves && { approved: undefined }) }));
+  return {
+    title: `Mark "${page.title}" as ${status}?`,
+    updates: [{ path, before, after, approves }],
+    extra: closeRequests(context, home, [path], status),
+    log: [`${status}: ${path}`],
+  };
+}
+
+export function proposeRejection(context: Context, home: Home, candidate: Candidate, reason = ""): Proposal {
+  return proposeStatus(context, home, candidate, "rejected", reason ? { rejected_reason: oneLine(reason) } : {});
+}
+
+/** Asks the person, or leaves the request in the inbox if there is nobody to ask. */
+async function change(
+  context: Context,
+  typed: string,
+  wish: string,
+  propose: (home: Home, page: Candidate) => Proposal | Promise<Proposal>,
+): Promise<Outcome> {
+  const home = requireHome(context);
+  const plan = (): Proposal | Promise<Proposal> => propose(home, readCandidate(context, home, typed));
+  if (!context.person) {
+    await plan();
+    return queueRequests(context, home, [readPage(context, home, typed).path], wish);
+  }
+  const made = await decide(context, home, plan);
+  if (!made) return declined();
+  return {
+    text: joinLines(made.log.map((line) => line.replace(/^./, (first) => first.toUpperCase()))),
+    data: { paths: made.updates.map(({ path }) => made.moves?.get(path) ?? path) },
+  };
+}
+
+export function reject(context: Context, { path, reason }: { path: string; reason?: string }): Promise<Outcome> {
+  return change(context, path, `mark it as rejected${reason ? `: ${reason}` : ""}`, (home, page) =>
+    proposeRejection(context, home, page, reason),
+  );
+}
+
+export function supersede(context: Context, input: { old: string; new: string }): Promise<Outcome> {
+  return change(context, input.old, `supersede it with ${input.new}`, async (home, old) => {
+    const successor = readCandidate(context, home, input.new);
+    if (successor.path === old.path) throw new BrainError("A page cannot supersede itself. Name the old page, then the new one.");
+    const page = describePage(successor.path, successor.text);
+    if (classOf(page.status) === "past")
+      throw new BrainError(`${page.path} is ${page.status}, so it cannot supersede anything. Name a draft or a page in force.`);
+    const earlier = listOf(page.fields, "supersedes").filter((id) => pageId(id) !== pageId(old.path));
+    const text = inFile(page.path, () =>
+      setFields(successor.text, { supersedes: earlier.length === 0 ? pageId(old.path) : [...earlier, pageId(old.path)] }),
+    );
+    // Both are decided in one dialog, so that there is never a moment with neither in force.
+    const acceptance = await proposeAcceptance(context, home, [{ ...successor, text }]);
+    const retirement = proposeStatus(context, home, old, "superseded", {
+      superseded_by: pageId(acceptance.accepted[0]?.path ?? page.path),
+    });
+    return {
+      ...acceptance,
+      title: `Supersede "${describePage(old.path, old.text).title}" with "${page.title}"?`,
+      updates: [...acceptance.updates.filter(({ path }) => path !== old.path), ...retirement.updates],
+      extra: [...(acceptance.extra ?? []), ...(retirement.extra ?? [])],
+      log: [`superseded: ${old.path}, by ${acceptance.accepted[0]?.path}`],
+    };
+  });
+}
+
+export function deliver(context: Context, { path }: { path: string }): Promise<Outcome> {
+  return change(context, path, "mark it as delivered", async (home, candidate) => {
+    const page = describePage(candidate.path, candidate.text);
+    if (page.kind === "constraint" || page.kind === "record" || !holdsTrue(page, readConfig(home).approvals)) {
+      throw new BrainError(
+        `${page.path} is not an approved ADR, PRD, bet or epic, so it cannot be delivered. A draft must be accepted first.`,
+      );
+    }
+    const proposal = proposeStatus(context, home, candidate, "delivered");
+    const hasRecord = await withCatalog(home, (catalog) =>
+      graphOf(catalog).edges.some(({ kind, target }) => kind === "decided_by" && target === page.path),
+    );
+    if (hasRecord) return proposal;
+    const record = planRecord(context, home, page);
+    return { ...proposal, updates: [...proposal.updates, record], log: [...proposal.log, `drafted its record: ${record.path}`] };
+  });
+}
+
+/** A page that comes back from the past passes the gates like any draft. */
+function revive(context: Context, path: string): Promise<Outcome> {
+  return change(context, path, "mark it as accepted", (home, candidate) => {
+    const text = setFields(candidate.text, {
+      status: "draft",
+      approved: undefined,
+      rejected_reason: undefined,
+      superseded_by: undefined,
+    });
+    return proposeAcceptance(context, home, [{ ...candidate, text }]);
+  });
+}
+
+export interface ProposeInput {
+  path: string;
+  status?: string;
+  reason?: string;
+}
+
+/** The agent's way to ask for approval, or for any other change of status. */
+export function propose(context: Context, { path, status: typed, reason }: ProposeInput): Promise<Outcome> {
+  const status = typed?.trim().toLowerCase();
+  const found = readPage(context, requireHome(context), path);
+  const page = describePage(found.path, found.text);
+  const isDraft = page.seal === "none" || placeOf(page.path).suggestion;
+  if (classOf(page.status) === "past" && ["in force", "done"].includes(classOf(status ?? "") ?? "")) return revive(context, path);
+  if (!status || status === "approved" || status === acceptedStatus(page) || (isDraft && classOf(status) === "in force"))
+    return accept(context, { paths: [path] });
+  if (status === "rejected") return reject(context, { path, ...(reason && { reason }) });
+  if (status === "delivered" && page.kind !== "record") return deliver(context, { path });
+  if (isDraft && classOf(status) === "done" && !placeOf(page.path).suggestion)
+    throw new BrainError(`${page.path} is not approved yet. Propose it without a status first.`);
+  return change(context, path, `mark it as ${status}${reason ? `: ${reason}` : ""}`, (home, candidate) => ({
+    ...proposeStatus(context, home, candidate, status),
+    notes: reason ? [`The agent's reason: ${oneLine(reason)}`] : [],
+  }));
+}

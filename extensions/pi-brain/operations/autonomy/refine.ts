@@ -1,0 +1,72 @@
+import { logLine } from "../../core/home/log.ts";
+import { formatUsage } from "../../core/models/run.ts";
+import { INBOX, INDEX, placeOf } from "../../core/pages/paths.ts";
+import { trustOf } from "../../core/tasks/task.ts";
+import { firstLines, joinLines } from "../../core/text.ts";
+import { isAutonomous } from "../../store/autonomy/switch.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { readOpenItems } from "../inbox/items.ts";
+import { withRunner } from "../models/runner.ts";
+import { runAssignment } from "../tasks/worker.ts";
+
+/** The digest of each page and source by its path, and each open inbox item by its id. Suggestions are left out. */
+export type Snapshot = Map<string, string>;
+
+const itemsOf = (home: Home): [string, string][] => readOpenItems(home).map(({ id }) => [`inbox item ${id}`, ""]);
+
+export async function takeSnapshot(home: Home): Promise<Snapshot> {
+  const files = await withCatalog(home, (catalog) => catalog.entries("type IN ('page', 'source')"));
+  const known = files.filter(({ path }) => path !== INDEX && path !== INBOX && !placeOf(path).suggestion);
+  return new Map([...known.map(({ path, digest }): [string, string] => [path, digest]), ...itemsOf(home)]);
+}
+
+/**
+ * Autonomy's one run over what is new since `baseline`, which it then brings up to date. `edited` is the code that the agent changed.
+ * The outcome's text is empty if there is nothing to say.
+ */
+export async function refine(context: Context, baseline: Snapshot, edited: Snapshot): Promise<Outcome> {
+  const home = requireHome(context);
+  const trust = trustOf(readConfig(home), "refine");
+  const quiet = { text: "", data: {} };
+  if (!isAutonomous(home) || trust === "blocked") return quiet;
+  const changes = [...(await takeSnapshot(home)), ...edited].filter(([name, digest]) => baseline.get(name) !== digest);
+  if (changes.length === 0 || context.signal?.aborted) return quiet;
+  const description = joinLines(
+    "These are new or changed:",
+    firstLines(
+      changes.map(([name]) => `- ${name}`),
+      40,
+    ),
+  );
+  // Whatever the run itself adds to the inbox is no reason for another.
+  const settle = (): void => {
+    for (const [name, digest] of [...changes, ...itemsOf(home)]) baseline.set(name, digest);
+  };
+  if (trust === "ask" && !(await context.person?.confirm("Refine the brain in the background?", description))) {
+    settle();
+    return quiet;
+  }
+
+  const scope = (await findRepositories(home, context.cwd, context.env)).scope ?? "org";
+  return withRunner(context, home, async (runner) => {
+    context.progress?.("refining");
+    const { text, error, usage } = await runAssignment(
+      context,
+      home,
+      runner,
+      { operation: "refine", scope, description },
+      { name: "refinement" },
+    );
+    // It yielded to the person, so the changes still wait for their turn.
+    if (error && runner.signal.aborted) return quiet;
+    settle();
+    await applyChanges(home, [logLine(context.now(), `refinement: ${error ? "failed" : "done"}, ${formatUsage(usage)}`)]);
+    if (error) return { text: `The refinement failed. ${error}`, data: {}, exitCode: 2 };
+    return trust === "silent" ? quiet : { text: `Refined in the background: ${formatUsage(usage)}.\n${text}`, data: {} };
+  });
+}

@@ -1,0 +1,108 @@
+import { join } from "node:path";
+import { homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts";
+import { BrainError } from "../../core/errors.ts";
+import { CONFIG, isShared, LOG } from "../../core/pages/paths.ts";
+import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/rules/rules.ts";
+import { grantsInEffect } from "../../store/approval/grants.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { rulesOf } from "../../store/catalog/rules.ts";
+import { type Comparison, readChanges } from "../../store/commits/changes.ts";
+import { pathWithin, realPath } from "../../store/disk/files.ts";
+import { repositoryRoot } from "../../store/git/run.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
+import { findRepositories, projectsOf, requireKnownScope, sitesOf } from "../../store/repositories/links.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { problemsOutcome } from "../sync/sync.ts";
+import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
+
+export interface CheckInput extends Comparison {
+  strict?: boolean;
+  /** Which scope's code this is, where that cannot be told, as in CI. */
+  scope?: string;
+}
+
+export async function check(context: Context, input: CheckInput): Promise<Outcome<{ problems: Problem[] }>> {
+  if (input.staged && input.base !== undefined) throw new BrainError("Give --staged or --base, not both.");
+  const home = requireHome(context);
+  const top = (await repositoryRoot(context.cwd)) ?? (await repositoryRoot(home.root));
+  if (!top)
+    throw new BrainError(
+      `${context.cwd} is not in a git repository, so there is no diff to check. Use \`pi-brain sync --check\`.`,
+    );
+  const { problems, unapplied } = await checkChanges(context, home, realPath(top), input);
+  // A checkout that is not recognised would pass in silence, and CI with it.
+  const note = `This checkout is no scope's code, so the constraints of ${unapplied.join(", ")} were not applied. If it is, pass --scope or run \`pi-brain link\`.`;
+  return problemsOutcome(problems, unapplied.length > 0 ? note : undefined);
+}
+
+interface Findings {
+  problems: Problem[];
+  /** For a checkout of no known scope, the scopes that constrain paths. */
+  unapplied: string[];
+}
+
+/** The problems in a diff of the repository at `top`: by the constraints and, for the home's own files, by its rules. */
+export async function checkChanges(context: Context, home: Home, top: string, input: CheckInput): Promise<Findings> {
+  const { rules, projects } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), projects: projectsOf(catalog) }));
+  const found = await findRepositories(home, context.cwd, context.env, projects);
+  if (input.scope !== undefined) requireKnownScope(found, input.scope);
+  const named =
+    input.scope === undefined
+      ? []
+      : [{ folder: found.project ?? top, isHome: false, hasScope: (scope: string) => scope === input.scope }];
+  const repositories = { roots: [...found.roots, ...named] };
+  const { approvals } = readConfig(home);
+  const inHome = (path: string): string | undefined =>
+    pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
+  const bansAt = (path: string): Rule[] => [
+    ...new Set(sitesOf(repositories, join(top, path)).flatMap((site) => bansOf(rules, site))),
+  ];
+  const needsText = (path: string): boolean =>
+    [CONFIG, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansAt(path).length > 0;
+
+  const { base, differences } = await readChanges(top, input, needsText);
+  const ofHome = differences.flatMap((difference) => {
+    const path = inHome(difference.path);
+    return path === undefined ? [] : [{ ...difference, path }];
+  });
+  const grants = await grantsInEffect(
+    home,
+    top,
+    base,
+    differences.map(({ path }) => path),
+  );
+  const authorities = [
+    ...rules,
+    ...(ofHome.length > 0 || input.base === undefined ? rulesBefore(ofHome) : await rulesAtTimeOf(home, rules, top, base)),
+  ];
+  const isAgent = context.actor !== "person";
+
+  const uncovered = isAgent || input.strict ? errorAt : warningAt;
+  const problems = differences.flatMap(({ path, before = "", theirs = "", after = "" }) => {
+    const file = join(top, path);
+    const guards = grants.has(file)
+      ? []
+      : sitesOf(repositories, file).flatMap((site) => (isAuthorized(authorities, site, approvals) ? [] : guardsOf(rules, site)));
+    return [
+      ...breachesOf(bansAt(path), `${before}\n${theirs}`, after).map(({ line, message }) =>
+        errorAt(path, line, `The change ${message}. Remove it.`),
+      ),
+      ...[...new Set(guards)].map((rule) =>
+        uncovered(
+          path,
+          1,
+          `Changed under the constraint ${nameRule(rule)} with no commitment in force. Approve one whose \`authorizes\` covers this path.`,
+        ),
+      ),
+    ];
+  });
+  const committer = { isAgent, agreedTo: (path: string) => grants.get(join(home.root, path))?.digest };
+  const isUnknown = found.project !== undefined && !(input.scope ?? found.scope);
+  const scoped = isUnknown ? rules.filter(({ binds, globs, scope }) => binds && globs.length > 0 && !isShared(scope)) : [];
+  return {
+    problems: [...problems, ...homeCommitProblems(ofHome, approvals, committer)],
+    unapplied: [...new Set(scoped.map(({ scope }) => scope))],
+  };
+}

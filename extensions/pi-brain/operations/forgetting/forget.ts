@@ -1,0 +1,130 @@
+import { join } from "node:path";
+import { forgottenMark } from "../../core/commits/commit.ts";
+import type { Change } from "../../core/edits.ts";
+import { BrainError } from "../../core/errors.ts";
+import { listsOthers, loggingOf, naming, purgeInbox, quoting, withoutLines } from "../../core/forgetting/quotes.ts";
+import { logLine } from "../../core/home/log.ts";
+import { findItem, parseInbox, type StoredItem } from "../../core/inbox/items.ts";
+import { bodyOf } from "../../core/markdown/split.ts";
+import type { Entry } from "../../core/pages/entry.ts";
+import { INBOX, INDEX, isSource, LOG, toPosix } from "../../core/pages/paths.ts";
+import { clip, firstLines, joinLines, oneLine, splitLines } from "../../core/text.ts";
+import { textOf } from "../../core/yaml/values.ts";
+import { grant } from "../../store/approval/grants.ts";
+import { graphOf, resolverOf } from "../../store/catalog/links.ts";
+import { removeCache, withCatalog } from "../../store/catalog/open.ts";
+import { isFolder, readBytes } from "../../store/disk/files.ts";
+import { textIn } from "../../store/gates/worktree.ts";
+import { hasFile, readHomeFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { draftFile } from "../../store/workspace/drafts.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
+import { locate } from "../pages/locate.ts";
+import { planStatePages } from "../sync/state.ts";
+import { views } from "../sync/sync.ts";
+import { purgeState, trashedCopies } from "./leftovers.ts";
+
+const HISTORY =
+  "git history still has it, as does every clone: rotate a leaked secret, and rewrite the history if it must go too.";
+
+interface Target {
+  name: string;
+  what: "a source" | "a page" | "an inbox item";
+  text: string;
+  /** Where a source came from, by which the log also refers to it. */
+  origins: string[];
+  /** The inbox items that are, or that name, the target. */
+  items: StoredItem[];
+  changes: Change[];
+  /** The pages that link to it and the other snapshots of its origin, which are the person's to look at. */
+  citing: string[];
+}
+
+const originsOf = (entry: Entry | undefined): string[] =>
+  ["source_path", "source_url"].map((key) => textOf(entry?.fields ?? {}, key)).filter((origin) => origin.length > 5);
+
+async function fileTarget(home: Home, path: string, inbox: string): Promise<Target> {
+  const isContent = isSource(path) || (path.startsWith("wiki/") && path !== INDEX && !path.startsWith("wiki/_state/"));
+  if (!isContent || isFolder(join(home.root, path)))
+    throw new BrainError(`${path} is not a source or a page. Name one file, or an inbox item's id.`);
+  const { origins, citing, listing, others } = await withCatalog(home, (catalog) => {
+    const origins = originsOf(catalog.entry(path));
+    const twins = origins.length === 0 ? [] : catalog.sources().filter((source) => originsOf(source)[0] === origins[0]);
+    const linking = graphOf(catalog).edges.filter(({ target }) => target === path);
+    return {
+      origins,
+      citing: new Set([...linking.map(({ source }) => source), ...twins.map((twin) => twin.path)]),
+      listing: catalog
+        .pages()
+        .filter((page) => page.links.some((link) => link.generated && resolverOf(catalog)(page.path, link) === path)),
+      others: catalog.pageSummaries().filter((page) => page.path !== path),
+    };
+  });
+  citing.delete(path);
+  const lists = listing.flatMap((page) => planStatePages(home, page.scope, others).filter((change) => change.path === page.path));
+  const copies = [path, draftFile(path), ...trashedCopies(home, path)].filter((file) => hasFile(home, file));
+  // Older homes keep every page's title and the text around each link in this derived file.
+  const derived = ["wiki/_state/links.json"].filter((file) => hasFile(home, file));
+  const isNamed = naming([path]);
+  return {
+    name: path,
+    what: isSource(path) ? "a source" : "a page",
+    text: joinLines(copies.map((file) => bodyOf(textIn(readBytes(join(home.root, file))) ?? ""))),
+    origins,
+    items: parseInbox(inbox).filter(({ summary, resolved = "" }) => isNamed(`${summary}\n${resolved}`)),
+    changes: [
+      ...[...copies, ...derived].map((file) => ({ path: file, remove: true }) as const),
+      ...lists,
+      ...(await grant([join(home.root, path)], "")),
+    ],
+    citing: [...citing],
+  };
+}
+
+function findTarget(context: Context, home: Home, typed: string): Target | Promise<Target> {
+  const inbox = readHomeFile(home, INBOX) ?? "";
+  const path = locate(context, home, typed) ?? [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0);
+  if (path) return fileTarget(home, path, inbox);
+  if (typed.includes("/")) throw new BrainError(`Nothing at ${typed}. Give a path in the home, or an inbox item's id.`);
+  const item = findItem(inbox, typed);
+  return { name: item.id, what: "an inbox item", text: item.summary, origins: [], items: [item], changes: [], citing: [] };
+}
+
+export async function forget(context: Context, input: { target: string }): Promise<Outcome> {
+  const home = requireHome(context);
+  if (context.actor !== "person") throw new BrainError("Only a person can forget something. Ask them to run `pi-brain forget`.");
+  const { name, what, text, origins, items, changes, citing } = await findTarget(context, home, input.target.trim());
+  const isFile = what !== "an inbox item";
+  const isNamed = naming(isFile ? [name, ...origins] : []);
+  const kept = items.filter((item) => isFile && listsOthers(item, isNamed));
+  const gone = items.filter((item) => !kept.includes(item));
+  const isLogged = loggingOf(gone);
+  const isTrace = (line: string): boolean => isNamed(line) || isLogged(line);
+  const isQuoted = quoting(text);
+  const state = purgeState(home, (written) => isTrace(written) || isQuoted(written));
+
+  const logLines = splitLines(readHomeFile(home, LOG) ?? "").filter(isTrace);
+  const steps = [
+    ...gone.map(({ id, summary }) => `Deletes the inbox item ${id}: ${clip(oneLine(summary), 100)}`),
+    ...kept.map(({ id }) => `Takes it off the list in the inbox item ${id}`),
+    ...state.map(({ path }) => `Blanks what names or quotes it in ${path}`),
+    ...logLines.map((line) => `Deletes the log line ${line.trim()}`),
+  ];
+  const shown = joinLines(isFile && `Deletes ${name}`, steps, HISTORY);
+  if (!(await requirePerson(context, "Forgetting").confirm(`Forget ${name}?`, shown))) return declined();
+
+  const idsOf = (some: readonly StoredItem[]): Set<string> => new Set(some.map(({ id }) => id));
+  await applyChanges(home, [
+    ...changes,
+    ...state,
+    { path: INBOX, amend: (inbox) => inbox && purgeInbox(inbox, idsOf(gone), idsOf(kept), isNamed), verbatim: true },
+    { path: LOG, amend: (log) => log && withoutLines(log, isTrace), verbatim: true },
+    logLine(context.now(), `${forgottenMark(name)} (${what})`),
+  ]);
+  removeCache(home);
+  await views(context);
+  const stillThere =
+    citing.length > 0 && `These link to it or share its origin, and may quote it: ${firstLines(citing, 10).join(", ")}`;
+  return { text: joinLines(`Forgot ${name}.`, stillThere, HISTORY), data: { forgotten: name, citing } };
+}

@@ -1,0 +1,37 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Amendment } from "../../core/edits.ts";
+import { type TextTest, withoutLines, withoutStrings } from "../../core/forgetting/quotes.ts";
+import { TASKS } from "../../core/tasks/task.ts";
+import { pathWithin, readBytes } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { LOCAL, TRASH } from "../../store/home/local.ts";
+import { LEDGER } from "../../store/models/ledger.ts";
+
+const STATE_FILES = [
+  `${LOCAL}/detached.txt`,
+  `${LOCAL}/deepdives.json`,
+  "wiki/_state/deepdives.json",
+  "wiki/_state/auto-ingest-batch.json",
+];
+
+function filesUnder(home: Home, folder: string): string[] {
+  const top = join(home.root, folder);
+  return (existsSync(top) ? readdirSync(top, { recursive: true, withFileTypes: true }) : [])
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => pathWithin(home.root, join(parentPath, name)) ?? "");
+}
+
+/** The copies of a page that the workspace keeps for Undo. */
+export function trashedCopies(home: Home, path: string): string[] {
+  return filesUnder(home, TRASH).filter((copy) => copy.slice(TRASH.length).replace(/^\/[^/]+\//, "") === path);
+}
+
+/** Blanks what models wrote, and what the product noted, wherever it is a trace of something forgotten. */
+export function purgeState(home: Home, isTrace: TextTest): Amendment[] {
+  return [...STATE_FILES, ...filesUnder(home, LEDGER), ...filesUnder(home, TASKS)].flatMap((path) => {
+    const purge = (text: string): string => (/\.jsonl?$/.test(path) ? withoutStrings : withoutLines)(text, isTrace);
+    const text = readBytes(join(home.root, path))?.toString() ?? "";
+    return purge(text) === text ? [] : [{ path, amend: (current?: string) => current && purge(current), verbatim: true }];
+  });
+}

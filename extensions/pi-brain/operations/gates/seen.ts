@@ -1,0 +1,49 @@
+import type { Approvals } from "../../core/approval/standing.ts";
+import type { Site } from "../../core/rules/rules.ts";
+import { firstLines, joinLines } from "../../core/text.ts";
+import { formatGovernor, type Governor, isBinding } from "../../core/why/why.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { findGovernors } from "../why/why.ts";
+
+const MAX_SHOWN = 6;
+
+/** The pages that the model has been shown in its current context. */
+export class SeenPages {
+  readonly #seen = new Set<string>();
+  /** In a result that the model has yet to read. A call in the same batch was made without them. */
+  readonly #sent = new Set<string>();
+
+  send(paths: readonly string[]): void {
+    for (const path of paths) this.#sent.add(path);
+  }
+
+  wasSent(path: string): boolean {
+    return this.#sent.has(path) || this.#seen.has(path);
+  }
+
+  /** The model is about to read all that was sent. */
+  deliver(): void {
+    for (const path of this.#sent) this.#seen.add(path);
+    this.#sent.clear();
+  }
+
+  clear(): void {
+    this.#seen.clear();
+    this.#sent.clear();
+  }
+
+  /** The pages that govern a file and that the model has not read. The wiki's pages have their own gate. */
+  unseenGovernors(catalog: Catalog, sites: readonly Site[], approvals: Approvals): Governor[] {
+    const outsideWiki = sites.filter(({ isHome, path }) => !(isHome && path.startsWith("wiki/")));
+    return findGovernors(catalog, outsideWiki).filter(
+      (governor) => isBinding(governor, approvals) && !this.#seen.has(governor.page.path),
+    );
+  }
+
+  /** The pages in brief, which from now on count as sent. */
+  present(governors: readonly Governor[], approvals: Approvals): string {
+    this.send(governors.map(({ page }) => page.path));
+    const lines = governors.map((governor) => formatGovernor(governor, approvals));
+    return lines.length === 0 ? "" : joinLines("This file is governed by:", firstLines(lines, MAX_SHOWN, "brain_why lists all"));
+  }
+}

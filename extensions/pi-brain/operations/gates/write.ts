@@ -1,0 +1,179 @@
+import { seal } from "../../core/approval/seal.ts";
+import { describePage } from "../../core/catalog/describe.ts";
+import { formatDiff } from "../../core/diff.ts";
+import { digestOf } from "../../core/digest.ts";
+import { askAboutSettings, judgeHomeWrite, type Verdict } from "../../core/gates/home-write.ts";
+import { flag } from "../../core/home/config.ts";
+import { logLine } from "../../core/home/log.ts";
+import { setFields } from "../../core/pages/frontmatter.ts";
+import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
+import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/rules/rules.ts";
+import { redact, redactionNotice } from "../../core/secrets/redact.ts";
+import { joinLines } from "../../core/text.ts";
+import { isAdvice } from "../../core/why/why.ts";
+import { grant } from "../../store/approval/grants.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { rulesOf } from "../../store/catalog/rules.ts";
+import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/disk/files.ts";
+import { authorName } from "../../store/git/run.ts";
+import { readConfig } from "../../store/home/config.ts";
+import { type Home, isHome, personalFolder } from "../../store/home/home.ts";
+import { findRepositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import type { Context } from "../context.ts";
+import type { SeenPages } from "./seen.ts";
+
+/** A write that the agent is about to make. */
+export interface Write {
+  /** Absolute, as the agent spelled it. */
+  file: string;
+  before: string | undefined;
+  after: string;
+}
+
+/** `text` is what may be written, which a seal or a lower confidence can make differ from what was asked. */
+export type Passage = { blocked: string } | { text: string; note: string; wasAgreed?: true };
+
+/** Holds one write by the agent to the home's rules, asking the person where those say so. */
+export async function gateWrite(context: Context, home: Home | undefined, seen: SeenPages, write: Write): Promise<Passage> {
+  const file = realPath(write.file);
+  const spellings = [...new Set([file, write.file])];
+  const { verdict, owner, path } = judgeByPlace(context, home, spellings, write);
+  if (verdict.action === "block") return { blocked: verdict.reason };
+  const { text, secrets } =
+    owner && isPage(path) ? await redact(verdict.text, [write.before ?? ""]) : { text: verdict.text, secrets: 0 };
+
+  const rules = home ? await judgeByRules(context, home, seen, spellings, { ...write, after: text }) : { guards: [], note: "" };
+  if ("blocked" in rules) return rules;
+  const note = joinLines(verdict.action === "allow" && verdict.note, redactionNotice(secrets), rules.note);
+  const asks = [...(verdict.action === "ask" ? [verdict] : []), ...rules.guards.map((rule) => askAboutGuard(rule, path))];
+  const [first] = asks;
+  if (!first) return { text, note };
+
+  const reasons = asks.map(({ rule }) => rule);
+  if (!context.person) return { blocked: joinLines(reasons, `There is nobody to ask here. ${first.wayForward}`, rules.note) };
+  const page = verdict.action === "ask" ? verdict.page : undefined;
+  // A diff would seal text that nobody was shown, unless the rest was approved before.
+  const wholeText =
+    page === "seal" && describePage(path, write.before ?? "").seal !== "valid" && `\n=== ${path}, as it would be sealed\n${text}`;
+  const body = joinLines(
+    reasons,
+    page === "seal" && "A yes approves the page anew.",
+    `\n${formatDiff({ path, before: write.before, after: text })}`,
+    wholeText,
+  );
+  const onDisk = (): string | undefined => readBytes(file)?.toString();
+  const shownAgainst = onDisk();
+  if (!(await context.person.confirm(`Let the agent change ${path}?`, body))) {
+    return { blocked: joinLines(reasons, `The person said no. ${first.wayForward}`) };
+  }
+  if (onDisk() !== shownAgainst) return { blocked: `${path} changed while the person was deciding. Read it again, then retry.` };
+
+  const now = context.now();
+  const keeper = owner ?? home;
+  const agreed =
+    page === "seal"
+      ? seal(text, { by: await authorName(keeper?.root ?? context.cwd), at: now.toISOString() })
+      : page === "unseal"
+        ? setFields(text, { approved: undefined })
+        : text;
+  if (keeper) {
+    const logged = page ? [logLine(now, `edit approved: ${path}`)] : [];
+    await applyChanges(keeper, [...(await grant([file], page === "unseal" ? "" : digestOf(agreed))), ...logged]);
+  }
+  return {
+    text: agreed,
+    wasAgreed: true,
+    note: joinLines(page === "seal" && "The person approved this change, and the page is sealed anew.", note),
+  };
+}
+
+function askAboutGuard(rule: Rule, path: string): { rule: string; wayForward: string } {
+  return {
+    rule: `Under the constraint ${nameRule(rule)}, ${path} changes only under an approved commitment or on the person's yes.`,
+    wayForward: "Draft an ADR whose `authorizes` covers this path with brain_draft, then call brain_propose.",
+  };
+}
+
+/** What the file's place says: the table of each home that holds it. A symlink is judged at both of its ends. */
+function judgeByPlace(
+  { actor, cwd, env }: Context,
+  home: Home | undefined,
+  spellings: readonly string[],
+  { before, after }: Write,
+): { verdict: Verdict; owner: Home | undefined; path: string } {
+  const known = [home?.root, personalFolder(env)];
+  const places = spellings.flatMap((file) => {
+    const roots = [...ancestorsOf(file)].slice(1).filter((folder) => known.includes(folder) || isHome(folder));
+    return (roots.length > 0 ? roots : [undefined]).map((root) => ({ file, root }));
+  });
+  const judged = places.map(({ file, root }) => {
+    const path = pathWithin(root ?? cwd, file) ?? file;
+    const owner = root === undefined ? undefined : { root: realPath(root) };
+    const judge = (): Verdict => {
+      if (actor === "background" && !(owner && /^wiki\/[^/]+\/ai-suggestions\//.test(path))) {
+        return {
+          action: "block",
+          reason: "Background work writes only to wiki/<scope>/ai-suggestions/ and the inbox. Use brain_draft or brain_capture.",
+        };
+      }
+      if (toPosix(file).toLowerCase().endsWith(`/${POINTER}`)) return askAboutSettings("The pointer to the brain's home", after);
+      return owner ? judgeHomeWrite(path, before, after, actor) : { action: "allow", text: after };
+    };
+    return { verdict: judge(), owner, path };
+  });
+  const strictest = (["block", "ask", "allow"] as const).flatMap((action) =>
+    judged.filter(({ verdict }) => verdict.action === action),
+  );
+  return strictest[0] ?? { verdict: { action: "allow", text: after }, owner: undefined, path: "" };
+}
+
+/** What the constraints and the governing pages say. */
+async function judgeByRules(
+  context: Context,
+  home: Home,
+  seen: SeenPages,
+  spellings: readonly string[],
+  { before = "", after }: Write,
+): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
+  const repositories = await findRepositories(home, context.cwd, context.env);
+  const sites = spellings.flatMap((file) => sitesInAnyCheckout(repositories, file));
+  const config = readConfig(home);
+  const { approvals } = config;
+  const { rules, unseen } = await withCatalog(home, (catalog) => ({
+    rules: rulesOf(catalog),
+    unseen: seen.unseenGovernors(catalog, sites, approvals),
+  }));
+
+  const breaches = breachesOf([...new Set(sites.flatMap((site) => bansOf(rules, site)))], before, after);
+  if (breaches.length > 0) {
+    const lines = breaches.map(({ line, message }) => `Line ${line} ${message}.`);
+    return {
+      blocked: joinLines(
+        lines,
+        "Do it another way. If the rule is wrong here, tell the person: only they can change it.",
+        seen.present(unseen, approvals),
+      ),
+    };
+  }
+  const guards = [...new Set(sites.flatMap((site) => (isAuthorized(rules, site, approvals) ? [] : guardsOf(rules, site))))];
+  const stops = flag(config, "intent_first", true) && !unseen.every(isAdvice);
+  if (stops && (guards.length === 0 || context.person)) {
+    return {
+      blocked: joinLines(
+        "Stopped once, so that you see this first. If your change respects it, make the same call again.",
+        seen.present(unseen, approvals),
+      ),
+    };
+  }
+  const shows = stops || flag(config, "enrich_tool_results", true);
+  return {
+    guards,
+    note: shows
+      ? seen.present(
+          unseen.filter(({ page }) => !seen.wasSent(page.path)),
+          approvals,
+        )
+      : "",
+  };
+}

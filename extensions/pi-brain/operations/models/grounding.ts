@@ -1,0 +1,43 @@
+import { formatPageLine, holdsTrue } from "../../core/approval/standing.ts";
+import { isShared } from "../../core/pages/paths.ts";
+import { fill, joinLines } from "../../core/text.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { search } from "../../store/catalog/search.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
+import { readResource } from "../../store/home/resources.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
+import type { Context } from "../context.ts";
+import { constraintLines } from "../precedents/advice.ts";
+
+const MAX_DECISIONS = 8;
+const MAX_CONSTRAINTS = 30;
+const MAX_QUERY_LENGTH = 5000;
+
+/** One of the prompts under `prompts/work/`, or the home's override of it. */
+export function workPrompt(home: Home, name: string): string {
+  return fill(readResource(home, `prompts/work/${name}.md`), { BRAIN_HOME: home.root }).trim();
+}
+
+/** What a child agent should know before it starts: where the code is, the decisions nearest to its task, and the constraints. */
+export async function groundingFor({ cwd, env }: Context, home: Home, scope: string, task: string): Promise<string> {
+  const { approvals } = readConfig(home);
+  const { folders, scopes } = await findRepositories(home, cwd, env);
+  const filter = isShared(scope) ? {} : { scope: [scope, ...scopes.filter(isShared)] };
+  return withCatalog(home, (catalog) => {
+    const governing = { ...filter, kind: ["decision", "initiative", "epic", "bet", "record"] };
+    const nearest = search(catalog, task.slice(0, MAX_QUERY_LENGTH), 5 * MAX_DECISIONS, governing).map(({ path }) => path);
+    // A decision of the scope may bind a task that shares no word with it.
+    const own = catalog.summaries("kind = 'decision' AND seal != 'none' AND scope = ?", scope).slice(0, 5 * MAX_DECISIONS);
+    const decisions = [...new Set([...nearest, ...own.map(({ path }) => path)])]
+      .flatMap((path) => catalog.entry(path) ?? [])
+      .filter((page) => holdsTrue(page, approvals))
+      .slice(0, MAX_DECISIONS);
+    return joinLines(
+      `Scope: ${scope}.${folders.has(scope) ? ` Its code is in ${folders.get(scope)}.` : ""}`,
+      decisions.length > 0 && "Approved decisions and records:",
+      decisions.map((page) => `- ${formatPageLine(page, approvals)}${page.gist && `: ${page.gist}`}`),
+      constraintLines(catalog, [scope], MAX_CONSTRAINTS),
+    );
+  });
+}

@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
+import { pathWithin, realPath } from "../../store/disk/files.ts";
+import { personalFolder } from "../../store/home/home.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
+import { type Context, requireHome } from "../context.ts";
+
+/**
+ * Why background work may not read a file or a folder, if it may not. What it writes reaches the team unread,
+ * so it reads only what the team has: the home and its repositories. `own` are more folders of the person's, such as pi's.
+ */
+export async function reasonNotToRead(context: Context, path: string, own: readonly string[]): Promise<string | undefined> {
+  const home = requireHome(context);
+  const file = realPath(path);
+  const holds = (folder: string): boolean => pathWithin(folder, file) !== undefined;
+  const { roots } = await findRepositories(home, context.cwd, context.env);
+  // A pi that was started in the person's home folder does not make all of that a repository.
+  const shared = roots.map(({ folder }) => folder).filter((folder) => pathWithin(folder, realPath(homedir())) === undefined);
+  if (!shared.some(holds)) return `Background work reads only in ${shared.join(" and ")}. Go on without ${path}.`;
+  if (isSecretFile(path) || isSecretFile(file)) return SECRET_FILE;
+
+  const closed = [personalFolder(context.env), ...own.map(realPath)].filter(
+    (folder) => pathWithin(folder, home.root) === undefined,
+  );
+  if (closed.some(holds)) return `${path} is the person's own, and closed to background work. Go on without it.`;
+  if (closed.some((folder) => pathWithin(file, folder) !== undefined && existsSync(folder)))
+    return `${path} holds the person's own files, which are closed to background work. Name a subfolder.`;
+  return undefined;
+}

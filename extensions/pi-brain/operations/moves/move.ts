@@ -1,0 +1,67 @@
+import { join, posix } from "node:path";
+import { describePage } from "../../core/catalog/describe.ts";
+import { BrainError } from "../../core/errors.ts";
+import { INDEX, isPage, toPosix } from "../../core/pages/paths.ts";
+import { count, firstLines } from "../../core/text.ts";
+import { allPaths } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { decide, type Proposal } from "../approval/plan.ts";
+import { type Context, declined, type Outcome, requireHome } from "../context.ts";
+import { locate } from "../pages/locate.ts";
+
+const isMovable = (path: string): boolean => /^wiki\/(?!_state(?:\/|$))./.test(path) && path !== INDEX && !path.includes("/.");
+
+/** A destination typed from the home, from the current folder, or as a page id. */
+function destination({ cwd }: Context, home: Home, from: string, typed: string): string {
+  const path = toPosix(typed.trim());
+  const asPageId = /^(?:sources|log|\.\.?|~|)\//.test(path) ? [] : [join(home.root, "wiki", path)];
+  const places = path.startsWith("wiki/") ? [join(home.root, path)] : [resolvePath(cwd, path), ...asPageId];
+  const to = places.map((file) => pathWithin(home.root, realPath(file))).find((inside) => inside && isMovable(inside));
+  if (!to) throw new BrainError(`${typed} is not a place for pages. Give a path under wiki/, such as wiki/shop/adrs/name.md.`);
+  if (isFolder(join(home.root, from))) return to;
+  if (path.endsWith("/") || isFolder(join(home.root, to))) return posix.join(to, posix.basename(from));
+  return isPage(from) && !isPage(to) ? `${to}.md` : to;
+}
+
+/** What moving a page, an attachment or a folder would do. */
+export async function proposeMove(
+  context: Context,
+  home: Home,
+  input: { from: string; to: string },
+): Promise<Proposal & { moves: Map<string, string> }> {
+  const from = locate(context, home, input.from);
+  if (!from || !isMovable(from))
+    throw new BrainError(
+      `No page or folder of pages at ${input.from}. Only what is under wiki/ moves: sources and the log stay where they are.`,
+    );
+  const to = destination(context, home, from, input.to);
+  if (to === from || to.startsWith(`${from}/`)) throw new BrainError(`${from} cannot move into itself. Name another place.`);
+  const paths = (await withCatalog(home, allPaths)).filter((path) => path === from || path.startsWith(`${from}/`));
+  const moves = new Map(paths.map((path) => [path, to + path.slice(from.length)]));
+  if (moves.size === 0) throw new BrainError(`${from} holds no files, so there is nothing to move.`);
+  for (const [old, path] of moves) {
+    // The status of a suggestion or a note claims nothing. The same text on a commitment's shelf would.
+    const text = isPage(path) ? readBytes(join(home.root, old))?.toString() : undefined;
+    if (text && describePage(path, text).seal !== "none" && !(isPage(old) && describePage(old, text).seal !== "none"))
+      throw new BrainError(
+        `${old} would claim approval at ${path}. Set \`status: draft\` first, or accept it, which moves a suggestion to its shelf.`,
+      );
+  }
+  const notes = firstLines(
+    [...moves].map(([old, path]) => `${old} → ${path}`),
+    30,
+  );
+  return { title: `Move ${from} to ${to}?`, notes, updates: [], moves, log: [`move: ${from} to ${to}`] };
+}
+
+export async function move(context: Context, input: { from: string; to: string }): Promise<Outcome> {
+  const home = requireHome(context);
+  const made = await decide(context, home, () => proposeMove(context, home, input), "if needed");
+  if (!made) return declined();
+  return {
+    text: `Moved ${count(made.moves.size, "file")}, and rewrote the links that needed it.`,
+    data: { moved: [...made.moves].map(([from, to]) => ({ from, to })) },
+  };
+}

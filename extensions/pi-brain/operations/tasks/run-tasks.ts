@@ -1,0 +1,120 @@
+import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
+import { BrainError } from "../../core/errors.ts";
+import { limitsOf, MAX_WORKERS } from "../../core/models/run.ts";
+import { formatTaskLine, shortId, type Task } from "../../core/tasks/task.ts";
+import { count, firstLines, joinLines } from "../../core/text.ts";
+import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
+import { spawnPi } from "../../store/models/headless-pi.ts";
+import { stopAll } from "../../store/models/leases.ts";
+import { ledgerFile } from "../../store/models/ledger.ts";
+import { findTask, readTasks, recordConsent } from "../../store/tasks/tasks.ts";
+import { applyChanges } from "../../store/write/apply.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type Runner, requireAsked, withRunner } from "../models/runner.ts";
+import { type Batch, needsModel, resultLines, runBatch } from "./batch.ts";
+import { enqueue, reasonToAsk } from "./queue.ts";
+import { tidyQueue } from "./worker.ts";
+
+export interface RunTasksInput {
+  /** Only these tasks. */
+  ids?: string[];
+  detach?: boolean;
+  parallel?: boolean;
+  workers?: number;
+}
+
+/** Splits tasks into those that may run and those that still wait, after showing the person each that needs a yes. */
+async function clear(context: Context, home: Home, tasks: readonly Task[]): Promise<{ ready: Task[]; waiting: string[] }> {
+  const ready: Task[] = [];
+  const waiting: string[] = [];
+  for (const task of tasks) {
+    const reason = reasonToAsk(home, task);
+    const body = `You are asked because ${reason}.\n\nOperation: ${task.operation}\nScope: ${task.scope}\nAttempts: up to ${task.maxAttempts}\n\n${task.description}`;
+    if (reason && !(await context.person?.confirm(`Run task ${shortId(task)}?`, body))) {
+      waiting.push(`- waits for your yes, as ${reason}: ${formatTaskLine(task)}`);
+      continue;
+    }
+    if (reason) await applyChanges(home, [recordConsent(home, task, "confirmed")]);
+    ready.push(task);
+  }
+  return { ready, waiting };
+}
+
+/** Starts a pi of its own on the same command. It finds the person's consents in the checkout. */
+async function detach({ cwd, env }: Context, home: Home, runner: Runner, line: string): Promise<number | undefined> {
+  const { name } = await runner.requireModel();
+  const output = openSync(ledgerFile(home, "detached.log"), "a");
+  try {
+    const child = spawnPi(runner.model.command(), ["--model", name, "-p", line], {
+      cwd,
+      env: { ...env, PI_BRAIN_HOME: home.root, PI_BRAIN_DETACHED: "1" },
+      stdio: ["ignore", output, output],
+      detached: true,
+    });
+    await once(child, "spawn");
+    child.unref();
+    return child.pid;
+  } finally {
+    closeSync(output);
+  }
+}
+
+/** In `--parallel 2` the number means workers, not the task whose id starts with 2. */
+function withWorkerCount(input: RunTasksInput): RunTasksInput {
+  const [first = "", ...others] = input.ids ?? [];
+  if (!input.parallel || !/^[1-9]\d?$/.test(first)) return input;
+  const { ids: _typed, ...options } = input;
+  return { ...options, workers: Number(first), ...(others.length > 0 && { ids: others }) };
+}
+
+export async function runTasks(context: Context, typed: RunTasksInput): Promise<Outcome> {
+  const input = withWorkerCount(typed);
+  const home = requireHome(context);
+  requireAsked(context, "run tasks");
+  if ((input.workers ?? 1) > MAX_WORKERS) throw new BrainError(`At most ${MAX_WORKERS} workers can run at once. Ask for fewer.`);
+  const ids = input.ids?.map((id) => findTask(home, id).id);
+  const isWanted = ({ id }: Task): boolean => ids?.includes(id) ?? true;
+  const { recovered, refused } = await tidyQueue(context, home, isWanted);
+  const { tasks: pending, unreadable } = readTasks(home, ["pending"]);
+  const { ready, waiting } = await clear(context, home, pending.filter(isWanted));
+  const remarks = joinLines(
+    recovered.map((task) => `- recovered from a dead worker: ${formatTaskLine(task)}`),
+    firstLines(waiting, 20),
+    waiting.length > 0 && !context.person && "To read and confirm them, run this in a terminal or in interactive pi.",
+    unreadable,
+  );
+
+  const workers = input.workers ?? (input.parallel ? limitsOf(readConfig(home)).workers : 1);
+  const batch: Batch = { ready, refused, workers, waiting: waiting.length };
+  const { inBackground, holdsInput } = context;
+  let outcome: Outcome;
+  if (ready.some(needsModel) && input.detach) {
+    const line = ["/brain:run-tasks", `--workers=${workers}`, ...(ids ?? [])].join(" ");
+    const pid = await withRunner(context, home, (runner) => detach(context, home, runner, line));
+    outcome = started(home, batch, `in process ${pid}, which goes on by itself`, pid);
+  } else if (ready.some(needsModel) && inBackground && holdsInput) {
+    inBackground("tasks", (own) => runBatch(own, home, { ...batch, refused: [] }));
+    outcome = started(home, batch, "in the background, until pi ends", process.pid);
+  } else outcome = await runBatch(context, home, batch);
+  return { ...outcome, text: joinLines(outcome.text, remarks) };
+}
+
+function started(home: Home, { ready, refused, waiting }: Batch, where: string, pid: number | undefined): Outcome {
+  const text = `Started ${count(ready.length, "task")} ${where}. \`tasks\` shows how far it is, and \`tasks stop\` stops it.`;
+  return { text: joinLines(text, resultLines(home, refused)), data: { pid, started: ready.map(({ id }) => id), waiting } };
+}
+
+export async function stopWorkers(context: Context): Promise<Outcome<{ stopped: number }>> {
+  const stopped = await stopAll(requireHome(context), "worker");
+  return { text: stopped === 0 ? "No model work is running." : "Stopped all model work in this home.", data: { stopped } };
+}
+
+/** Queues an agent task and starts it detached. Other pending tasks stay as they are: nobody asked for them. */
+export async function backgroundAgent(context: Context, input: { scope: string; description: string }): Promise<Outcome> {
+  requireAsked(context, "start a background agent");
+  const { data: task } = await enqueue(context, { ...input, operation: "agent" });
+  const outcome = await runTasks(context, { ids: [task.id], detach: true });
+  return { ...outcome, text: `Queued ${formatTaskLine(task)}\n${outcome.text}`, data: { id: task.id, ...outcome.data } };
+}

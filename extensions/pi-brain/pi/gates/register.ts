@@ -1,0 +1,34 @@
+import { late } from "../../core/late.ts";
+import type { Session } from "../session/session.ts";
+import type { Gates } from "./gates.ts";
+
+const GATED_TOOLS = ["write", "edit", "bash", "powershell"];
+
+/** The gates load with the first call that needs them. A handler that throws blocks its call, so they fail shut. */
+export function registerGates(session: Session): void {
+  const { pi } = session;
+  let loaded: Gates | undefined;
+  const gates = async (): Promise<Gates> => {
+    const module = await late(() => import("./gates.ts"));
+    loaded ??= new module.Gates(session);
+    return loaded;
+  };
+
+  pi.on("tool_call", async (event, ctx) =>
+    GATED_TOOLS.includes(event.toolName) ? (await gates()).beforeCall(event, ctx) : undefined,
+  );
+  pi.on("tool_result", async (event, ctx) => ((loaded ?? session.home(ctx)) ? (await gates()).afterCall(event, ctx) : undefined));
+  pi.on("before_agent_start", async (event, ctx) => {
+    if (event.messageType !== "user" || !session.home(ctx)) return undefined;
+    const [open, { injectRecords }] = [await gates(), await late(() => import("../reminders/conversation.ts"))];
+    const home = open.homeOf(ctx);
+    return home && injectRecords(session, ctx, home, open.seen, event.prompt);
+  });
+  pi.on("session_before_compact", async (event, ctx) => {
+    const home = session.home(ctx);
+    if (home) await (await late(() => import("../reminders/conversation.ts"))).harvestMessages(session, ctx, home, event);
+  });
+  pi.on("turn_start", () => loaded?.startTurn());
+  pi.on("session_compact", () => loaded?.seen.clear());
+  pi.on("session_tree", () => loaded?.seen.clear());
+}

@@ -1,0 +1,50 @@
+import { type ExtensionContext, getAgentDir, getPackageDir, parseArgs } from "@earendil-works/pi-coding-agent";
+import { NO_USAGE } from "../../core/models/run.ts";
+import type { Model } from "../../operations/context.ts";
+import { piInPackage } from "../../store/models/headless-pi.ts";
+import type { Session } from "../session/session.ts";
+import { type Parent, runChild } from "./child.ts";
+import { type Relay, relayTo } from "./relay.ts";
+import { nameOf, type Model as PiModel } from "./summary-model.ts";
+
+/** The models of the running pi. pi does not shut down until this is closed. */
+export function openModel(session: Session, ctx: ExtensionContext): Model {
+  // Read now, because `ctx` must not be used once its session has ended.
+  const { cwd, modelRegistry: registry, model: current } = ctx;
+  const parent: Parent = { session, cwd, settings: session.pi.getSettings() };
+  const isTrusted = ctx.isProjectTrusted();
+  const relays = new Map<string, Promise<Relay>>();
+  const pick = (wanted = ""): PiModel | undefined => {
+    const isWanted = (model: PiModel): boolean =>
+      [nameOf(model), model.id].some((name) => name.toLowerCase() === wanted.toLowerCase());
+    const usable = current && registry.hasConfiguredAuth(current) ? [current] : [];
+    return (wanted ? [...usable, ...registry.getAvailable()].find(isWanted) : undefined) ?? usable[0];
+  };
+  return {
+    async choose(wanted) {
+      const model = pick(wanted);
+      return model && { name: nameOf(model), contextWindow: model.contextWindow };
+    },
+    async run(request, signal, onStep) {
+      const model = pick(request.model);
+      if (!model) return { text: "", model: "", usage: NO_USAGE, error: "No model is set up.", exhausted: true };
+      const name = nameOf(model);
+      const relay = relays.get(name) ?? relayTo(registry, model);
+      relays.set(name, relay);
+      return { ...(await runChild(parent, await relay, request, signal, onStep)), model: name };
+    },
+    command: () => [...(piInPackage(getPackageDir()) ?? [process.execPath]), ...inheritedOptions(isTrusted)],
+    close: session.holdOpen(),
+  };
+}
+
+/** The options that decide which models a pi has. Extensions can provide them. */
+function inheritedOptions(isTrusted: boolean): string[] {
+  const { extensions = [], noExtensions, apiKey } = parseArgs(process.argv.slice(2));
+  return [
+    ...["--agent-dir", getAgentDir(), isTrusted ? "--approve" : "--no-approve"],
+    ...extensions.flatMap((path) => ["-e", path]),
+    ...(noExtensions ? ["--no-extensions"] : []),
+    ...(apiKey ? ["--api-key", apiKey] : []),
+  ];
+}

@@ -1,0 +1,24 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { late } from "../../core/late.ts";
+import { printable } from "../../core/text.ts";
+import type { Person } from "../../operations/context.ts";
+
+const YES = "Yes";
+
+/** The person at pi: a scrollable view in the terminal, and plain dialogs over RPC. */
+export function personAt({ ui, mode }: ExtensionContext, signal?: AbortSignal): Person {
+  const options = signal ? { signal } : {};
+  const chooseInView = async (title: string, choices: readonly string[], body: string): Promise<string | undefined> =>
+    (await late(() => import("./decision-view.ts"))).showDecision(ui, printable(title), printable(body), choices, signal);
+  return {
+    // "No" comes first, so that an Enter typed ahead approves nothing.
+    confirm: async (title, body) =>
+      mode === "tui" ? (await chooseInView(title, ["No", YES], body)) === YES : ui.confirm(title, body, options),
+    choose: (title, choices, body) =>
+      mode === "tui" && body
+        ? chooseInView(title, choices, body)
+        : ui.select(body ? `${title}\n\n${body}` : title, [...choices], options),
+    input: (title, placeholder) => ui.input(title, placeholder, options),
+    edit: (title, text) => ui.editor(title, text),
+  };
+}

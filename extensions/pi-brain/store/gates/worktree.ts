@@ -1,0 +1,155 @@
+import { type Dirent, existsSync, lstatSync, readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { hasCode } from "../../core/errors.ts";
+import { stampOf } from "../catalog/stamps.ts";
+import { readBytes } from "../disk/files.ts";
+import { committedHere } from "../git/history.ts";
+import { readObjects, tryGit } from "../git/run.ts";
+
+const MAX_TEXT_BYTES = 5 * 1024 * 1024;
+/** Outside git every file must be read, and pi may stand in a folder as large as a person's home. */
+const MAX_FILES_OUTSIDE_GIT = 5000;
+/** The fields before the path in each kind of line of `git status --porcelain=v2`. */
+const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
+
+interface FileState {
+  stamp: number | undefined;
+  text: string | undefined;
+}
+
+/** Enough about some files of a folder to tell later how they changed: the commit, and the state of each that differs from it. */
+export interface WorktreeState {
+  folder: string;
+  head: string | undefined;
+  dirty: ReadonlyMap<string, FileState>;
+  /** The files in which a merge has left both sides. */
+  conflicted: ReadonlySet<string>;
+}
+
+export interface Watchlist {
+  /** Folders and files under which every watched file lies. */
+  bases: readonly string[];
+  has(path: string): boolean;
+}
+
+export interface FileChange {
+  path: string;
+  /** `undefined` for a file that is absent, too large or not text. */
+  before: string | undefined;
+  after: string | undefined;
+}
+
+export function textIn(bytes: Buffer | undefined): string | undefined {
+  return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
+}
+
+const prefixes = new Map<string, string>();
+
+/** The folder's path in its git repository, or `undefined` outside one. */
+async function prefixOf(folder: string): Promise<string | undefined> {
+  const prefix = prefixes.get(folder) ?? (await tryGit(folder, ["rev-parse", "--show-prefix"]));
+  if (prefix !== undefined) prefixes.set(folder, prefix);
+  return prefix;
+}
+
+/**
+ * Files that did not change since `earlier` are not read again. `refreshIndex` lets git note what it found, as a typed `git status`
+ * does: until then it hashes anew, every time, each file that was written in the same second as its index.
+ */
+export async function readWorktree(
+  folder: string,
+  watchlist: Watchlist,
+  earlier?: WorktreeState,
+  refreshIndex = false,
+): Promise<WorktreeState> {
+  const bases = watchlist.bases.map((base) => base || ".");
+  const prefix = await prefixOf(folder);
+  const status =
+    prefix === undefined
+      ? undefined
+      : await tryGit(
+          folder,
+          [
+            "--literal-pathspecs",
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "--no-ahead-behind",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--",
+            ...bases,
+          ],
+          { env: { GIT_OPTIONAL_LOCKS: refreshIndex ? "1" : "0" } },
+        );
+  const lines = status?.split("\0") ?? [];
+  const pathsIn = (entries: readonly string[]): string[] =>
+    entries.flatMap((line) => {
+      const fields = FIELDS_BEFORE_PATH[line.charAt(0)];
+      return fields ? [line.split(" ").slice(fields).join(" ").slice(prefix?.length)] : [];
+    });
+  const listed = status === undefined ? bases.flatMap((base) => filesUnder(folder, base)) : pathsIn(lines);
+  // A file that a rule names outright is watched even if git ignores it, as it does `.env`.
+  const named = bases.filter((base) => lstatSync(join(folder, base), { throwIfNoEntry: false })?.isFile());
+  const paths = [...new Set([...listed, ...named])].filter(watchlist.has);
+  const head = lines.map((line) => /^# branch\.oid ([\da-f]+)$/.exec(line)?.[1]).find(Boolean);
+  return {
+    folder,
+    head,
+    dirty: new Map(paths.map((path) => [path, stateOf(join(folder, path), earlier?.dirty.get(path))])),
+    conflicted: new Set(pathsIn(lines.filter((line) => line.startsWith("u ")))),
+  };
+}
+
+function stateOf(file: string, known?: FileState): FileState {
+  const stats = existsSync(file) ? lstatSync(file) : undefined;
+  const stamp = stats && stampOf(stats);
+  if (known && known.stamp === stamp) return known;
+  return { stamp, text: stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? textIn(readBytes(file)) : undefined };
+}
+
+function filesUnder(folder: string, base: string, found: string[] = []): string[] {
+  for (const entry of entriesOf(join(folder, base))) {
+    if (found.length >= MAX_FILES_OUTSIDE_GIT) break;
+    const path = posix.join(base, entry.name);
+    if (!entry.isDirectory()) found.push(path);
+    else if (!["node_modules", ".brain", ".git"].includes(entry.name)) filesUnder(folder, path, found);
+  }
+  return found;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return [];
+    throw error;
+  }
+}
+
+/** The watched files that were edited between two states. What a checkout, a pull or a reset brought in is nobody's edit. */
+export async function changesBetween(before: WorktreeState, after: WorktreeState, watchlist: Watchlist): Promise<FileChange[]> {
+  const { folder, head } = after;
+  const committed = before.head && before.head !== head ? await committedHere(folder, before.head) : new Map<string, string>();
+  const now = new Map(after.dirty);
+  // Outside git, vanishing from the list is the only sign of a deletion.
+  const vanished = head === undefined ? [...before.dirty.keys()].filter((path) => !now.has(path)) : [];
+  for (const path of [...[...committed.keys()].filter(watchlist.has), ...vanished])
+    now.set(path, stateOf(join(folder, path), now.get(path)));
+  const touched = [...now].filter(
+    ([path, { stamp }]) => !after.conflicted.has(path) && (!before.dirty.has(path) || before.dirty.get(path)?.stamp !== stamp),
+  );
+  const textsAt = async (commitOf: (path: string) => string | undefined): Promise<(string | undefined)[]> =>
+    (await readObjects(folder, head ? touched.map(([path]) => `${commitOf(path)}:./${path}`) : [])).map(textIn);
+  const [bases, earlier, merged] = await Promise.all([
+    textsAt((path) => committed.get(path) ?? head),
+    textsAt(() => before.head ?? head),
+    textsAt(() => "MERGE_HEAD"),
+  ]);
+  return touched.flatMap(([path, { text }], index) => {
+    const known = before.dirty.get(path);
+    const isNoEdit = text !== undefined && [known ? known.text : earlier[index], merged[index]].includes(text);
+    return isNoEdit ? [] : [{ path, before: known ? known.text : bases[index], after: text }];
+  });
+}

@@ -1,0 +1,48 @@
+import { tryGit } from "./run.ts";
+
+/** When each file below a folder was last committed, in milliseconds. Empty outside git. */
+export async function lastCommitTimes(folder: string, since?: number): Promise<Map<string, number>> {
+  const range = since === undefined ? [] : [`--since=${new Date(since - 1000).toISOString()}`];
+  const log =
+    (await tryGit(folder, ["log", "--relative", "--name-only", "--no-renames", "-z", "--format=%x01%ct", ...range, "--", "."])) ??
+    "";
+  const times = new Map<string, number>();
+  for (const commit of log.split("\x01").slice(1)) {
+    const [seconds, ...paths] = commit.split(/\0\n?/);
+    for (const path of paths) if (path !== "" && !times.has(path)) times.set(path, Number(seconds) * 1000);
+  }
+  return times;
+}
+
+const REFLOG_DEPTH = 200;
+
+/** The files that commits made in this checkout have changed since HEAD was at `since`, each with the commit before its first change. */
+export async function committedHere(folder: string, since: string): Promise<Map<string, string>> {
+  const reflog = (await tryGit(folder, ["reflog", `-${REFLOG_DEPTH}`, "--format=%H %gs"])) ?? "";
+  const steps = reflog.split("\n").map((line) => ({ commit: line.split(" ", 1)[0] ?? "", line }));
+  const files = new Map<string, string>();
+  for (const [index, { commit, line }] of steps.entries()) {
+    const previous = steps[index + 1]?.commit;
+    if (commit === since || !previous) break;
+    if (!/^\w+ (?:commit(?! \(merge\))|revert|cherry-pick|am)\b/.test(line)) continue;
+    for (const path of await changedFiles(folder, `${previous}..${commit}`)) files.set(path, previous);
+  }
+  return files;
+}
+
+/** The files that a pull, a merge or a checkout has brought in since HEAD was at `since`, and that nobody here has changed. */
+export async function broughtIn(folder: string, since: string): Promise<Set<string>> {
+  const [arrived, edited, committed] = await Promise.all([
+    changedFiles(folder, `${since}...HEAD`),
+    changedFiles(folder, "HEAD"),
+    committedHere(folder, since),
+  ]);
+  const own = new Set([...edited, ...committed.keys()]);
+  return new Set(arrived.filter((path) => !own.has(path)));
+}
+
+/** The files below a folder that differ over a range of commits or, given one commit, between it and the disk. */
+export async function changedFiles(folder: string, range: string): Promise<string[]> {
+  const listed = await tryGit(folder, ["diff", "--name-only", "--relative", "--no-renames", "-z", range, "--"]);
+  return listed?.split("\0").filter(Boolean) ?? [];
+}

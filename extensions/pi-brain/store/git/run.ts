@@ -1,0 +1,87 @@
+import { execFile } from "node:child_process";
+import { userInfo } from "node:os";
+import { BrainError, hasCode } from "../../core/errors.ts";
+import { isRemoteAddress, withoutCredentials } from "../../core/repositories/address.ts";
+
+export interface GitOptions {
+  input?: string;
+  signal?: AbortSignal | undefined;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** git ran, and said no. */
+export class GitError extends BrainError {}
+
+export function gitBytes(cwd: string, args: readonly string[], { input, signal, env }: GitOptions = {}): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    // Without optional locks, reading never collides with the person's own git commands.
+    const options = {
+      cwd,
+      signal,
+      encoding: "buffer",
+      maxBuffer: 2 ** 30,
+      env: { ...process.env, GIT_OPTIONAL_LOCKS: "0", ...env },
+    } as const;
+    const child = execFile("git", args, options, (error, stdout, stderr) => {
+      if (!error) resolve(stdout);
+      else if (hasCode(error, "ENOENT"))
+        reject(new BrainError(`Could not run git in ${cwd}. Check that git is installed and the folder exists.`));
+      else reject(signal?.aborted ? error : new GitError(`git ${args[0]} failed in ${cwd}: ${stderr.toString().trim()}`));
+    });
+    // A git that exits early closes the pipe, and its own error says more.
+    child.stdin?.on("error", () => {}).end(input);
+  });
+}
+
+/** git's output, without the last line end. */
+export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
+  return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
+}
+
+/** Like `git`, for questions whose answer may be "there is none". */
+export async function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> {
+  try {
+    return await git(cwd, args, options);
+  } catch (error) {
+    if (error instanceof GitError) return undefined;
+    throw error;
+  }
+}
+
+/** The entries of a command that was given `-z`. */
+export async function gitList(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
+  return (await git(cwd, args, options)).split("\0").filter(Boolean);
+}
+
+/** Many objects, such as `HEAD:./a.md`, in one call. A missing one is `undefined`. */
+export async function readObjects(cwd: string, names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  if (names.length === 0) return [];
+  const input = names.map((name) => `${name.replaceAll("\n", " ")}\n`).join("");
+  const output = await gitBytes(cwd, ["cat-file", "--batch"], { input });
+  let position = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", position) + 1;
+    const size = /^[\da-f]+ \w+ (\d+)\n$/.exec(output.toString("utf8", position, start))?.[1];
+    position = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.subarray(start, position - 1);
+  });
+}
+
+export function repositoryRoot(folder: string): Promise<string | undefined> {
+  return tryGit(folder, ["rev-parse", "--show-toplevel"]);
+}
+
+export function headCommit(folder: string): Promise<string | undefined> {
+  return tryGit(folder, ["rev-parse", "--verify", "--quiet", "HEAD"]);
+}
+
+/** git's author name, else the system user. */
+export async function authorName(folder: string): Promise<string> {
+  return process.env.GIT_AUTHOR_NAME || (await tryGit(folder, ["config", "user.name"])) || userInfo().username;
+}
+
+/** The address of `origin`, or "" if that is a folder of this machine. */
+export async function remoteOf(root: string): Promise<string> {
+  const address = (await tryGit(root, ["config", "remote.origin.url"])) ?? "";
+  return isRemoteAddress(address) ? withoutCredentials(address) : "";
+}

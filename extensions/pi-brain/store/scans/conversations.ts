@@ -1,0 +1,32 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { readBytes, realPath, resolvePath } from "../disk/files.ts";
+
+export interface SavedConversation {
+  file: string;
+  size: number;
+  /** Changes whenever the file does. */
+  stamp: string;
+}
+
+/** Where pi saves conversations, going by its environment and its settings. */
+export function conversationFolders(cwd: string, env: NodeJS.ProcessEnv): string[] {
+  const agent = resolvePath(homedir(), env.PI_CODING_AGENT_DIR || "~/.pi/agent");
+  const settings: { sessionDir?: string } = JSON.parse(readBytes(join(agent, "settings.json"))?.toString().trim() || "{}");
+  const chosen = env.PI_CODING_AGENT_SESSION_DIR || settings.sessionDir;
+  return [join(agent, "sessions"), ...(chosen ? [resolvePath(cwd, chosen)] : [])];
+}
+
+/** The session files in and under some folders, the last changed first. */
+export function listConversations(folders: readonly string[]): SavedConversation[] {
+  const files = folders
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(realPath(folder), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile() && entry.name.endsWith(".jsonl"))
+    .map((entry) => join(entry.parentPath, entry.name));
+  return [...new Set(files)]
+    .map((file) => ({ file, stats: statSync(file) }))
+    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
+    .map(({ file, stats }) => ({ file, size: stats.size, stamp: `${stats.size}@${Math.round(stats.mtimeMs)}` }));
+}

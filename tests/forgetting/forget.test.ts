@@ -1,0 +1,62 @@
+import { readdirSync } from "node:fs";
+import { relative } from "node:path";
+import { expect, it } from "vitest";
+import { Folder, makeHome, page } from "../support/home.ts";
+
+const LETTER = "Zanzibar Traders will pay four million for the kiln.";
+
+/** The files of a home that hold a word, git-ignored ones included. */
+function holding(home, word) {
+  return readdirSync(home.root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(home.root, `${parentPath}/${name}`))
+    .filter((path) => !path.startsWith(".git/") && home.read(path).toLowerCase().includes(word));
+}
+
+it("blanks the models' outputs that quote a source, and keeps their costs and the rest", async () => {
+  const run = (text) => `${JSON.stringify({ run: "pm", text, usage: { cost: 2 } })}\n`;
+  const task = (output) => JSON.stringify({ operation: "agent", description: "Look around", output }, undefined, 2);
+  const home = await makeHome({
+    "sources/letter.md": LETTER,
+    ".brain/local/runs/2031-04-09.jsonl": run(`It says:\n"${LETTER}"`) + run("Glaze is fine."),
+    ".brain/local/detached.txt": "Done: sources/letter.md is about Zanzibar.\nDone: glaze.\n",
+    "wiki/_state/tasks/completed/a.json": task("ZANZIBAR traders will\npay four million, I read."),
+    "wiki/_state/tasks/completed/b.json": task("The kiln is hot."),
+  });
+  expect(home.cli("forget", "sources/letter.md", "--yes").code).toBe(0);
+  expect(holding(home, "zanzibar")).toEqual([]);
+  expect(home.read(".brain/local/runs/2031-04-09.jsonl")).toBe(run("[forgotten]") + run("Glaze is fine."));
+  expect(["a", "b"].map((id) => home.read(`wiki/_state/tasks/completed/${id}.json`))).toEqual([
+    task("[forgotten]"),
+    task("The kiln is hot."),
+  ]);
+});
+
+it("removes a page from the workspace's trash", async () => {
+  const home = await makeHome({ ".brain/local/trash/0a1b/wiki/org/notes/deal.md": page("Deal", LETTER) });
+  expect(home.cli("forget", "wiki/org/notes/deal.md", "--yes").code).toBe(0);
+  expect(holding(home, "zanzibar")).toEqual([]);
+});
+
+it("keeps the other snapshots of an ingest waiting in the inbox", async () => {
+  const home = await makeHome();
+  home.cli("ingest", new Folder().write({ "zanzibar.md": LETTER, "glaze.md": "Ash glaze." }).root);
+  const [path] = holding(home, "four million").filter((file) => file.startsWith("sources/"));
+  expect(home.cli("forget", path, "--yes").code).toBe(0);
+  expect(home.json("tend").items).toMatchObject([{ summary: expect.stringContaining("glaze") }]);
+  expect(holding(home, "zanzibar")).toEqual([]);
+});
+
+it("spares what only starts the same", async () => {
+  const log =
+    "# Log\n\n- 2031-04-09: capture: Fix\n- 2031-04-09: capture: Fix the kiln\n- 2031-04-09: ingest: sources/a.md.txt\n";
+  const home = await makeHome({
+    "log/log.md": log,
+    "sources/a.md": "A.",
+    "wiki/_state/inbox.md":
+      "### fix (2031-04-09)\n- **summary:** Fix\n### read (2031-04-09)\n- **summary:** Read sources/a.md.txt\n",
+  });
+  for (const target of ["fix", "sources/a.md"]) home.cli("forget", target, "--yes");
+  expect(home.read("log/log.md")).toContain(log.replace(/.*Fix\n/, ""));
+  expect(home.json("tend").items).toMatchObject([{ id: "read" }]);
+});
