@@ -7,14 +7,14 @@ import { globMatcher, type PathMatcher } from "./globs.ts";
 import { addedMatch, matches } from "./patterns.ts";
 
 /** A folder in which rules apply: the home, a scope's repository, or both. */
-export interface Territory {
+export interface ScopedFolder {
   isHome: boolean;
   /** Whether a scope's own rules apply here. */
   hasScope(scope: string): boolean;
 }
 
-/** A file, by its path from the root of a territory. */
-export interface Site extends Territory {
+/** A file, by its path from the root of a folder. */
+export interface ScopedFile extends ScopedFolder {
   path: string;
 }
 
@@ -65,13 +65,13 @@ export function codePathOf(entry: string): string {
   return entry.replace(/ \(.*|:\d[\d-]*$|#.*/, "");
 }
 
-export function appliesIn({ scope }: Rule, territory: Territory): boolean {
-  return isShared(scope) || territory.hasScope(scope);
+export function appliesIn({ scope }: Rule, folder: ScopedFolder): boolean {
+  return isShared(scope) || folder.hasScope(scope);
 }
 
-/** The constraints that code enforces in a territory. */
-export function enforcedIn(rules: readonly Rule[], territory: Territory): Rule[] {
-  return rules.filter((rule) => rule.binds && rule.must && appliesIn(rule, territory));
+/** The constraints that code enforces in a folder. */
+export function enforcedIn(rules: readonly Rule[], folder: ScopedFolder): Rule[] {
+  return rules.filter((rule) => rule.binds && rule.must && appliesIn(rule, folder));
 }
 
 /** The active constraints that a scope's pages must respect. */
@@ -83,23 +83,23 @@ export function isProse({ globs, commands }: Rule): boolean {
   return globs.length === 0 && commands.length === 0;
 }
 
-export function isAuthorized(rules: readonly Rule[], site: Site, approvals: Approvals): boolean {
-  return rules.some((rule) => isInForce(rule.page, approvals) && appliesIn(rule, site) && rule.authorizes(site.path));
+export function isAuthorized(rules: readonly Rule[], scoped: ScopedFile, approvals: Approvals): boolean {
+  return rules.some((rule) => isInForce(rule.page, approvals) && appliesIn(rule, scoped) && rule.authorizes(scoped.path));
 }
 
 /** The constraints under which a file changes only with a commitment or the person's yes. The wiki and the log have their own gate. */
-export function guardsOf(rules: readonly Rule[], site: Site): Rule[] {
-  if (site.isHome && /^(?:wiki|log)\//.test(site.path)) return [];
-  return enforcedIn(rules, site).filter((rule) => rule.forbid.length === 0 && rule.constrains(site.path));
+export function guardsOf(rules: readonly Rule[], scoped: ScopedFile): Rule[] {
+  if (scoped.isHome && /^(?:wiki|log)\//.test(scoped.path)) return [];
+  return enforcedIn(rules, scoped).filter((rule) => rule.forbid.length === 0 && rule.constrains(scoped.path));
 }
 
 /** A constraint may quote what it forbids, and so may what the home keeps or generates about it. */
 const MAY_QUOTE = /^(?:(?:wiki\/(?:_state|.*\/constraints)|sources|log)\/|wiki\/(?:index|[^/]+\/(?:state|roadmap|options))\.md$)/;
 
 /** The constraints that forbid some text in a file. */
-export function bansOf(rules: readonly Rule[], site: Site): Rule[] {
-  if (site.isHome && MAY_QUOTE.test(site.path)) return [];
-  return enforcedIn(rules, site).filter((rule) => rule.forbid.length > 0 && rule.constrains(site.path));
+export function bansOf(rules: readonly Rule[], scoped: ScopedFile): Rule[] {
+  if (scoped.isHome && MAY_QUOTE.test(scoped.path)) return [];
+  return enforcedIn(rules, scoped).filter((rule) => rule.forbid.length > 0 && rule.constrains(scoped.path));
 }
 
 export interface Breach {
@@ -120,8 +120,8 @@ export function breachesOf(bans: readonly Rule[], before: string, after: string)
   );
 }
 
-export function commandGuards(rules: readonly Rule[], territories: readonly Territory[], command: string): Rule[] {
-  const enforced = new Set(territories.flatMap((territory) => enforcedIn(rules, territory)));
+export function commandGuards(rules: readonly Rule[], folders: readonly ScopedFolder[], command: string): Rule[] {
+  const enforced = new Set(folders.flatMap((folder) => enforcedIn(rules, folder)));
   return [...enforced].filter((rule) => rule.commands.some((pattern) => matches(pattern, command)));
 }
 

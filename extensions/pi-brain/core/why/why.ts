@@ -3,9 +3,9 @@ import type { Resolver } from "../links/resolve.ts";
 import type { Entry } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
 import { placeOf } from "../pages/paths.ts";
-import { appliesIn, isMust, type Rule, type Site } from "../rules/rules.ts";
+import { appliesIn, isMust, type Rule, type ScopedFile } from "../rules/rules.ts";
 
-export interface Governor {
+export interface GoverningPage {
   page: Entry;
   /** How the page comes to govern the path. */
   through: "globs" | "authorizes" | "implemented_in" | `successor of ${string}`;
@@ -19,10 +19,14 @@ export interface Lookup {
 }
 
 /** The constraints, commitments and records that govern a file, constraints first. A superseded page leads to its successor. */
-export function governorsOf(rules: readonly Rule[], sites: readonly Site[], lookup: () => Lookup): Governor[] {
-  const found = new Map<string, Governor>();
+export function pagesGoverning(
+  rules: readonly Rule[],
+  scopedFiles: readonly ScopedFile[],
+  lookup: () => Lookup,
+): GoverningPage[] {
+  const found = new Map<string, GoverningPage>();
   for (const rule of rules) {
-    const through = sites.map((site) => reach(rule, site)).find(Boolean);
+    const through = scopedFiles.map((scoped) => reach(rule, scoped)).find(Boolean);
     if (!through || placeOf(rule.page.path).suggestion) continue;
     const page = rule.page.status === "superseded" ? latest(rule.page, lookup()) : rule.page;
     const standing = classOf(page.status);
@@ -33,11 +37,11 @@ export function governorsOf(rules: readonly Rule[], sites: readonly Site[], look
   return [...found.values()].sort((a, b) => Number(b.page.kind === "constraint") - Number(a.page.kind === "constraint"));
 }
 
-function reach(rule: Rule, site: Site): Governor["through"] | undefined {
-  if (!appliesIn(rule, site)) return undefined;
-  if (rule.constrains(site.path)) return "globs";
-  if (rule.authorizes(site.path)) return "authorizes";
-  return rule.implements(site.path) ? "implemented_in" : undefined;
+function reach(rule: Rule, scoped: ScopedFile): GoverningPage["through"] | undefined {
+  if (!appliesIn(rule, scoped)) return undefined;
+  if (rule.constrains(scoped.path)) return "globs";
+  if (rule.authorizes(scoped.path)) return "authorizes";
+  return rule.implements(scoped.path) ? "implemented_in" : undefined;
 }
 
 function latest(first: Entry, { resolve, entry, successors }: Lookup): Entry {
@@ -56,15 +60,15 @@ function latest(first: Entry, { resolve, entry, successors }: Lookup): Entry {
 }
 
 /** Whether the agent must have seen this page before it changes the file. */
-export function isBinding({ page }: Governor, approvals: Approvals): boolean {
+export function isBinding({ page }: GoverningPage, approvals: Approvals): boolean {
   return classOf(page.status) !== "past" && (page.kind === "constraint" || !sealFault(page, approvals));
 }
 
 /** A `should` or a `may`, which informs and never stops anything. */
-export function isAdvice({ page }: Governor): boolean {
+export function isAdvice({ page }: GoverningPage): boolean {
   return page.kind === "constraint" && !isMust(page);
 }
 
-export function formatGovernor({ page, through }: Governor, approvals: Approvals): string {
+export function formatGoverningPage({ page, through }: GoverningPage, approvals: Approvals): string {
   return `- ${formatPageLine(page, approvals)}${through.startsWith("successor") ? ` (${through})` : ""}${page.gist && `: ${page.gist}`}`;
 }

@@ -12,7 +12,7 @@ import { pathWithin, realPath } from "../../store/disk/files.ts";
 import { repositoryRoot } from "../../store/git/run.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { findRepositories, projectsOf, requireKnownScope, sitesOf } from "../../store/repositories/links.ts";
+import { findRepositories, projectsOf, requireKnownScope, scopedFilesOf } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome } from "../sync/sync.ts";
 import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
@@ -57,7 +57,7 @@ export async function checkChanges(context: Context, home: Home, top: string, in
   const inHome = (path: string): string | undefined =>
     pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
   const bansAt = (path: string): Rule[] => [
-    ...new Set(sitesOf(repositories, join(top, path)).flatMap((site) => bansOf(rules, site))),
+    ...new Set(scopedFilesOf(repositories, join(top, path)).flatMap((scoped) => bansOf(rules, scoped))),
   ];
   const needsText = (path: string): boolean =>
     [CONFIG, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansAt(path).length > 0;
@@ -84,7 +84,9 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     const file = join(top, path);
     const guards = grants.has(file)
       ? []
-      : sitesOf(repositories, file).flatMap((site) => (isAuthorized(authorities, site, approvals) ? [] : guardsOf(rules, site)));
+      : scopedFilesOf(repositories, file).flatMap((scoped) =>
+          isAuthorized(authorities, scoped, approvals) ? [] : guardsOf(rules, scoped),
+        );
     return [
       ...breachesOf(bansAt(path), `${before}\n${theirs}`, after).map(({ line, message }) =>
         errorAt(path, line, `The change ${message}. Remove it.`),

@@ -13,8 +13,8 @@ export async function noteOnRead(context: Context, home: Home, seen: SeenPages, 
   seen.send([pathWithin(home.root, file) ?? ""]);
   const config = readConfig(home);
   if (!flag(config, "enrich_tool_results", true)) return "";
-  const sites = sitesInAnyCheckout(await findRepositories(home, context.cwd, context.env), file);
-  const unseen = await withCatalog(home, (catalog) => seen.unseenGovernors(catalog, sites, config.approvals));
+  const scopedFiles = sitesInAnyCheckout(await findRepositories(home, context.cwd, context.env), file);
+  const unseen = await withCatalog(home, (catalog) => seen.unseenGovernors(catalog, scopedFiles, config.approvals));
   return seen.present(
     unseen.filter(({ page }) => !seen.wasSent(page.path)),
     config.approvals,

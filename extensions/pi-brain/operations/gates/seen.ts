@@ -1,9 +1,9 @@
 import type { Approvals } from "../../core/approval/standing.ts";
-import type { Site } from "../../core/rules/rules.ts";
+import type { ScopedFile } from "../../core/rules/rules.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
-import { formatGovernor, type Governor, isBinding } from "../../core/why/why.ts";
+import { formatGoverningPage, type GoverningPage, isBinding } from "../../core/why/why.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
-import { findGovernors } from "../why/why.ts";
+import { findGoverningPages } from "../why/why.ts";
 
 const MAX_SHOWN = 6;
 
@@ -33,17 +33,17 @@ export class SeenPages {
   }
 
   /** The pages that govern a file and that the model has not read. The wiki's pages have their own gate. */
-  unseenGovernors(catalog: Catalog, sites: readonly Site[], approvals: Approvals): Governor[] {
-    const outsideWiki = sites.filter(({ isHome, path }) => !(isHome && path.startsWith("wiki/")));
-    return findGovernors(catalog, outsideWiki).filter(
-      (governor) => isBinding(governor, approvals) && !this.#seen.has(governor.page.path),
+  unseenGovernors(catalog: Catalog, scopedFiles: readonly ScopedFile[], approvals: Approvals): GoverningPage[] {
+    const outsideWiki = scopedFiles.filter(({ isHome, path }) => !(isHome && path.startsWith("wiki/")));
+    return findGoverningPages(catalog, outsideWiki).filter(
+      (found) => isBinding(found, approvals) && !this.#seen.has(found.page.path),
     );
   }
 
   /** The pages in brief, which from now on count as sent. */
-  present(governors: readonly Governor[], approvals: Approvals): string {
-    this.send(governors.map(({ page }) => page.path));
-    const lines = governors.map((governor) => formatGovernor(governor, approvals));
+  present(governing: readonly GoverningPage[], approvals: Approvals): string {
+    this.send(governing.map(({ page }) => page.path));
+    const lines = governing.map((found) => formatGoverningPage(found, approvals));
     return lines.length === 0 ? "" : joinLines("This file is governed by:", firstLines(lines, MAX_SHOWN, "brain_why lists all"));
   }
 }

@@ -11,7 +11,7 @@ import { rulesOf } from "../../store/catalog/rules.ts";
 import { pathWithin, readText, realPath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { sitesOf } from "../../store/repositories/links.ts";
+import { scopedFilesOf } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { replaceFiles } from "../../store/write/code.ts";
 import { type Context, requirePerson } from "../context.ts";
@@ -55,7 +55,7 @@ export async function writeCode(
     return {
       ...edit,
       file,
-      sites: [...new Set([file, join(folder, edit.path)])].flatMap((spelling) => sitesOf(repositories, spelling)),
+      scopedFiles: [...new Set([file, join(folder, edit.path)])].flatMap((spelling) => scopedFilesOf(repositories, spelling)),
     };
   });
   const refuseStale = (): void => {
@@ -64,15 +64,15 @@ export async function writeCode(
   };
   refuseStale();
 
-  const breaches = files.flatMap(({ path, sites, before = "", after }) =>
-    breachesOf([...new Set(sites.flatMap((site) => bansOf(rules, site)))], before, after).map(
+  const breaches = files.flatMap(({ path, scopedFiles, before = "", after }) =>
+    breachesOf([...new Set(scopedFiles.flatMap((scoped) => bansOf(rules, scoped)))], before, after).map(
       ({ line, message }) => `${path}:${line}: the change ${message}.`,
     ),
   );
   if (breaches.length > 0)
     throw new BrainError(joinLines(breaches, "Nothing was changed. Revise the intent or the constraint, so that they agree."));
-  const guards = files.flatMap(({ path, sites }) =>
-    [...new Set(sites.flatMap((site) => (isAuthorized(rules, site, approvals) ? [] : guardsOf(rules, site))))].map(
+  const guards = files.flatMap(({ path, scopedFiles }) =>
+    [...new Set(scopedFiles.flatMap((scoped) => (isAuthorized(rules, scoped, approvals) ? [] : guardsOf(rules, scoped))))].map(
       (rule) => `${path} is under the constraint ${nameRule(rule)}, and no commitment covers it. Your yes allows this change.`,
     ),
   );

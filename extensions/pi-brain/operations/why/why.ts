@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { briefly, type Entry } from "../../core/pages/entry.ts";
 import { toPosix } from "../../core/pages/paths.ts";
-import type { Site } from "../../core/rules/rules.ts";
+import type { ScopedFile } from "../../core/rules/rules.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import { formatGovernor, type Governor, governorsOf } from "../../core/why/why.ts";
+import { formatGoverningPage, type GoverningPage, pagesGoverning } from "../../core/why/why.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -16,8 +16,8 @@ import { type Context, type Outcome, requireHome } from "../context.ts";
 
 const successors = (catalog: Catalog): Entry[] => catalog.entries(`type = 'page' AND json LIKE '%"kind":"supersedes"%'`);
 
-export function findGovernors(catalog: Catalog, sites: readonly Site[]): Governor[] {
-  return governorsOf(rulesOf(catalog), sites, () => ({
+export function findGoverningPages(catalog: Catalog, scopedFiles: readonly ScopedFile[]): GoverningPage[] {
+  return pagesGoverning(rulesOf(catalog), scopedFiles, () => ({
     resolve: resolverOf(catalog),
     entry: (path) => catalog.entry(path),
     successors: () => catalog.remember(successors),
@@ -25,27 +25,30 @@ export function findGovernors(catalog: Catalog, sites: readonly Site[]): Governo
 }
 
 /** From the home, a path that is not there is asked of every repository, also of those that are not on this machine. */
-function sitesFor(repositories: Repositories, cwd: string, typed: string): Site[] {
+function filesMeantBy(repositories: Repositories, cwd: string, typed: string): ScopedFile[] {
   const file = realPath(resolvePath(cwd, typed));
-  const sites = sitesInAnyCheckout(repositories, file);
+  const scopedFiles = sitesInAnyCheckout(repositories, file);
   const isGuess =
-    sites.length === 1 && sites[0]?.isHome && !existsSync(file) && !existsSync(join(cwd, typed.split("/", 1)[0] ?? ""));
-  return isGuess ? sites.map(({ path }) => ({ path, isHome: false, hasScope: () => true })) : sites;
+    scopedFiles.length === 1 &&
+    scopedFiles[0]?.isHome &&
+    !existsSync(file) &&
+    !existsSync(join(cwd, typed.split("/", 1)[0] ?? ""));
+  return isGuess ? scopedFiles.map(({ path }) => ({ path, isHome: false, hasScope: () => true })) : scopedFiles;
 }
 
 export async function why(context: Context, input: { path: string }): Promise<Outcome<{ pages: object[] }>> {
   const home = requireHome(context);
   const path = toPosix(input.path).replace(/^@(?![\w-]+\/)|:\d+$/g, "");
-  const sites = sitesFor(await findRepositories(home, context.cwd, context.env), context.cwd, path);
-  const governors = await withCatalog(home, (catalog) => findGovernors(catalog, sites));
-  const data = { pages: governors.map(({ page, through }) => ({ ...briefly(page), through, seal: page.seal })) };
-  if (sites.length === 0)
+  const scopedFiles = filesMeantBy(await findRepositories(home, context.cwd, context.env), context.cwd, path);
+  const governing = await withCatalog(home, (catalog) => findGoverningPages(catalog, scopedFiles));
+  const data = { pages: governing.map(({ page, through }) => ({ ...briefly(page), through, seal: page.seal })) };
+  if (scopedFiles.length === 0)
     return { text: `${path} is in no repository that this home knows. Add one with \`pi-brain link <scope> <dir>\`.`, data };
-  if (governors.length === 0) return { text: `No page governs ${path}.`, data };
+  if (governing.length === 0) return { text: `No page governs ${path}.`, data };
   const { approvals } = readConfig(home);
-  const lines = governors.map((governor) => formatGovernor(governor, approvals));
+  const lines = governing.map((found) => formatGoverningPage(found, approvals));
   return {
-    text: joinLines(`${path} is governed by ${count(governors.length, "page")}:`, firstLines(lines, 30, "--json lists all")),
+    text: joinLines(`${path} is governed by ${count(governing.length, "page")}:`, firstLines(lines, 30, "--json lists all")),
     data,
   };
 }

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { freePath } from "../../core/edits.ts";
-import type { Site } from "../../core/rules/rules.ts";
+import type { ScopedFile } from "../../core/rules/rules.ts";
 import { REPO, type ViewNode } from "../../core/workspace/model.ts";
 import { isPrivate, plainNode } from "../../core/workspace/nodes.ts";
 import { GitError } from "../../store/git/run.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositoryRoot, listRepository, readRepositoryIndex } from "../../store/repositories/code-index.ts";
-import { findRepositories, sitesOf } from "../../store/repositories/links.ts";
+import { findRepositories, scopedFilesOf } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
 
 const MIN_REST_MS = 500;
@@ -21,7 +21,7 @@ export interface Checkout {
   paths: ReadonlySet<string>;
   nodes: ViewNode[];
   revision: string;
-  sitesOf(path: string): Site[];
+  scopedFilesOf(path: string): ScopedFile[];
 }
 
 /** The repository that the person stands in, and each one that the home knows on this machine. */
@@ -74,8 +74,8 @@ export class Checkouts {
       for (const [folder, name] of folders) {
         const id = freePath(REPO + name, (taken) => checkouts.some((other) => other.id === taken), "");
         const files = await this.#filesOf(id, folder, earlier);
-        const sites = (path: string): Site[] => (repositories ? sitesOf(repositories, join(folder, path)) : []);
-        if (files) checkouts.push({ ...files, id, folder, sitesOf: sites });
+        const scopedFiles = (path: string): ScopedFile[] => (repositories ? scopedFilesOf(repositories, join(folder, path)) : []);
+        if (files) checkouts.push({ ...files, id, folder, scopedFilesOf: scopedFiles });
       }
       return checkouts;
     } finally {
@@ -83,7 +83,7 @@ export class Checkouts {
     }
   }
 
-  async #filesOf(id: string, folder: string, earlier: readonly Checkout[]): Promise<Omit<Checkout, "sitesOf"> | undefined> {
+  async #filesOf(id: string, folder: string, earlier: readonly Checkout[]): Promise<Omit<Checkout, "scopedFilesOf"> | undefined> {
     const listed = await listRepository(folder).catch((error: unknown) => {
       if (error instanceof GitError || !existsSync(folder)) return undefined;
       throw error;

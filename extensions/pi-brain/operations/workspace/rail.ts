@@ -12,7 +12,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { search } from "../../store/catalog/search.ts";
 import { readBytes } from "../../store/disk/files.ts";
-import { findGovernors } from "../why/why.ts";
+import { findGoverningPages } from "../why/why.ts";
 import type { Checkout } from "./checkouts.ts";
 import { type Survey, surveyOf, type Workspace } from "./workspace.ts";
 
@@ -87,10 +87,10 @@ function aroundPage(catalog: Catalog, survey: Survey, path: string, checkouts: r
 }
 
 function aroundCode(catalog: Catalog, survey: Survey, path: string, checkout: Checkout): Record<string, Reference[]> {
-  const governors = findGovernors(catalog, checkout.sitesOf(path)).map(({ page }) => page.path);
+  const governing = findGoverningPages(catalog, checkout.scopedFilesOf(path)).map(({ page }) => page.path);
   return {
-    "Governed by": governors.flatMap((page) => refer(survey, page)),
-    Mentions: mentionsOf(catalog, survey, path, governors),
+    "Governed by": governing.flatMap((page) => refer(survey, page)),
+    Mentions: mentionsOf(catalog, survey, path, governing),
   };
 }
 
@@ -99,7 +99,7 @@ function governedCode(catalog: Catalog, path: string, checkouts: readonly Checko
   if (!rule) return [];
   const governs = (file: string): boolean => rule.constrains(file) || rule.authorizes(file) || rule.implements(file);
   return checkouts
-    .filter(({ sitesOf }) => sitesOf("").some((site) => site.path === "" && appliesIn(rule, site)))
+    .filter(({ scopedFilesOf }) => scopedFilesOf("").some((scoped) => scoped.path === "" && appliesIn(rule, scoped)))
     .flatMap(({ id, paths }) => [...paths].filter(governs).map((file) => ({ id: `${id}/${file}`, title: file })));
 }
 

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { isScopeName, isShared, POINTER } from "../../core/pages/paths.ts";
-import type { Site, Territory } from "../../core/rules/rules.ts";
+import type { ScopedFile, ScopedFolder } from "../../core/rules/rules.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { withCatalog } from "../catalog/open.ts";
@@ -21,8 +21,8 @@ export function linkRepository(scope: string, folder: string): Amendment {
   return checkouts.update((known) => ({ ...known, [scope]: folder }));
 }
 
-/** A territory and where it is on this machine. */
-export interface Root extends Territory {
+/** A folder and where it is on this machine. */
+export interface Root extends ScopedFolder {
   folder: string;
 }
 
@@ -90,16 +90,16 @@ export async function findRepositories(home: Home, cwd: string, env: NodeJS.Proc
 }
 
 /** A file's path in each root that holds it. A converted home holds its repository, so there can be two. */
-export function sitesOf({ roots }: Pick<Repositories, "roots">, file: string): (Site & Root)[] {
+export function scopedFilesOf({ roots }: Pick<Repositories, "roots">, file: string): (ScopedFile & Root)[] {
   return roots.flatMap((root) => {
     const path = pathWithin(root.folder, file);
     return path === undefined ? [] : [{ ...root, path }];
   });
 }
 
-/** Like `sitesOf`, also for a file in another worktree of one of the roots. */
-export function sitesInAnyCheckout(repositories: Pick<Repositories, "roots">, file: string): (Site & Root)[] {
-  return [...new Set([file, inMainCheckout(file)])].flatMap((twin) => sitesOf(repositories, twin));
+/** Like `scopedFilesOf`, also for a file in another worktree of one of the roots. */
+export function sitesInAnyCheckout(repositories: Pick<Repositories, "roots">, file: string): (ScopedFile & Root)[] {
+  return [...new Set([file, inMainCheckout(file)])].flatMap((twin) => scopedFilesOf(repositories, twin));
 }
 
 interface ProjectPage {
