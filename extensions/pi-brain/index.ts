@@ -1,7 +1,8 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { registerWork } from "./pi/autonomy/register.ts";
+import { registerAutonomy } from "./pi/autonomy/register.ts";
 import { registerGates } from "./pi/gates/register.ts";
 import { registerLifecycle } from "./pi/home/lifecycle.ts";
+import { registerModels } from "./pi/models/register.ts";
 import { registerRepositories } from "./pi/repositories/register.ts";
 import { registerCommands } from "./pi/session/commands.ts";
 import { Session } from "./pi/session/session.ts";
@@ -16,7 +17,8 @@ export default function piBrain(pi: ExtensionAPI): void {
   registerLifecycle(session);
   registerRepositories(session);
   registerThinking(session);
-  registerWork(session);
+  registerModels(session);
+  registerAutonomy(session);
   registerView(session);
   registerGates(session);
 }

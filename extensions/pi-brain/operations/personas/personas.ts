@@ -11,7 +11,7 @@ import { PACKAGE_ROOT } from "../../store/home/resources.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { workPrompt } from "../models/grounding.ts";
 import type { Runner } from "../models/runner.ts";
-import { backgroundTools, PERSONA_TOOLS } from "../models/tools.ts";
+import { BACKGROUND_TOOLS, PERSONA_TOOLS } from "../models/tools.ts";
 
 const PERSONA_FILE = /^(?!\.|readme\.).+\.md$/i;
 
@@ -59,7 +59,7 @@ export async function consult(
   onStep: (step: string) => void,
 ): Promise<Opinion> {
   const { tools: wanted = PERSONA_TOOLS, model, voice } = readPersona(home, name);
-  const allowed = backgroundTools();
+  const allowed = BACKGROUND_TOOLS;
   const tools = wanted.filter((tool) => allowed.includes(tool));
   const refused = wanted.filter((tool) => !allowed.includes(tool));
   const system = `You are ${name}.\n\n${voice}\n\n${workPrompt(home, "persona")}`;

@@ -16,7 +16,7 @@ import { newItem } from "../inbox/items.ts";
 import { groundingFor, workPrompt } from "../models/grounding.ts";
 import type { Run, Runner } from "../models/runner.ts";
 import { stoppedBy } from "../models/stopping.ts";
-import { backgroundTools } from "../models/tools.ts";
+import { BACKGROUND_TOOLS } from "../models/tools.ts";
 import { sync } from "../sync/sync.ts";
 import { reasonToAsk } from "./queue.ts";
 import { addToReport } from "./report.ts";
@@ -36,7 +36,7 @@ export async function runAssignment(
 ): Promise<Reply> {
   const system = `${workPrompt(home, "background")}\n\n${workPrompt(home, operation)}`;
   const prompt = `${await groundingFor(context, home, scope, description)}\n\nTask: ${description}`;
-  return runner.run({ ...run, system, prompt, tools: backgroundTools() });
+  return runner.run({ ...run, system, prompt, tools: BACKGROUND_TOOLS });
 }
 
 /** Files a task as completed or failed, and tells whoever should know. */

@@ -9,7 +9,6 @@ import { pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { readResource } from "../../store/home/resources.ts";
-import { runAttached } from "../session/attached.ts";
 import type { Session } from "../session/session.ts";
 import { isBrainstorming } from "../session/storm-state.ts";
 
@@ -75,7 +74,7 @@ export class AutonomousMode {
     const start = async (): Promise<void> => {
       const [baseline, { refine }] = await Promise.all([this.#baseline, refinement()]);
       if (!baseline || !this.#session.isOpen || !ctx.isIdle() || ctx.hasPendingMessages() || isBrainstorming(ctx)) return;
-      await runAttached(this.#session, ctx, "refinement", (context) => refine(context, baseline, this.#edited), stop.signal);
+      await this.#session.runAttached(ctx, "refinement", (context) => refine(context, baseline, this.#edited), stop.signal);
     };
     const seconds = amount(readConfig(this.#home), "autonomy_idle_seconds", DEFAULT_IDLE_SECONDS);
     this.#refining = stop;

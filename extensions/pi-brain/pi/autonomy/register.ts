@@ -6,26 +6,8 @@ import type { Session } from "../session/session.ts";
 import { isBrainstorming } from "../session/storm-state.ts";
 import type { AutonomousMode } from "./autonomous-mode.ts";
 
-export function registerWork(session: Session): void {
-  const { pi } = session;
-  pi.on("session_shutdown", () => session.stopWork());
-  if (session.agent !== "background") {
-    registerAutonomy(session);
-    return;
-  }
-
-  pi.on("session_start", async (_event, ctx) => {
-    if (process.env.PI_BRAIN_BACKGROUND === "lend") (await late(() => import("../models/lend.ts"))).lendModel(session, ctx);
-  });
-  // Unlike a child session, a whole pi that does background work has other extensions' tools too.
-  pi.on("tool_call", async ({ toolName }) => {
-    const { backgroundTools } = await late(() => import("../../operations/models/tools.ts"));
-    if (backgroundTools().includes(toolName)) return undefined;
-    return { block: true, reason: `Background work cannot use ${toolName}. Read, then use brain_capture or brain_draft.` };
-  });
-}
-
-function registerAutonomy(session: Session): void {
+export function registerAutonomy(session: Session): void {
+  if (session.agent === "background") return;
   const { pi } = session;
   let mode: AutonomousMode | undefined;
 

@@ -1,9 +1,8 @@
 import { writeSync } from "node:fs";
-import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import { hasCode } from "../../core/errors.ts";
 import { count, printable } from "../../core/text.ts";
-import type { Session } from "./session.ts";
 
 export const OUTPUT_ENTRY = "brain-output";
 const COLLAPSED_LINES = 4;
@@ -15,7 +14,7 @@ export interface Output {
 }
 
 /** Shows a command's result to the person, in whatever mode pi runs. It costs the model no tokens. */
-export function show({ pi }: Session, ctx: ExtensionContext, text: string, level: Output["level"] = "info"): void {
+export function show({ pi }: { pi: ExtensionAPI }, ctx: ExtensionContext, text: string, level: Output["level"] = "info"): void {
   if (ctx.mode === "tui") pi.appendEntry<Output>(OUTPUT_ENTRY, { text, level });
   else if (ctx.mode === "rpc") ctx.ui.notify(text, level);
   else if (ctx.mode === "json") pi.sendMessage({ customType: OUTPUT_ENTRY, content: text, display: true });

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { Actor } from "../../core/actor.ts";
-import { BrainError } from "../../core/errors.ts";
+import { BrainError, messageOf } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import type { Context, Person } from "../../operations/context.ts";
+import type { Context, Model, Outcome, Person } from "../../operations/context.ts";
 import { findHome, type Home } from "../../store/home/home.ts";
 import { show } from "./output.ts";
 
@@ -24,6 +24,8 @@ export class Session {
   isOpen = true;
   /** Whether anything has loaded the catalog, which then has to be closed. */
   usesCatalog = false;
+  /** Opens pi's models for a command. A child session has none to offer, so it cannot start more work. */
+  openModel: ((ctx: ExtensionContext) => Promise<Model>) | undefined;
   readonly #listeners: ChangeListener[] = [];
   readonly #closing = new AbortController();
   readonly #unfinished = new Set<Promise<void>>();
@@ -65,14 +67,36 @@ export class Session {
       signal: AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]),
       progress: (text) => this.isOpen && progress?.(text),
       announce: (text) => this.isOpen && show(this, ctx, text),
-      openModel: async () => (await late(() => import("../models/model.ts"))).openModel(this, ctx),
+      openModel: this.openModel?.bind(undefined, ctx),
       conversationFolders: () => [join(getAgentDir(), "sessions"), ctx.sessionManager.getSessionDir()].filter(Boolean),
       isTyped: true,
       holdsInput: ctx.mode === "tui",
-      inBackground: ctx.hasUI
-        ? async (name, work) => (await late(() => import("./attached.ts"))).runAttached(this, ctx, name, work)
-        : undefined,
+      inBackground: ctx.hasUI ? (name, work) => this.runAttached(ctx, name, work) : undefined,
     };
+  }
+
+  /** Does work while the person goes on with theirs: its progress is in the status line, and it ends with pi. */
+  async runAttached(
+    ctx: ExtensionContext,
+    name: string,
+    work: (context: Context) => Promise<Outcome>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    if (!this.isOpen) return;
+    const key = `brain-${name}`;
+    let showsProgress = false;
+    const progress = (text: string): void => {
+      showsProgress = true;
+      ctx.ui.setStatus(key, text);
+    };
+    const { text, exitCode } = await this.context(ctx, "person", { progress, signal })
+      .then(work)
+      .catch((error): Outcome => ({ text: messageOf(error), data: {}, exitCode: 2 }));
+    if (!this.isOpen) return;
+    if (text) show(this, ctx, text, exitCode ? "warning" : "info");
+    if (!showsProgress) return;
+    ctx.ui.setStatus(key, undefined);
+    this.changed(ctx);
   }
 
   /** Makes `stopWork` wait until the returned function is called. */

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { OVERRIDES } from "../../core/pages/paths.ts";
 import type { Home } from "./home.ts";
 
-export const PACKAGE_ROOT = fileURLToPath(new URL("../../../", import.meta.url));
+export const PACKAGE_ROOT = fileURLToPath(new URL("../../../../", import.meta.url));
 export const CLI_PATH = join(PACKAGE_ROOT, "tools", "pi-brain.mjs");
 
 /** Where a prompt, skill, theme, template or persona is: the home's override, else the package's own. */
