@@ -48,6 +48,16 @@ export function lineFinder(text: string): (offset: number) => number {
   };
 }
 
+/** Text without the byte order mark that Windows programs put before it. */
+export function withoutBom(text: string): string {
+  return text.startsWith("\uFEFF") ? text.slice(1) : text;
+}
+
+/** A file's text for reading, the same on whichever system it was saved: no BOM, and no CRLF. */
+export function plainText(text: string): string {
+  return withoutBom(text).replaceAll("\r\n", "\n");
+}
+
 /** Gives new text the line ends of the file that it joins. */
 export function withLineEndsOf(file: string, addition: string): string {
   return file[file.indexOf("\n") - 1] === "\r" ? addition.replace(/\r?\n/g, "\r\n") : addition;

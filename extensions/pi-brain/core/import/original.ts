@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { titleOf } from "../catalog/describe.ts";
 import { ParseError, tryParse } from "../errors.ts";
 import { type Page, parsePage, setFields } from "../pages/frontmatter.ts";
-import { splitLines, withLineEndsOf } from "../text.ts";
+import { splitLines, withLineEndsOf, withoutBom } from "../text.ts";
 import { fieldOf, textOf } from "../yaml/values.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 
@@ -22,7 +22,7 @@ const KEY_AND_VALUE = /^([\p{L}\w][\p{L}\w -]{0,60}:[ \t]+|[ \t]{0,8}- )(\S.*)/u
 
 /** Other tools forgive headers that YAML does not, such as `title: Kiln: v2`. Nothing in them is dropped. */
 export function readOriginal(path: string, written: string): Original {
-  const clean = (written.includes("\n") ? written : written.replaceAll("\r", "\n")).replace(/^\uFEFF/, "");
+  const clean = withoutBom(written.includes("\n") ? written : written.replaceAll("\r", "\n"));
   let text = clean;
   for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
     const page = tryParse(() => parsePage(text));

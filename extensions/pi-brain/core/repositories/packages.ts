@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { clip, oneLine } from "../text.ts";
+import { clip, oneLine, withoutBom } from "../text.ts";
 import { isFields, textOf } from "../yaml/values.ts";
 
 export interface Package {
@@ -45,7 +45,7 @@ export function isManifest(path: string): boolean {
 export function readManifest(manifest: string, text: string, repository: string): { found: Package; entries: string[] } {
   const { dir, base } = posix.parse(manifest);
   const kind = MANIFESTS.find(({ file }) => file.test(base));
-  const { name, description = "", entries = [] } = kind?.read?.(text.replace(/^\uFEFF/, "")) ?? {};
+  const { name, description = "", entries = [] } = kind?.read?.(withoutBom(text)) ?? {};
   const found = {
     name: clip(oneLine(name || kind?.file.exec(base)?.[1] || posix.basename(dir) || repository), 100),
     ecosystem: kind?.ecosystem ?? "",

@@ -1,5 +1,5 @@
 import { RE2JS, RE2JSException } from "re2js";
-import { lineFinder } from "../text.ts";
+import { lineFinder, plainText } from "../text.ts";
 
 /** Users' regular expressions run on RE2, in linear time, so none can hang the agent. */
 function compile(pattern: string): RE2JS | RE2JSException {
@@ -43,7 +43,7 @@ export function addedMatch(pattern: string, before: string, after: string): numb
 }
 
 function matchingLines(pattern: string, file: string): { line: number; text: string }[] {
-  const text = file.replaceAll("\r\n", "\n").replace(/^\uFEFF/, "");
+  const text = plainText(file);
   if (!matches(pattern, text)) return [];
   const found: { line: number; text: string }[] = [];
   const lineAt = lineFinder(text);

@@ -1,12 +1,12 @@
 import { diffArrays } from "diff";
-import { withLineEndsOf } from "../text.ts";
+import { withLineEndsOf, withoutBom } from "../text.ts";
 
 /** Diffing is quadratic at worst. Past this, only the lines before the first change are matched. */
 const MAX_CHANGED_LINES = 3000;
 
 /** A file's text as a browser's text area holds it: no BOM, and every line end a line feed. */
 export function editableText(file: string): string {
-  return file.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  return withoutBom(file).replace(/\r\n?/g, "\n");
 }
 
 const linesOf = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];

@@ -3,17 +3,13 @@ import { noteSource, noteTags } from "../notes/note.ts";
 import type { Entry, Summary } from "../pages/entry.ts";
 import { classOf, findKind } from "../pages/kinds.ts";
 import { governedKind } from "../pages/paths.ts";
-import { isSecretFile } from "../secrets/files.ts";
+import { mayHoldSecrets } from "../secrets/files.ts";
 import { type Fields, fieldOf, isFields, listOf, textOf, wordOf } from "../yaml/values.ts";
 import { nameOf, type Provenance, type Standing, type ViewNode } from "./model.ts";
 
-/** Unlike `isSecretFile`, these hide whole folders, and every `.env` file, examples included. */
-const PRIVATE_NAMES =
-  /(?:^|\/)(?:\.git|\.brain|\.ssh|\.npmrc|\.netrc|\.env(?:rc|[._-][^/]*)?|[^/]*\.(?:env|pem|key|p12|pfx)|id_(?:rsa|ed25519|ecdsa))(?:\/|$)/i;
-
 /** Keys and credentials, git's own files, and what belongs to this checkout. None is listed, searched or served. */
 export function isPrivate(path: string): boolean {
-  return PRIVATE_NAMES.test(path) || isSecretFile(path);
+  return /(?:^|\/)\.(?:git|brain)(?:\/|$)/i.test(path) || mayHoldSecrets(path);
 }
 
 const isSuggestion = (path: string): boolean => path.includes("/ai-suggestions/");

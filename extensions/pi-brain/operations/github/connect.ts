@@ -5,7 +5,7 @@ import { accessFrom, configuredRepositories } from "../../core/github/settings.t
 import { CONFIG } from "../../core/pages/paths.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { type Prepared, unsuperseded } from "../../core/sources/snapshot.ts";
-import { count, joinLines } from "../../core/text.ts";
+import { count, joinLines, withoutBom } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { GitHub, GitHubError } from "../../store/github/client.ts";
@@ -56,7 +56,7 @@ export async function connect(context: Context): Promise<Outcome<Pulled>> {
 
 async function pullAll(context: Context, home: Home, names: readonly string[], pulled: Pulled): Promise<void> {
   const { signal, progress } = context;
-  const access = accessFrom(context.env, parseEnv(readHomeFile(home, ".env")?.replace(/^\uFEFF/, "") ?? ""));
+  const access = accessFrom(context.env, parseEnv(withoutBom(readHomeFile(home, ".env") ?? "")));
   const github = new GitHub({ ...access, seconds: fetchSeconds(home), signal, progress });
   const held = Map.groupBy(unsuperseded(await withCatalog(home, (catalog) => catalog.sources())), ({ fields }) =>
     `${textOf(fields, "owner")}/${textOf(fields, "repo")}`.toLowerCase(),

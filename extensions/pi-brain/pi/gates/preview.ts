@@ -5,6 +5,7 @@ import {
   type EditToolCallEvent,
   type WriteToolCallEvent,
 } from "@earendil-works/pi-coding-agent";
+import { withoutBom } from "../../core/text.ts";
 import type { Write } from "../../operations/gates/write.ts";
 
 type Reader = (file: string) => string | undefined;
@@ -41,7 +42,6 @@ export async function previewWrite(event: EditToolCallEvent | WriteToolCallEvent
 
 /** Makes the call write exactly `text`. An edit then matches the whole file, so it fails if the file has changed since. */
 export function redirectWrite(event: EditToolCallEvent | WriteToolCallEvent, { before = "" }: Write, text: string): void {
-  const withoutBom = (content: string): string => content.replace(/^\uFEFF/, "");
   if (event.toolName === "write") event.input.content = text;
   else event.input.edits = [{ oldText: withoutBom(before), newText: withoutBom(text) }];
 }

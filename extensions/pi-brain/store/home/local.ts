@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError, messageOf } from "../../core/errors.ts";
+import { withoutBom } from "../../core/text.ts";
 import { readHomeFile } from "./files.ts";
 import type { Home } from "./home.ts";
 
@@ -9,7 +10,7 @@ export const LOCAL = ".brain/local";
 
 function parse<Value>(path: string, text: string | undefined, empty: Value): Value {
   try {
-    return text === undefined ? empty : JSON.parse(text.replace(/^\uFEFF/, ""));
+    return text === undefined ? empty : JSON.parse(withoutBom(text));
   } catch (error) {
     throw new BrainError(`${path} is not valid JSON (${messageOf(error)}). Fix or delete it.`);
   }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { OVERRIDES } from "../../core/pages/paths.ts";
+import { plainText } from "../../core/text.ts";
 import type { Home } from "./home.ts";
 
 export const PACKAGE_ROOT = fileURLToPath(new URL("../../../../", import.meta.url));
@@ -14,9 +15,7 @@ export function resourcePath(home: Home | undefined, path: string): string {
 }
 
 export function readResource(home: Home | undefined, path: string): string {
-  return readFileSync(resourcePath(home, path), "utf8")
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n");
+  return plainText(readFileSync(resourcePath(home, path), "utf8"));
 }
 
 /** The names in a resource folder, the package's and the home's together. */

@@ -4,6 +4,7 @@ import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { jsonLines } from "../../core/models/json-lines.ts";
+import { plainText } from "../../core/text.ts";
 import { pathWithin, readBytes, realPath } from "../disk/files.ts";
 import { INDEX_FOLDER } from "./code-index.ts";
 
@@ -26,7 +27,7 @@ export function readSource(root: string, path: string): { text: string; digest: 
   const stats = pathWithin(root, file) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
   if (!stats?.isFile() || stats.size > MAX_SOURCE_BYTES || realPath(file) !== file) return undefined;
   // Line ends are the checkout's, and say nothing about the code.
-  const text = new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
+  const text = plainText(readFileSync(file, "utf8"));
   return { text, digest: digestOf(text) };
 }
 
