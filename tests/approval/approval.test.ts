@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { resolveItem } from "../../extensions/pi-brain/core/inbox/items.ts";
 import { KINDS } from "../../extensions/pi-brain/core/pages/kinds.ts";
+import { propose } from "../../extensions/pi-brain/operations/approval/status-change.ts";
 import { draft } from "../../extensions/pi-brain/operations/pages/draft.ts";
-import { approved, constraint, Folder, makeHome, makeProject, page } from "../support/home.ts";
+import { approved, constraint, Folder, makeHome, makeProject, page, person } from "../support/home.ts";
 
 const A = "wiki/shop/adrs/a.md";
 const adr = (body = "## Decision\n\nFire hot.", fields = {}) => page("Fire", body, { kind: "decision", ...fields });
@@ -108,6 +109,14 @@ describe("changes of status and place", () => {
     expect(problemsOf(home)).toEqual([]);
     for (const place of [repository, home])
       expect(place.json("why", "src\\a.ts").pages).toMatchObject([{ path: "wiki/shop/adrs/b.md", status: "accepted" }]);
+  });
+
+  it("takes the seal off a page that goes back to draft, as its dialog shows", async () => {
+    const home = await makeHome({ [A]: approved("Fire") });
+    const asked = person();
+    await propose(home.context({ actor: "agent", person: asked }), { path: A, status: "draft" });
+    expect(asked.shown[0]).toContain("\n-approved:");
+    expect(home.read(A)).toBe(page("Fire", "It is decided.", { kind: "decision", confidence: "medium" }));
   });
 
   it("warns when a draft proposes what was rejected", async () => {

@@ -14,7 +14,7 @@ export type Verdict =
   | { action: "allow"; text: string; note?: string }
   | { action: "block"; reason: string }
   /** The person decides. For a page, a yes also approves it anew, or takes its approval away. */
-  | { action: "ask"; text: string; rule: string; wayForward: string; page?: "seal" | "unseal" };
+  | { action: "ask"; text: string; rule: string; wayForward: string; isPage?: true };
 
 const PRODUCT_FILES: readonly [RegExp, string][] = [
   [/^sources\//, "Sources are snapshots and never change. Add one with brain_ingest."],
@@ -78,7 +78,7 @@ function judgePage(old: Entry | undefined, next: Entry, before: string, after: s
       rule,
       wayForward: "Draft a successor with brain_draft, or note the change with brain_capture.",
       text: after,
-      page: (isGoverned ? !claimsApproval(next.status) : isDraft(next)) ? "unseal" : "seal",
+      isPage: true,
     };
   }
 

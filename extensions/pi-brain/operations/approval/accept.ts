@@ -1,4 +1,5 @@
 import { acceptedStatus, acceptedText, missingForApproval, revisedText, shelfPath } from "../../core/approval/promotion.ts";
+import type { PageUpdate } from "../../core/approval/sealing.ts";
 import { describePage } from "../../core/catalog/describe.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
 import type { Entry } from "../../core/pages/entry.ts";
@@ -16,7 +17,7 @@ import type { Home } from "../../store/home/home.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { readPage } from "../pages/locate.ts";
 import { constraintLines, precedentWarnings } from "../precedents/advice.ts";
-import { decide, type PageUpdate, type Proposal } from "./plan.ts";
+import { decide, type Proposal } from "./plan.ts";
 import { closeRequests, queueRequests } from "./requests.ts";
 
 export interface Acceptance extends Proposal {

@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { seal } from "../../core/approval/seal.ts";
-import { describePage } from "../../core/catalog/describe.ts";
-import { formatDiff } from "../../core/diff.ts";
+import type { Approver } from "../../core/approval/seal.ts";
+import { type PageUpdate, settleSeal } from "../../core/approval/sealing.ts";
 import type { Change } from "../../core/edits.ts";
-import { BrainError, inFile, StaleError } from "../../core/errors.ts";
+import { BrainError, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { createResolver } from "../../core/links/resolve.ts";
 import { lostTarget, type Relocation, rewriteLinks } from "../../core/links/rewrite.ts";
@@ -18,15 +17,6 @@ import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, requirePerson } from "../context.ts";
 import { views } from "../sync/sync.ts";
-
-export interface PageUpdate {
-  path: string;
-  before: string | undefined;
-  /** Without the new seal. `undefined` deletes the page. */
-  after: string | undefined;
-  /** The person's yes approves this text. Otherwise the page is sealed anew only if its seal was valid. */
-  approves?: boolean;
-}
 
 /** A change to pages, as an operation words it. */
 export interface Proposal {
@@ -54,6 +44,11 @@ export interface PagePlan {
   needsPerson: boolean;
 }
 
+/** Who would be approving now, by the git identity that holds in `folder`. */
+export async function approverAt({ now }: Context, folder: string): Promise<Approver> {
+  return { by: await authorName(folder), at: now().toISOString() };
+}
+
 export async function planPages(context: Context, home: Home, proposal: Proposal): Promise<PagePlan> {
   const moves = proposal.moves ?? new Map<string, string>();
   const taken = [...moves.values()].find((path) => hasFile(home, path));
@@ -62,29 +57,25 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
     moves.size === 0
       ? proposal.updates
       : await withCatalog(home, (catalog) => withLinksRewritten(catalog, proposal.updates, moves));
-  const approver = { by: await authorName(home.root), at: context.now().toISOString() };
+  const approver = await approverAt(context, home.root);
 
   const shown = [...(proposal.notes ?? [])];
   const changes: Change[] = [];
   const vacated: string[] = [];
   let needsPerson = false;
-  for (const { path, before, after: planned, approves } of updates) {
+  for (const update of updates) {
+    const { path, before, after: planned } = update;
     const to = moves.get(path) ?? path;
-    const was = before === undefined ? "none" : describePage(path, before).seal;
     // Redacting comes first, since the seal must cover the text as it is stored.
-    const text = planned === undefined || planned === before ? planned : (await redact(planned, [before ?? ""])).text;
-    const seals = approves || (was === "valid" && text !== before);
-    const after = text !== undefined && seals ? inFile(path, () => seal(text, approver)) : text;
+    const redacted = planned === undefined || planned === before ? planned : (await redact(planned, [before ?? ""])).text;
+    const sealed = settleSeal({ ...update, after: redacted }, approver, to);
+    const { was, action, text: after } = sealed;
     if (to === path) changes.push({ path, before, after, verbatim: true });
     else changes.push({ path: to, before: undefined, after, verbatim: true }, { path, before, after: undefined });
 
-    needsPerson ||= seals || (was !== "none" && (to !== path || text !== before));
-    if (was !== "none" && (to !== path || after === undefined || describePage(path, after).seal === "none"))
-      vacated.push(join(home.root, path));
-    if (proposal.listed) continue;
-    if (text === undefined) shown.push(`\nRemoves ${path}`);
-    else if (approves && was !== "valid") shown.push(`\n=== ${to}\n${text}`);
-    else if (text !== before) shown.push(`\n${formatDiff({ path: to, before, after: text })}`);
+    needsPerson ||= action !== "none" || (was !== "none" && (to !== path || after !== before));
+    if (was !== "none" && (to !== path || after === undefined || action === "unseal")) vacated.push(join(home.root, path));
+    if (sealed.shown && !proposal.listed) shown.push(`\n${sealed.shown}`);
   }
   if (proposal.footnotes?.length) shown.push("", ...proposal.footnotes);
   const updated = new Set(updates.map(({ path }) => path));

@@ -32,11 +32,10 @@ function proposeStatus(
     const rule = LIFECYCLE.includes(status) ? "Accept it first." : `Use one of: ${LIFECYCLE.join(", ")}.`;
     throw new BrainError(`${path} cannot go from ${page.status || "no status"} to ${status}. ${rule}`);
   }
-  const approves = classOf(status) !== "unapproved";
-  const after = inFile(path, () => setFields(text, { status, ...more, ...(!approves && { approved: undefined }) }));
+  const after = inFile(path, () => setFields(text, { status, ...more }));
   return {
     title: `Mark "${page.title}" as ${status}?`,
-    updates: [{ path, before, after, approves }],
+    updates: [{ path, before, after, approves: true }],
     extra: closeRequests(context, home, [path], status),
     log: [`${status}: ${path}`],
   };

@@ -1,11 +1,9 @@
-import { seal } from "../../core/approval/seal.ts";
-import { describePage } from "../../core/catalog/describe.ts";
+import { settleSeal } from "../../core/approval/sealing.ts";
 import { formatDiff } from "../../core/diff.ts";
 import { digestOf } from "../../core/digest.ts";
 import { askAboutSettings, judgeHomeWrite, type Verdict } from "../../core/gates/home-write.ts";
 import { flag } from "../../core/home/config.ts";
 import { logLine } from "../../core/home/log.ts";
-import { setFields } from "../../core/pages/frontmatter.ts";
 import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/rules/rules.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
@@ -15,11 +13,11 @@ import { grant } from "../../store/approval/grants.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/disk/files.ts";
-import { authorName } from "../../store/git/run.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, isHome, personalFolder } from "../../store/home/home.ts";
 import { findRepositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
+import { approverAt } from "../approval/plan.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "./seen.ts";
 
@@ -52,15 +50,16 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
 
   const reasons = asks.map(({ rule }) => rule);
   if (!context.person) return { blocked: joinLines(reasons, `There is nobody to ask here. ${first.wayForward}`, rules.note) };
-  const page = verdict.action === "ask" ? verdict.page : undefined;
-  // A diff would seal text that nobody was shown, unless the rest was approved before.
-  const wholeText =
-    page === "seal" && describePage(path, write.before ?? "").seal !== "valid" && `\n=== ${path}, as it would be sealed\n${text}`;
+  const keeper = owner ?? home;
+  const edit = { path, before: write.before, after: text };
+  const page =
+    verdict.action === "ask" && verdict.isPage
+      ? settleSeal({ ...edit, approves: true }, await approverAt(context, keeper?.root ?? context.cwd))
+      : undefined;
   const body = joinLines(
     reasons,
-    page === "seal" && "A yes approves the page anew.",
-    `\n${formatDiff({ path, before: write.before, after: text })}`,
-    wholeText,
+    page?.action === "seal" && "A yes approves the page anew.",
+    `\n${page?.shown ?? formatDiff(edit)}`,
   );
   const onDisk = (): string | undefined => readBytes(file)?.toString();
   const shownAgainst = onDisk();
@@ -69,22 +68,15 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   }
   if (onDisk() !== shownAgainst) return { blocked: `${path} changed while the person was deciding. Read it again, then retry.` };
 
-  const now = context.now();
-  const keeper = owner ?? home;
-  const agreed =
-    page === "seal"
-      ? seal(text, { by: await authorName(keeper?.root ?? context.cwd), at: now.toISOString() })
-      : page === "unseal"
-        ? setFields(text, { approved: undefined })
-        : text;
+  const agreed = page?.text ?? text;
   if (keeper) {
-    const logged = page ? [logLine(now, `edit approved: ${path}`)] : [];
-    await applyChanges(keeper, [...(await grant([file], page === "unseal" ? "" : digestOf(agreed))), ...logged]);
+    const logged = page ? [logLine(context.now(), `edit approved: ${path}`)] : [];
+    await applyChanges(keeper, [...(await grant([file], page?.action === "unseal" ? "" : digestOf(agreed))), ...logged]);
   }
   return {
     text: agreed,
     wasAgreed: true,
-    note: joinLines(page === "seal" && "The person approved this change, and the page is sealed anew.", note),
+    note: joinLines(page?.action === "seal" && "The person approved this change, and the page is sealed anew.", note),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { PageUpdate } from "../../core/approval/sealing.ts";
 import { holdsTrue } from "../../core/approval/standing.ts";
 import { freePath } from "../../core/edits.ts";
 import { inFile } from "../../core/errors.ts";
@@ -15,7 +16,7 @@ import { readConfig } from "../../store/home/config.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, requireKnownScope } from "../../store/repositories/links.ts";
-import { decide, type PageUpdate, type Proposal } from "../approval/plan.ts";
+import { decide, type Proposal } from "../approval/plan.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 import { planRecord } from "../pages/draft.ts";
