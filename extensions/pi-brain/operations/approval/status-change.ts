@@ -116,7 +116,7 @@ export function deliver(context: Context, { path }: { path: string }): Promise<O
   });
 }
 
-/** A page that comes back from the past passes the gates like any draft. */
+/** Reviving a superseded or retired page takes the same checks as approving a draft. */
 function revive(context: Context, path: string): Promise<Outcome> {
   return change(context, path, "mark it as accepted", (home, candidate) => {
     const text = setFields(candidate.text, {

@@ -24,7 +24,7 @@ import { findDriftedRecords } from "./record-drift.ts";
 
 interface Grooming extends Proposal {
   notes: string[];
-  /** What takes judgement, and so is left to the model or the person. */
+  /** The chores that need judgement, which groom lists and does not apply. */
   followUps: string[];
 }
 

@@ -42,7 +42,7 @@ export async function proposeMove(
   const moves = new Map(paths.map((path) => [path, to + path.slice(from.length)]));
   if (moves.size === 0) throw new BrainError(`${from} holds no files, so there is nothing to move.`);
   for (const [old, path] of moves) {
-    // The status of a suggestion or a note claims nothing. The same text on a commitment's shelf would.
+    // A note may say `status: accepted` freely, but moved among the decisions it would pass for an approved one.
     const text = isPage(path) ? readBytes(join(home.root, old))?.toString() : undefined;
     if (text && describePage(path, text).seal !== "none" && !(isPage(old) && describePage(old, text).seal !== "none"))
       throw new BrainError(

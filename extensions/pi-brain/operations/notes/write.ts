@@ -29,7 +29,7 @@ const MAX_TITLE_LENGTH = 200;
 interface Revision {
   title: string;
   text: string;
-  /** They join those that the note has. */
+  /** Added to the note's existing tags. */
   tags?: string[];
   scope?: string;
 }

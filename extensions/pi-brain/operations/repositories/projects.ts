@@ -9,7 +9,7 @@ import { type Context, type Outcome, requireHome } from "../context.ts";
 interface Project {
   scope: string;
   title: string;
-  /** Of its project page, or "" if it has none. */
+  /** The project page's value, or "" if the scope has no such page. */
   status: string;
   confidence: string;
   url: string;

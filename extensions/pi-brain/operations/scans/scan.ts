@@ -25,7 +25,7 @@ export interface Summariser {
 }
 
 export interface Scan<Item extends { name: string }> {
-  /** Names its lease, so two scans with one key never run together. */
+  /** The name of the scan's lease. Two scans with the same key never run together. */
   key: string;
   /** Whose limits, log and ledger it uses. */
   home: Home;

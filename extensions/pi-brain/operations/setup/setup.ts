@@ -58,7 +58,7 @@ export async function setup(context: Context): Promise<Outcome> {
   return { text, data: { home: home.root, scope: name }, reloads: true };
 }
 
-/** A pointer that leads nowhere is what set-up is there to mend. */
+/** A broken pointer is no error here, since setup is how it gets mended. */
 function currentHome(context: Context): Home | BrainError | undefined {
   try {
     return optionalHome(context);

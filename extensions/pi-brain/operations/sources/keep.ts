@@ -15,7 +15,7 @@ export interface Kept {
   snapshots: Snapshot[];
   /** The pages that cite a snapshot which is now out of date. */
   citing: string[];
-  /** How many secrets the new snapshots were spared. */
+  /** How many secrets were redacted from the new snapshots. */
   secrets: number;
 }
 

@@ -11,7 +11,7 @@ import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { locate } from "../pages/locate.ts";
 
-/** The earlier tool rewrote the file at every run, which made it conflict at every merge. */
+/** Written only on request, since two branches' copies of this file always conflict. */
 const STALE_NOTICE = `${LINKS_FILE} was left as it is. \`links --write\` refreshes it.`;
 
 function list(heading: string, lines: readonly string[], limit = 10): string[] {

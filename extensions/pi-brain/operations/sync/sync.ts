@@ -27,7 +27,7 @@ function homeProblems(catalog: Catalog, config: Config): Problem[] {
   ];
 }
 
-/** Whatever is wrong in the old index, such as a merge's leftovers, goes with it. */
+/** The index is regenerated, so problems in the old one, such as conflict markers, are not reported. */
 const outsideIndex = (problems: readonly Problem[]): Problem[] => problems.filter(({ path }) => path !== INDEX);
 
 function isCurrent({ root }: Home, index: string): boolean {

@@ -122,7 +122,7 @@ async function attemptUntilDone(context: Context, home: Home, runner: Runner, cl
       usage: totalUsage([task.usage ?? NO_USAGE, usage]),
     };
     const triesAgain = error !== undefined && !exhausted && task.attempts < task.maxAttempts;
-    // The pause rejects only when it is stopped, which is handled next.
+    // The sleep rejects only on an abort, which the next check handles.
     if (triesAgain) await sleep(RETRY_PAUSE_MS * 2 ** (task.attempts - 1), undefined, { signal: stopped }).catch(() => {});
 
     if (error !== undefined && stopped.aborted && !lease.stop.aborted) {

@@ -12,7 +12,7 @@ export async function* revisionsOf(workspace: Workspace, isWanted: () => boolean
     const start = performance.now();
     // A home that cannot be read is news too: the reader asks again, and shows the error.
     yield await workspace.revision().catch(messageOf);
-    // One slow look was a change being indexed. Two in a row are what looking costs.
+    // One slow poll may only have indexed a change, so the pause follows the faster of the last two.
     const cost = performance.now() - start;
     await sleep(Math.max(POLL_MS, Math.min(cost, previous) * REST_FACTOR), undefined, { ref: false });
     previous = cost;

@@ -67,7 +67,7 @@ export class Workspace {
     if (this.spaces.length === 0 && !findRepositoryRoot(context.cwd)) throw new BrainError(NO_HOME);
   }
 
-  /** An agent may look, but whatever it could click would pass for the person's act. */
+  /** A workspace that an agent started is read-only, since its clicks would count as the person's. */
   get isReadOnly(): boolean {
     return this.context.actor !== "person";
   }

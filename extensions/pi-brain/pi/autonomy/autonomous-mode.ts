@@ -81,7 +81,7 @@ export class AutonomousMode {
     this.#timer = setTimeout(start, Math.min(seconds, 86_400) * 1000).unref();
   }
 
-  /** Gives way to the person. */
+  /** Stops a running refinement, because the person has started to type. */
   yield(): void {
     clearTimeout(this.#timer);
     this.#refining?.abort();

@@ -86,7 +86,7 @@ export async function runChild(
   const abort = (): void => void child.abort();
 
   child.subscribe((event) => {
-    // An abort that came while the run was still starting found nothing to stop.
+    // An abort during start-up had no run to stop yet, so it is repeated here.
     if (event.type === "turn_start" && signal.aborted) abort();
     if (event.type === "tool_execution_start") onStep?.(event.toolName);
     if (event.type === "auto_retry_start") onStep?.("retrying");

@@ -62,7 +62,7 @@ class DecisionView implements Component {
     else if (matchesKey(data, "home")) this.#top = 0;
     else if (matchesKey(data, "end")) this.#top = Infinity;
     else {
-      // A letter only selects, for the person may still be typing a prompt when the view opens.
+      // A letter selects a choice but does not confirm it, since the person may still be typing when the view opens.
       const byLetter = choices.findIndex((choice) => choice[0]?.toLowerCase() === data.toLowerCase());
       if (byLetter !== -1) this.#selected = byLetter;
     }

@@ -21,7 +21,7 @@ const NAME = "grants.json";
 
 const grants = localFile<Record<string, Grant>>(NAME, {});
 
-/** Not the path itself, which may be that of something forgotten. */
+/** A digest, so that the name of a forgotten file is not kept here. */
 const keyOf = (file: string): string => digestOf(file).slice(0, 32);
 
 export const grantsFile = ({ root }: Home): string => join(root, LOCAL, NAME);

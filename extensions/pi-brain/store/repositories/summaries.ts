@@ -16,7 +16,7 @@ const MAX_SOURCE_BYTES = 1_000_000;
 export interface FileSummary {
   /** From the repository's root. */
   path: string;
-  /** Of the text that was summarised. */
+  /** The digest of the text that was summarised. */
   digest: string;
   summary: string;
 }
@@ -26,7 +26,7 @@ export function readSource(root: string, path: string): { text: string; digest: 
   const file = join(root, path);
   const stats = pathWithin(root, file) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
   if (!stats?.isFile() || stats.size > MAX_SOURCE_BYTES || realPath(file) !== file) return undefined;
-  // Line ends are the checkout's, and say nothing about the code.
+  // Line ends vary between checkouts, so they are left out of the digest.
   const text = plainText(readFileSync(file, "utf8"));
   return { text, digest: digestOf(text) };
 }

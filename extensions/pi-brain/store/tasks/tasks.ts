@@ -74,7 +74,7 @@ export type Consent = "seen" | "confirmed";
 const consents = localFile<Record<string, string>>("task-consents.json", {});
 const consentMark = (home: Home, task: Task, consent: Consent): string => checkoutMark(home, `${consent} ${taskDigest(task)}`);
 
-/** A consent lapses when the task's text changes, as a pull can make it. */
+/** Consent lapses when the task's text changes, for instance through a pull. */
 export function consentTo(home: Home, task: Task): Consent | undefined {
   const mark = consents.read(home)[task.id];
   return (["seen", "confirmed"] as const).find((consent) => mark === consentMark(home, task, consent));

@@ -37,7 +37,7 @@ interface Recorded {
 
 const STAGING = `${LOCAL}/staging`;
 const JOURNAL = `${STAGING}/journal.json`;
-/** Flushing costs milliseconds a file. In a bulk change it is kept for files that replace something. */
+/** fsync costs milliseconds a file, so a bulk change flushes only the files that replace existing ones. */
 const MAX_FLUSHED = 64;
 
 /**
