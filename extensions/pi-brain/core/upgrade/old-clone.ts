@@ -11,20 +11,20 @@ const RESOURCE = /^(?:skills|prompts|themes|personas)\//;
 const STOCK_NAME = /^(?:personas\/|\w+\/(?:pi-)?brain\b)/;
 
 /** How a file compares with the release that the clone came from. `presumed`: equal, but which commit that was is a guess. */
-export type Comparison = "same" | "presumed" | "changed" | "added";
+export type Likeness = "same" | "presumed" | "changed" | "added";
 
 /** Where a file of an old clone goes: to another path, `"remove"` if git's history has it as released, or `"stay"`. */
-export function destinationOf(path: string, comparison: Comparison, isOldPackage: boolean): string {
+export function destinationOf(path: string, likeness: Likeness, isOldPackage: boolean): string {
   if (RESOURCE.test(path)) {
-    if (comparison === "same") return "remove";
+    if (likeness === "same") return "remove";
     // A stock skill as an override would hide this package's own.
-    if (comparison === "presumed" && STOCK_NAME.test(path)) return `${LEGACY}/${path}`;
+    if (likeness === "presumed" && STOCK_NAME.test(path)) return `${LEGACY}/${path}`;
     return `${OVERRIDES}/${path.replace(/^personas\/agents\//, "personas/")}`;
   }
-  if (CODE.test(path)) return comparison === "same" ? "remove" : `${LEGACY}/${path}`;
-  if (path.startsWith("tools/")) return isOldPackage && comparison === "same" ? "remove" : "stay";
-  if (!isOldPackage || !PROJECT.test(path) || comparison === "added") return "stay";
-  return comparison === "same" ? "remove" : `${LEGACY}/${path}`;
+  if (CODE.test(path)) return likeness === "same" ? "remove" : `${LEGACY}/${path}`;
+  if (path.startsWith("tools/")) return isOldPackage && likeness === "same" ? "remove" : "stay";
+  if (!isOldPackage || !PROJECT.test(path) || likeness === "added") return "stay";
+  return likeness === "same" ? "remove" : `${LEGACY}/${path}`;
 }
 
 export function isResource(path: string): boolean {

@@ -1,7 +1,8 @@
 import { describePage } from "../../core/catalog/describe.ts";
 import { type Difference, isCheckedPage } from "../../core/commits/commit.ts";
 import { type Rule, toRule } from "../../core/rules/rules.ts";
-import { readObjects, tryGit } from "../../store/git/run.ts";
+import { commitAsOf } from "../../store/git/history.ts";
+import { readObjects } from "../../store/git/run.ts";
 import type { Home } from "../../store/home/home.ts";
 
 /** The commitments as they stood before a diff changed them, as when it both does the work and marks it delivered. */
@@ -13,8 +14,7 @@ export function rulesBefore(differences: readonly Difference[]): Rule[] {
 
 /** The same for a home in a repository of its own: as its history had them when the base commit was made. */
 export async function rulesAtTimeOf(home: Home, rules: readonly Rule[], top: string, base: string | undefined): Promise<Rule[]> {
-  const time = base && (await tryGit(top, ["log", "-1", "--format=%cI", base]));
-  const then = time && (await tryGit(home.root, ["rev-list", "-1", `--before=${time}`, "HEAD"]));
+  const then = base && (await commitAsOf(home.root, top, base));
   if (!then) return [];
   const paths = rules.filter(({ page }) => page.kind !== "constraint").map(({ page }) => page.path.replace("/_archive/", "/"));
   const blobs = await readObjects(

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { describePage } from "../../core/catalog/describe.ts";
 import { isCheckedPage } from "../../core/commits/commit.ts";
 import { BrainError } from "../../core/errors.ts";
@@ -9,7 +9,9 @@ import { formatIndex } from "../../core/sync/index-page.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { inMainCheckout } from "../../store/git/main-checkout.ts";
-import { git, gitList, readObjects, repositoryRoot, tryGit } from "../../store/git/run.ts";
+import { readSetting } from "../../store/git/repository.ts";
+import { readObjects, repositoryRoot } from "../../store/git/run.ts";
+import { stagedFiles, stageInCommit } from "../../store/git/staging.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { findHome, type Home, homeAt, isHome } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
@@ -19,7 +21,7 @@ import { checkChanges } from "./check.ts";
 /** The repository's own home comes first: `PI_BRAIN_HOME` may name another, which has no say over this commit. */
 async function homeOf(context: Context, top: string): Promise<Home> {
   if (isHome(top)) return { root: top };
-  const installed = await tryGit(top, ["config", "pi-brain.home"]);
+  const installed = await readSetting(top, "pi-brain.home");
   // Worktrees share that setting, but a home beside the repository is beside its main checkout.
   const [folder, fromMain] = installed ? [top, inMainCheckout(top)].map((checkout) => resolvePath(checkout, installed)) : [];
   const found = [folder, fromMain].find((candidate) => candidate && isHome(candidate));
@@ -45,20 +47,18 @@ export async function preCommit(context: Context): Promise<Outcome> {
 
 /** The committed index lists the pages as they are staged, so it never links to a draft that stays behind. */
 async function stageIndex({ env }: Context, home: Home, top: string, prefix: string): Promise<void> {
-  const list = async (...args: string[]): Promise<string[]> =>
-    (await gitList(top, ["--literal-pathspecs", ...args, "-z", "--", `${prefix}wiki`])).map((path) => path.slice(prefix.length));
-  const [staged, unstaged, onDisk] = await Promise.all([
-    list("ls-files"),
-    list("diff", "--name-only", "--no-renames"),
+  const inHome = (paths: string[]): string[] => paths.map((path) => path.slice(prefix.length));
+  const [{ staged, edited }, onDisk] = await Promise.all([
+    stagedFiles(top, `${prefix}wiki`),
     withCatalog(home, (catalog) => catalog.pageSummaries()),
   ]);
   if (staged.length === 0) return;
-  const differing = unstaged.filter(isCheckedPage);
+  const differing = inHome(edited).filter(isCheckedPage);
   const [config, old, ...blobs] = await readObjects(
     top,
     [CONFIG, INDEX, ...differing].map((path) => `:0:${prefix}${path}`),
   );
-  const same = new Set(staged);
+  const same = new Set(inHome(staged));
   for (const path of differing) same.delete(path);
   const pages = [
     ...onDisk.filter(({ path }) => same.has(path)),
@@ -68,10 +68,5 @@ async function stageIndex({ env }: Context, home: Home, top: string, prefix: str
   const index = formatIndex(config ? parseConfig(config.toString(), org).org : org, pages);
   if (index === old?.toString()) return;
   await writeIndex(home, index);
-  const stage = ["update-index", "--add", "--", join(home.root, INDEX)];
-  await git(top, stage);
-  // `git commit <path>` commits from an index of its own, and holds the one that remains in `index.lock`.
-  const own = resolve(top, env.GIT_INDEX_FILE ?? "");
-  if (basename(own).startsWith("next-index-"))
-    await git(top, stage, { env: { GIT_INDEX_FILE: join(dirname(own), "index.lock") } });
+  await stageInCommit(top, join(home.root, INDEX), env);
 }

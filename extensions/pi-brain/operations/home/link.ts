@@ -1,6 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { writeFileSync } from "atomically";
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
 import { escapeMarkdown } from "../../core/markdown/write.ts";
@@ -9,7 +7,8 @@ import { CONFIG, isShared, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { fill } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { addToYamlList } from "../../core/yaml/write.ts";
-import { isFolder, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
+import { exists, isFolder, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
+import { writeWhole } from "../../store/disk/write.ts";
 import { remoteOf, repositoryRoot } from "../../store/git/run.ts";
 import type { Home } from "../../store/home/home.ts";
 import { readResource } from "../../store/home/resources.ts";
@@ -46,16 +45,14 @@ export function amendProjectPage(
 export async function linkProject(home: Home, scope: string, project: string): Promise<void> {
   if (!isShared(scope)) {
     // The remote is committed, so that teammates' checkouts are recognised by it, and a missing one is noticed.
-    const remote = existsSync(join(project, ".git")) && (await remoteOf(project));
+    const remote = exists(join(project, ".git")) && (await remoteOf(project));
     const page = remote ? [amendProjectPage(home, scope, { repo_url: remote })] : [];
     await applyChanges(home, [linkRepository(scope, project), activateScope(scope), ...page]);
   }
   if (pathWithin(home.root, project) !== undefined) return;
-  const pointer = join(project, POINTER);
   // Side by side is how teammates will have them too, so that pointer can be committed.
   const isNear = pathWithin(dirname(project), home.root) !== undefined;
-  mkdirSync(dirname(pointer), { recursive: true });
-  writeFileSync(pointer, `${isNear ? toPosix(relative(project, home.root)) : home.root}\n`);
+  writeWhole(join(project, POINTER), `${isNear ? toPosix(relative(project, home.root)) : home.root}\n`);
 }
 
 export async function link(context: Context, input: { scope: string; dir?: string }): Promise<Outcome> {

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
@@ -26,9 +25,10 @@ export async function writablePersonalHome(context: Context): Promise<Home> {
   const folder = personalFolder(context.env);
   const { createHome } = await late(() => import("./init.ts"));
   const { withLock } = await late(() => import("../../store/write/lock.ts"));
+  const { makeFolder } = await late(() => import("../../store/disk/write.ts"));
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // First writes often come several at once, and `git init` does not survive a twin.
+    makeFolder(folder, 0o700);
+    // First writes often come several at once, and `git init` fails beside another in the same folder.
     const lock = makeIgnoredFolder(join(folder, LOCAL, "init"));
     return await withLock(lock, () => findPersonalHome(context.env) ?? createHome(context, folder, "Personal"));
   } catch (error) {

@@ -1,7 +1,6 @@
-import { existsSync, statSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { pathWithin, realPath } from "../../store/disk/files.ts";
-import { tryGit } from "../../store/git/run.ts";
+import { exists, isFolder, pathWithin, realPath } from "../../store/disk/files.ts";
+import { isIgnored } from "../../store/git/repository.ts";
 import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
 import type { Folder } from "./folder.ts";
 import type { Reading } from "./read.ts";
@@ -11,7 +10,7 @@ const PICTURE = /^\.\.\/.*\.(?:png|jpe?g|gif|svg|webp|avif)$/i;
 /** The paths, from the folder, that a page's Markdown links name and that are files. */
 export function linkedPaths({ root }: Folder, { path, links }: Reading): string[] {
   const paths = links.filter(({ kind }) => kind === "markdown").map(({ target }) => posix.join(posix.dirname(path), target));
-  return [...new Set(paths)].filter((linked) => existsSync(join(root, linked)) && statSync(join(root, linked)).isFile());
+  return [...new Set(paths)].filter((linked) => exists(join(root, linked)) && !isFolder(join(root, linked)));
 }
 
 /** `docs/adr` often shows pictures from `docs/images`. They come along from the same repository, or else from the parent folder. */
@@ -21,7 +20,7 @@ export async function picturesOutside(folder: Folder, readings: readonly Reading
   for (const path of new Set(readings.flatMap((reading) => linkedPaths(folder, reading)))) {
     const file = join(folder.root, path);
     if (!PICTURE.test(path) || realPath(file) !== file || pathWithin(boundary, file) === undefined) continue;
-    if ((await tryGit(folder.root, ["check-ignore", "--", path])) === undefined) pictures.push(path);
+    if (!(await isIgnored(folder.root, path))) pictures.push(path);
   }
   return pictures;
 }

@@ -1,18 +1,28 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
 import { appendLines, count, firstLines, joinLines } from "../../core/text.ts";
 import { removeCache } from "../../store/catalog/open.ts";
-import { makeIgnoredFolder, realPath } from "../../store/disk/files.ts";
-import { git, gitBytes, gitList, headCommit, tryGit } from "../../store/git/run.ts";
+import { listNames, makeIgnoredFolder, readText, realPath } from "../../store/disk/files.ts";
+import { makeFolder, removeFile, writeWhole } from "../../store/disk/write.ts";
+import { filesAt } from "../../store/git/history.ts";
+import { readSetting } from "../../store/git/repository.ts";
+import { headCommit } from "../../store/git/run.ts";
+import { untrackedPaths, writeMovedIndex } from "../../store/git/staging.ts";
 import { readRevision } from "../../store/repositories/code-index.ts";
-import { type Conversion, isThere, renameAll, settle, WORKSHOP, writeJournal } from "../../store/write/conversion.ts";
+import {
+  type Conversion,
+  conversionState,
+  isThere,
+  renameAll,
+  STAGING,
+  settle,
+  writeJournal,
+} from "../../store/repositories/conversion.ts";
 import { withLock } from "../../store/write/lock.ts";
 import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
 import { createHome } from "../home/init.ts";
-import { conversionState } from "./cut-short.ts";
 import { onboard, readCodebase, scopeFor } from "./onboard.ts";
 import { requireRepository } from "./scan.ts";
 
@@ -24,15 +34,13 @@ interface Plan {
 }
 
 /** Read from the root by git, GitHub, pi and this package. */
-const STAYS = [".git", ".github", ".pi", ".brain", WORKSHOP];
+const STAYS = [".git", ".github", ".pi", ".brain", STAGING];
 /** These stay too, unless git tracks something in them. */
 const REBUILDABLE = ["node_modules", "dist", "build", ".tmp"];
 const HOME_NAMES = /^(?:wiki|sources|log|brain\.config\.yml|readme\.md|agents\.md)$/i;
 /** What git keeps in its folder during each of these. Going on with one would bring the old paths back. */
 const UNDER_WAY = ["rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG"];
-/** The flags by which people hide local edits from git, and their letters in `git ls-files -v`. */
-const HIDING_FLAGS = { "--skip-worktree": /^s/i, "--assume-unchanged": /^[a-z]/ };
-const STAGED_HOME = `${WORKSHOP}/home`;
+const STAGED_HOME = `${STAGING}/home`;
 
 export async function convert(context: Context, input: { subdir?: string; dry_run?: boolean }): Promise<Outcome> {
   const root = requireRepository(context);
@@ -44,7 +52,7 @@ export async function convert(context: Context, input: { subdir?: string; dry_ru
     return declined();
 
   const state = await conversionState(root);
-  mkdirSync(state, { recursive: true });
+  makeFolder(state);
   await withLock(state, async () => {
     if (!isDeepStrictEqual(plan, await planConversion(context, root, subdir)))
       throw new BrainError(`${root} changed while you read, so nothing was moved. Try again.`);
@@ -75,20 +83,19 @@ async function planConversion(context: Context, root: string, subdir: string): P
   if (!/^[\p{L}\p{N}_][\p{L}\p{N} ._-]{0,99}$/u.test(subdir) || HOME_NAMES.test(subdir))
     refuse(`"${subdir}" cannot hold the code. Give one new folder's name, such as files or code.`);
   if (isThere(root, subdir)) refuse(`${subdir} exists already. Name a new folder for the code, as in \`convert code\`.`);
-  if (isThere(root, WORKSHOP)) refuse(`${WORKSHOP} is in the way. Rename or remove it.`);
+  if (isThere(root, STAGING)) refuse(`${STAGING} is in the way. Rename or remove it.`);
   if (!(await headCommit(root))) refuse("This repository has no commit. Commit the code first.");
   if (isThere(root, ".gitmodules")) refuse(`Submodules cannot be moved safely. ${elsewhere}`);
-  if ((await tryGit(root, ["config", "--bool", "core.sparseCheckout"])) === "true")
-    refuse(`This checkout is sparse. ${elsewhere}`);
+  if ((await readSetting(root, "core.sparseCheckout", "--bool")) === "true") refuse(`This checkout is sparse. ${elsewhere}`);
   const gitFolder = dirname(await conversionState(root));
   if (UNDER_WAY.some((name) => isThere(gitFolder, name))) refuse("A rebase, a merge or the like is under way. Finish it first.");
   const { files } = (await readRevision(root, context.signal)).uncommitted;
   if (files > 0)
     refuse(`The tree is dirty: ${count(files, "file has", "files have")} uncommitted changes. Commit or stash them first.`);
 
-  const tracked = await gitList(root, ["ls-tree", "-z", "--name-only", "HEAD"]);
+  const tracked = (await filesAt(root, "HEAD")).map((path) => path.split("/", 1)[0]);
   const staysPut = (name: string): boolean => STAYS.includes(name) || (REBUILDABLE.includes(name) && !tracked.includes(name));
-  const names = readdirSync(root).sort();
+  const names = listNames(root).sort();
   const name = basename(root);
   return {
     subdir,
@@ -99,7 +106,7 @@ async function planConversion(context: Context, root: string, subdir: string): P
 }
 
 async function formatPlan(root: string, { subdir, scope, moves, stays }: Plan): Promise<string> {
-  const hooks = await tryGit(root, ["config", "--local", "core.hooksPath"]);
+  const hooks = await readSetting(root, "core.hooksPath", "--local");
   return joinLines(
     `Moves into ${subdir}/, with the files that git ignores:`,
     firstLines(moves, 60).map((name) => `- ${name}`),
@@ -114,10 +121,11 @@ async function formatPlan(root: string, { subdir, scope, moves, stays }: Plan): 
 async function carryOut(context: Context, root: string, state: string, plan: Plan): Promise<void> {
   const { subdir, moves } = plan;
   context.progress?.("Converting");
-  makeIgnoredFolder(join(root, WORKSHOP));
+  makeIgnoredFolder(join(root, STAGING));
   const homeNames = await stageHome(context, root, plan);
   const [index, movedIndex, oldIndex] = ["../index", "index.new", "index.old"].map((name) => relative(root, join(state, name)));
-  await stageIndex(root, state, plan);
+  removeFile(join(state, "index.old"));
+  await writeMovedIndex(root, join(state, "index.new"), subdir, STAYS);
   context.signal?.throwIfAborted();
 
   const code: Conversion["renames"] = [
@@ -127,17 +135,17 @@ async function carryOut(context: Context, root: string, state: string, plan: Pla
   ];
   const home = homeNames.map((name): [string, string] => [`${STAGED_HOME}/${name}`, name]);
   writeJournal(root, { subdir, renames: [...code, ...home] });
-  mkdirSync(join(root, subdir));
+  makeFolder(join(root, subdir));
   renameAll(root, code);
   await keepIgnored(root);
   renameAll(root, home);
 }
 
-/** Builds the whole home in the workshop, and gives its entries with the config last. */
+/** Builds the whole home in the staging folder, and gives its entries with the config last. */
 async function stageHome(context: Context, root: string, { subdir, scope }: Plan): Promise<string[]> {
   const code = await readCodebase(context, root);
   // With a `.git` in place, the new home gets no repository of its own.
-  mkdirSync(join(root, STAGED_HOME, ".git"), { recursive: true });
+  makeFolder(join(root, STAGED_HOME, ".git"));
   const home = { root: join(root, STAGED_HOME) };
   try {
     await createHome(context, home.root, basename(root));
@@ -145,39 +153,12 @@ async function stageHome(context: Context, root: string, { subdir, scope }: Plan
   } finally {
     removeCache(home);
   }
-  return [...readdirSync(home.root).filter((name) => !STAYS.includes(name) && name !== CONFIG), CONFIG];
-}
-
-/** Writes git's index as it will be after the moves. Files that were added despite `.gitignore` stay tracked that way. */
-async function stageIndex(root: string, state: string, { subdir }: Plan): Promise<void> {
-  for (const name of ["index.new", "index.new.lock", "index.old"]) rmSync(join(state, name), { force: true });
-  // Without -z, git quotes every name that is not ASCII, so names that are not UTF-8 get through as well.
-  const entries = (await gitBytes(root, ["-c", "core.quotePath=true", "ls-files", "--stage"])).toString();
-  const input = entries.replace(/\t("?)([^/\n]*)/g, (whole, quote: string, top: string) =>
-    STAYS.includes(top) ? whole : `\t${quote}${subdir}/${top}`,
-  );
-  const env = { GIT_INDEX_FILE: join(state, "index.new") };
-  await git(root, ["update-index", "--index-info"], { input, env });
-
-  const flagged = await gitList(root, ["ls-files", "-z", "-v"]);
-  const moved = (path: string): string => (STAYS.includes(path.split("/", 1)[0] ?? "") ? path : `${subdir}/${path}`);
-  for (const [flag, letter] of Object.entries(HIDING_FLAGS)) {
-    const paths = flagged.filter((line) => letter.test(line)).map((line) => `${moved(line.slice(2))}\0`);
-    if (paths.length > 0) await git(root, ["update-index", flag, "-z", "--stdin"], { input: paths.join(""), env });
-  }
+  return [...listNames(home.root).filter((name) => !STAYS.includes(name) && name !== CONFIG), CONFIG];
 }
 
 /** The tree was clean, so whatever git now sees was ignored by a rule that has moved away or no longer fits. */
 async function keepIgnored(root: string): Promise<void> {
-  const exposed = await gitList(root, [
-    "ls-files",
-    "-z",
-    "--others",
-    "--exclude-standard",
-    "--directory",
-    "--no-empty-directory",
-  ]);
-  const rules = exposed.map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
+  const rules = (await untrackedPaths(root)).map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`);
   const file = join(root, STAGED_HOME, ".gitignore");
-  if (rules.length > 0) writeFileSync(file, appendLines(readFileSync(file, "utf8"), rules.join("\n")));
+  if (rules.length > 0) writeWhole(file, appendLines(readText(file) ?? "", rules.join("\n")));
 }

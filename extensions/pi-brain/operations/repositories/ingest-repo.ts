@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
@@ -8,9 +7,9 @@ import { redactionNotice } from "../../core/secrets/redact.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { isFolder, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
+import { exists, isFolder, listNames, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { withTemporaryFolder } from "../../store/disk/temporary.ts";
-import { git } from "../../store/git/run.ts";
+import { cloneLatest } from "../../store/git/repository.ts";
 import { type Home, isHome } from "../../store/home/home.ts";
 import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
 import { findRepositories, linkRepository } from "../../store/repositories/links.ts";
@@ -30,45 +29,45 @@ export async function ingestRepository(context: Context, input: { target: string
   if (folder && folder === existing?.root)
     throw new BrainError(`${folder} is the home itself. Name a folder of code, or an address.`);
 
-  const site = existing ? undefined : siteForHome(context.cwd, folder);
-  if (site || context.actor !== "person") {
+  const place = existing ? undefined : placeForHome(context.cwd, folder);
+  if (place || context.actor !== "person") {
     const body = joinLines(
-      site && `${isHome(site.folder) ? "Uses the" : "Makes a"} home in ${site.folder}.`,
-      site && site.project !== site.folder && `Writes ${join(site.project, POINTER)}, by which pi finds it.`,
+      place && `${isHome(place.folder) ? "Uses the" : "Makes a"} home in ${place.folder}.`,
+      place && place.project !== place.folder && `Writes ${join(place.project, POINTER)}, by which pi finds it.`,
       `Adds ${shown} as the scope ${scope}: a snapshot, four pages and an entry in the config. The code stays where it is.`,
     );
-    const title = site ? "There is no home here. Make one for this repository?" : `Add the repository ${scope} to the home?`;
-    if (!(await requirePerson(context, site ? "Making a home" : "Adding a repository").confirm(title, body))) return declined();
+    const title = place ? "There is no home here. Make one for this repository?" : `Add the repository ${scope} to the home?`;
+    if (!(await requirePerson(context, place ? "Making a home" : "Adding a repository").confirm(title, body))) return declined();
   }
 
   context.progress?.(`Reading ${shown}`);
   const code = folder ? await readCodebase(context, folder) : await readRemote(context, target, scope);
   if (existing && !input.scope) await refuseNamesake(context, existing, scope, folder, code);
-  const home = existing ?? (await createHome(context, site?.folder ?? context.cwd, scope));
+  const home = existing ?? (await createHome(context, place?.folder ?? context.cwd, scope));
   const inside = folder && pathWithin(home.root, folder);
   const keys = { ...code.keys, ...(inside && { repo_path: inside }) };
   const done = await onboard(context, home, scope, { ...code, keys }, folder ? [linkRepository(scope, folder)] : []);
-  if (site) await linkProject(home, site.project === folder ? scope : "org", site.project);
+  if (place) await linkProject(home, place.project === folder ? scope : "org", place.project);
 
   const text = joinLines(
     done.written.includes(done.snapshot)
       ? `Onboarded ${shown} as the scope ${scope}: ${count(code.structure.files, "file")}.`
       : `The scope ${scope} is up to date with ${shown}.`,
-    site && `The home is ${home.root}.`,
+    place && `The home is ${home.root}.`,
     `- ${done.snapshot}`,
     `- wiki/${scope}/index.md`,
     redactionNotice(done.secrets),
-    !(folder && existsSync(join(folder, POINTER))) &&
+    !(folder && exists(join(folder, POINTER))) &&
       !inside &&
       `To use this home from the code, run \`pi-brain link ${scope} <dir>\`.`,
   );
-  return { text, data: { ...done, home: home.root }, ...(site && { reloads: true }) };
+  return { text, data: { ...done, home: home.root }, ...(place && { reloads: true }) };
 }
 
 /** A bare repository has no files to read until it is cloned. */
 function addressIfBare({ cwd }: Context, target: string): string {
   const folder = resolvePath(cwd, target);
-  return ["HEAD", "objects", "refs"].every((name) => existsSync(join(folder, name))) ? pathToFileURL(folder).href : target;
+  return ["HEAD", "objects", "refs"].every((name) => exists(join(folder, name))) ? pathToFileURL(folder).href : target;
 }
 
 function localFolder({ cwd }: Context, target: string): string {
@@ -78,20 +77,18 @@ function localFolder({ cwd }: Context, target: string): string {
 }
 
 /** An empty folder becomes the home. Code gets one beside it, so that it stays outside. */
-function siteForHome(cwd: string, code: string | undefined): { folder: string; project: string } {
+function placeForHome(cwd: string, code: string | undefined): { folder: string; project: string } {
   const here = realPath(cwd);
   const project = findRepositoryRoot(here) ?? (code && pathWithin(code, here) !== undefined ? code : undefined);
   if (project) return { folder: join(dirname(project), `${basename(project)}-brain`), project };
-  return { folder: readdirSync(here).length === 0 ? here : join(here, "brain"), project: here };
+  return { folder: listNames(here).length === 0 ? here : join(here, "brain"), project: here };
 }
 
 function readRemote(context: Context, address: string, scope: string): Promise<Codebase> {
   const timeLimit = AbortSignal.timeout(CLONE_LIMIT_MS);
   const signal = AbortSignal.any([timeLimit, context.signal ?? timeLimit]);
   return withTemporaryFolder("clone", async (temporary) => {
-    // Nobody could answer a prompt for a password, and large files would only be thrown away.
-    const env = { GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
-    await git(temporary, ["clone", "--quiet", "--depth=1", "--", address, scope], { signal, env }).catch((error: unknown) => {
+    await cloneLatest(temporary, address, scope, signal).catch((error: unknown) => {
       context.signal?.throwIfAborted();
       const cause = timeLimit.aborted ? "It took over five minutes." : messageOf(error).replace(/^.*?: /, "");
       const message = `Could not clone ${address}: ${cause}\nCheck the address and your access, or clone it yourself and name the folder.`;

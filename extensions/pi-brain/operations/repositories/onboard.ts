@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Amendment, Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
@@ -10,9 +9,10 @@ import { type Structure, structureOf } from "../../core/repositories/structure.t
 import { prepare } from "../../core/sources/snapshot.ts";
 import { count, slugify } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { exists } from "../../store/disk/files.ts";
 import { remoteOf } from "../../store/git/run.ts";
 import type { Home } from "../../store/home/home.ts";
-import { listRepository } from "../../store/repositories/code-index.ts";
+import { listRepository, readSmallFile } from "../../store/repositories/code-index.ts";
 import { listFolder } from "../../store/sources/folder.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
@@ -22,7 +22,6 @@ import { planSources } from "../sources/keep.ts";
 import { queueIngest } from "../sources/queue.ts";
 import { planStatePages } from "../sync/state.ts";
 import { views } from "../sync/sync.ts";
-import { readSmallFile } from "./scan.ts";
 
 /** What is known of some code once it has been read. */
 export interface Codebase {
@@ -50,7 +49,7 @@ export function scopeFor(name: string, typed?: string): string {
 
 /** Reads a repository as git sees it, or a plain folder. Nothing is written there. */
 export async function readCodebase({ signal }: Context, folder: string): Promise<Codebase> {
-  const isRepository = existsSync(join(folder, ".git"));
+  const isRepository = exists(join(folder, ".git"));
   const { paths, branch } = isRepository ? await listRepository(folder, signal) : { paths: listFolder(folder).files, branch: "" };
   const remote = isRepository ? await remoteOf(folder) : "";
   const structure = structureOf(basename(folder), paths, (path) => readSmallFile(folder, path));

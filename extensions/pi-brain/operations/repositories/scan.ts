@@ -1,11 +1,10 @@
-import { lstatSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { writeFileSync } from "atomically";
 import { BrainError } from "../../core/errors.ts";
 import { nameInAddress } from "../../core/repositories/address.ts";
 import { structureOf } from "../../core/repositories/structure.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { makeIgnoredFolder, realPath } from "../../store/disk/files.ts";
+import { writeWhole } from "../../store/disk/write.ts";
 import { remoteOf } from "../../store/git/run.ts";
 import {
   findRepositoryRoot,
@@ -14,22 +13,16 @@ import {
   INDEX_VERSION,
   listRepository,
   type RepositoryIndex,
+  readSmallFile,
 } from "../../store/repositories/code-index.ts";
 import type { Context, Outcome } from "../context.ts";
 
-const MAX_READ_BYTES = 1_000_000;
 const TRACKING_RULES = "*\n!.gitignore\n!index.json\n";
 
 export function requireRepository({ cwd }: Context): string {
   const root = findRepositoryRoot(cwd);
   if (!root) throw new BrainError(`${cwd} is not in a git repository. Go to one, or run \`git init\` here.`);
   return root;
-}
-
-/** A manifest or a README. A symbolic link could lead anywhere, so it reads as empty. */
-export function readSmallFile(root: string, path: string): string {
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-  return stats?.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(join(root, path), "utf8") : "";
 }
 
 /** Indexes a repository, and keeps the index in it. */
@@ -44,7 +37,7 @@ export async function scanRepository(context: Context, root: string): Promise<Re
   const index = { version: INDEX_VERSION, name, remote, scannedAt: context.now().toISOString(), ...revision, ...structure };
   context.signal?.throwIfAborted();
   makeIgnoredFolder(join(root, INDEX_FOLDER));
-  writeFileSync(join(root, INDEX_FILE), `${JSON.stringify(index, undefined, 2)}\n`, { fsync: false });
+  writeWhole(join(root, INDEX_FILE), `${JSON.stringify(index, undefined, 2)}\n`, { fsync: false });
   return index;
 }
 
@@ -59,7 +52,7 @@ export async function scan(context: Context, { track }: { track?: boolean }): Pr
     throw new BrainError("Whether the index is committed is the person's choice. Ask them to run `pi-brain scan --track`.");
   context.progress?.(`Scanning ${basename(root)}`);
   const index = await scanRepository(context, root);
-  if (track !== undefined) writeFileSync(join(root, INDEX_FOLDER, ".gitignore"), track ? TRACKING_RULES : "*\n");
+  if (track !== undefined) writeWhole(join(root, INDEX_FOLDER, ".gitignore"), track ? TRACKING_RULES : "*\n");
   const text = joinLines(
     `Indexed ${index.name}: ${formatIndexCounts(index)}`,
     `The index is ${INDEX_FILE}${track ? ", which git now sees" : ""}. It is safe to delete.`,

@@ -5,7 +5,7 @@ import { firstPart } from "../../core/scans/conversation.ts";
 import { isOwnSource, isWorthSummarising } from "../../core/scans/source-files.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { clip, oneLine } from "../../core/text.ts";
-import { gitList } from "../../store/git/run.ts";
+import { generatedFiles } from "../../store/git/repository.ts";
 import { listRepository } from "../../store/repositories/code-index.ts";
 import {
   addSummary,
@@ -27,18 +27,10 @@ const DEFAULT_LIMIT = 2000;
 const MAX_SENT_BYTES = 24_000;
 const MAX_SUMMARY_LENGTH = 1000;
 
-/** The files that `.gitattributes` marks as generated or vendored. */
-async function markedFiles(root: string, paths: readonly string[], signal: AbortSignal): Promise<Set<string>> {
-  const args = ["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"];
-  // Each answer is a path, an attribute and its value.
-  const fields = await gitList(root, args, { input: paths.map((path) => `${path}\0`).join(""), signal });
-  return new Set(fields.filter((_, index) => index % 3 === 0 && ["set", "true"].includes(fields[index + 2] ?? "")));
-}
-
 async function planFiles(root: string, signal: AbortSignal): ReturnType<Scan<{ name: string }>["plan"]> {
   const { paths } = await listRepository(root, signal);
   const candidates = paths.filter(isOwnSource);
-  const marked = await markedFiles(root, candidates, signal);
+  const marked = await generatedFiles(root, candidates, signal);
   // By content, so that a file that only moved costs nothing.
   const known = new Map(readSummaries(root).map(({ digest, summary }) => [digest, summary]));
   const kept: FileSummary[] = [];

@@ -1,24 +1,11 @@
-import { execFile } from "node:child_process";
-import { promisify, stripVTControlCharacters } from "node:util";
-import { BrainError, messageOf } from "../../core/errors.ts";
-import { withoutCredentials } from "../../core/repositories/address.ts";
+import { BrainError } from "../../core/errors.ts";
 import { isFetched, readPackageList, sourceAt } from "../../core/upgrade/package-source.ts";
 import { realPath } from "../../store/disk/files.ts";
 import { headCommit } from "../../store/git/run.ts";
 import { PACKAGE_ROOT, packageVersion } from "../../store/home/resources.ts";
 import { findPi } from "../../store/models/headless-pi.ts";
+import { hideCredentials, type Pi, runPi } from "../../store/upgrade/pi-command.ts";
 import { type Context, requirePerson } from "../context.ts";
-
-/** How to run pi's package commands. */
-interface Pi {
-  command: string[];
-  options: string[];
-  env: NodeJS.ProcessEnv;
-}
-
-const TIME_LIMIT_MS = 600_000;
-
-const hideCredentials = (text: string): string => text.replace(/https?:\/\/\S+/g, withoutCredentials);
 
 /** Has pi fetch this package again, from the source in its settings. `undefined` if the person says no. */
 export async function updatePackage(
@@ -76,20 +63,5 @@ async function findOwnPi({ openModel, env }: Context): Promise<Pi | undefined> {
     throw error;
   } finally {
     model?.close();
-  }
-}
-
-async function runPi({ cwd, signal }: Context, { command, options, env }: Pi, args: readonly string[]): Promise<string> {
-  const [program = "", ...words] = [...command, ...args, ...options];
-  try {
-    const running = promisify(execFile)(program, words, { cwd, env, signal, timeout: TIME_LIMIT_MS });
-    running.child.stdin?.end();
-    return stripVTControlCharacters((await running).stdout);
-  } catch (error) {
-    signal?.throwIfAborted();
-    const cause = stripVTControlCharacters(messageOf(error)).replace(/^Command failed.*\n/, "");
-    throw new BrainError(
-      hideCredentials(`\`pi ${args.join(" ")}\` failed, and the home was left as it is: ${cause.trim().slice(-1000)}`),
-    );
   }
 }

@@ -14,7 +14,7 @@ export function registerRepositories(session: Session): void {
 
   const check = async (ctx: ExtensionContext, cwd: string, signal: AbortSignal): Promise<void> => {
     const { findRepositoryRoot, repositoryIndexStatus } = await late(() => import("../../store/repositories/code-index.ts"));
-    const { settleKilledConversion } = await late(() => import("../../operations/repositories/cut-short.ts"));
+    const { settleKilledConversion } = await late(() => import("../../store/repositories/conversion.ts"));
     let text: string | undefined;
     try {
       await settleKilledConversion(cwd, (notice) => session.isOpen && ctx.ui.notify(notice, "warning"));

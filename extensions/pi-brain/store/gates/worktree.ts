@@ -4,13 +4,12 @@ import { hasCode } from "../../core/errors.ts";
 import { stampOf } from "../catalog/stamps.ts";
 import { readBytes } from "../disk/files.ts";
 import { committedHere } from "../git/history.ts";
-import { readObjects, tryGit } from "../git/run.ts";
+import { ignoreRefusal, readObjects, tryGit } from "../git/run.ts";
+import { readStatus } from "../git/status.ts";
 
 const MAX_TEXT_BYTES = 5 * 1024 * 1024;
 /** Outside git every file must be read, and pi may stand in a folder as large as a person's home. */
 const MAX_FILES_OUTSIDE_GIT = 5000;
-/** The fields before the path in each kind of line of `git status --porcelain=v2`. */
-const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
 
 interface FileState {
   stamp: number | undefined;
@@ -52,10 +51,7 @@ async function prefixOf(folder: string): Promise<string | undefined> {
   return prefix;
 }
 
-/**
- * Files that did not change since `earlier` are not read again. `refreshIndex` lets git note what it found, as a typed `git status`
- * does: until then it hashes anew, every time, each file that was written in the same second as its index.
- */
+/** Files that did not change since `earlier` are not read again. */
 export async function readWorktree(
   folder: string,
   watchlist: Watchlist,
@@ -64,41 +60,18 @@ export async function readWorktree(
 ): Promise<WorktreeState> {
   const bases = watchlist.bases.map((base) => base || ".");
   const prefix = await prefixOf(folder);
-  const status =
-    prefix === undefined
-      ? undefined
-      : await tryGit(
-          folder,
-          [
-            "--literal-pathspecs",
-            "status",
-            "--porcelain=v2",
-            "--branch",
-            "--no-ahead-behind",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--",
-            ...bases,
-          ],
-          { env: { GIT_OPTIONAL_LOCKS: refreshIndex ? "1" : "0" } },
-        );
-  const lines = status?.split("\0") ?? [];
-  const pathsIn = (entries: readonly string[]): string[] =>
-    entries.flatMap((line) => {
-      const fields = FIELDS_BEFORE_PATH[line.charAt(0)];
-      return fields ? [line.split(" ").slice(fields).join(" ").slice(prefix?.length)] : [];
-    });
-  const listed = status === undefined ? bases.flatMap((base) => filesUnder(folder, base)) : pathsIn(lines);
+  const pathspecs = bases.map((base) => `:(literal)${base}`);
+  const status = prefix === undefined ? undefined : await readStatus(folder, pathspecs, { refreshIndex }).catch(ignoreRefusal);
+  const entries = status?.entries.map(({ path, state }) => ({ path: path.slice(prefix?.length), state }));
+  const listed = entries?.map(({ path }) => path) ?? bases.flatMap((base) => filesUnder(folder, base));
   // A file that a rule names outright is watched even if git ignores it, as it does `.env`.
   const named = bases.filter((base) => lstatSync(join(folder, base), { throwIfNoEntry: false })?.isFile());
   const paths = [...new Set([...listed, ...named])].filter(watchlist.has);
-  const head = lines.map((line) => /^# branch\.oid ([\da-f]+)$/.exec(line)?.[1]).find(Boolean);
   return {
     folder,
-    head,
+    head: status?.head,
     dirty: new Map(paths.map((path) => [path, stateOf(join(folder, path), earlier?.dirty.get(path))])),
-    conflicted: new Set(pathsIn(lines.filter((line) => line.startsWith("u ")))),
+    conflicted: new Set(entries?.filter(({ state }) => state === "conflicted").map(({ path }) => path)),
   };
 }
 

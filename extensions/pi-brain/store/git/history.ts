@@ -1,4 +1,4 @@
-import { tryGit } from "./run.ts";
+import { gitList, tryGit } from "./run.ts";
 
 /** When each file below a folder was last committed, in milliseconds. Empty outside git. */
 export async function lastCommitTimes(folder: string, since?: number): Promise<Map<string, number>> {
@@ -45,4 +45,15 @@ export async function broughtIn(folder: string, since: string): Promise<Set<stri
 export async function changedFiles(folder: string, range: string): Promise<string[]> {
   const listed = await tryGit(folder, ["diff", "--name-only", "--relative", "--no-renames", "-z", range, "--"]);
   return listed?.split("\0").filter(Boolean) ?? [];
+}
+
+/** The last commit of the repository at `folder` that is no newer than a commit of the one at `other`. */
+export async function commitAsOf(folder: string, other: string, commit: string): Promise<string | undefined> {
+  const time = await tryGit(other, ["log", "-1", "--format=%cI", commit]);
+  return (time && (await tryGit(folder, ["rev-list", "-1", `--before=${time}`, "HEAD"]))) || undefined;
+}
+
+/** The files of a commit, below a folder. */
+export function filesAt(folder: string, commit: string): Promise<string[]> {
+  return gitList(folder, ["ls-tree", "-r", "-z", "--name-only", commit]);
 }

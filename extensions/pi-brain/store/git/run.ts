@@ -39,13 +39,12 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
 }
 
 /** Like `git`, for questions whose answer may be "there is none". */
-export async function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> {
-  try {
-    return await git(cwd, args, options);
-  } catch (error) {
-    if (error instanceof GitError) return undefined;
-    throw error;
-  }
+export function tryGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string | undefined> {
+  return git(cwd, args, options).catch(ignoreRefusal);
+}
+
+export function ignoreRefusal(error: unknown): undefined {
+  if (!(error instanceof GitError)) throw error;
 }
 
 /** The entries of a command that was given `-z`. */

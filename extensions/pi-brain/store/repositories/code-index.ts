@@ -1,17 +1,19 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import type { Structure } from "../../core/repositories/structure.ts";
 import { ancestorsOf, readBytes, realPath } from "../disk/files.ts";
 import { gitList, tryGit } from "../git/run.ts";
+import { readStatus } from "../git/status.ts";
 
 /** Everything derived from a repository is kept here, in the repository. It is safe to delete. */
 export const INDEX_FOLDER = ".brain/repo";
 export const INDEX_FILE = `${INDEX_FOLDER}/index.json`;
 export const INDEX_VERSION = 1;
+const MAX_READ_BYTES = 1_000_000;
 
 /** The index is no part of what it describes, even where it is committed. */
-export const OUTSIDE_INDEX = ["--", ".", `:(exclude)${INDEX_FOLDER}`];
+const OUTSIDE_INDEX = [".", `:(exclude)${INDEX_FOLDER}`];
 
 /** What a checkout holds at one moment. */
 export interface Revision {
@@ -66,7 +68,7 @@ export async function repositoryIndexStatus(root: string, signal?: AbortSignal):
   const { head, uncommitted } = await readRevision(root, signal);
   const isSameTree =
     head === index.head ||
-    (await tryGit(root, ["diff-tree", "--quiet", "-r", index.head, head, ...OUTSIDE_INDEX], { signal })) !== undefined;
+    (await tryGit(root, ["diff-tree", "--quiet", "-r", index.head, head, "--", ...OUTSIDE_INDEX], { signal })) !== undefined;
   if (!isSameTree) return { state: "stale", index, reason: "HEAD has moved" };
   return uncommitted.digest === index.uncommitted.digest
     ? { state: "fresh", index }
@@ -75,20 +77,12 @@ export async function repositoryIndexStatus(root: string, signal?: AbortSignal):
 
 /** The revision, with the files that are new to git and those that are gone from the disk. */
 export async function readRevision(root: string, signal?: AbortSignal): Promise<Revision & { added: string[]; gone: string[] }> {
-  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
-  const lines = await gitList(root, ["status", ...flags, ...OUTSIDE_INDEX], { signal });
-  const header = (name: string): string =>
-    lines.find((line) => line.startsWith(`# branch.${name} `))?.replace(/^# \S+ (?:\((?:initial|detached)\)$)?/, "") ?? "";
-  const changed = lines
-    .filter((line) => !line.startsWith("#"))
-    .map((line) => {
-      const path = line.replace(/^(?:1(?: \S+){7}|u(?: \S+){9}|\?) /, "");
-      return { path, isNew: line.startsWith("?"), stamp: stampOf(join(root, path)) };
-    });
+  const { head = "", branch = "", entries } = await readStatus(root, OUTSIDE_INDEX, { signal });
+  const changed = entries.map(({ path, state }) => ({ path, isNew: state === "untracked", stamp: stampOf(join(root, path)) }));
   const stamps = changed.map(({ path, stamp }) => `${path} ${stamp}`).sort();
   return {
-    head: header("oid"),
-    branch: header("head"),
+    head,
+    branch,
     uncommitted: { files: changed.length, digest: digestOf(stamps.join("\0")) },
     added: changed.filter(({ isNew }) => isNew).map(({ path }) => path),
     gone: changed.filter(({ stamp }) => stamp === "").map(({ path }) => path),
@@ -103,10 +97,16 @@ function stampOf(file: string): string {
 /** Every file that git tracks or would track, and the revision at which they were listed. */
 export async function listRepository(root: string, signal?: AbortSignal): Promise<Revision & { paths: string[] }> {
   const [tracked, { added, gone, ...revision }] = await Promise.all([
-    gitList(root, ["ls-files", "-z", "--deduplicate", ...OUTSIDE_INDEX], { signal }),
+    gitList(root, ["ls-files", "-z", "--deduplicate", "--", ...OUTSIDE_INDEX], { signal }),
     readRevision(root, signal),
   ]);
   const missing = new Set(gone);
   // A repository nested in this one is listed as a folder.
   return { ...revision, paths: [...tracked, ...added].filter((path) => !missing.has(path) && !path.endsWith("/")) };
+}
+
+/** A manifest or a README. A symbolic link could lead anywhere, so it reads as empty. */
+export function readSmallFile(root: string, path: string): string {
+  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(join(root, path), "utf8") : "";
 }

@@ -1,9 +1,11 @@
 import { lstatSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BrainError, hasCode } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import { ancestorsOf, exists } from "../disk/files.ts";
 
 /** Where a conversion builds the home and keeps its journal, in the repository's root. */
-export const WORKSHOP = ".pi-brain-convert";
+export const STAGING = ".pi-brain-convert";
 
 /** A conversion is nothing but renames, so each can be taken back. The last makes the folder a home. */
 export interface Conversion {
@@ -13,7 +15,7 @@ export interface Conversion {
   renames: [string, string][];
 }
 
-const journalOf = (root: string): string => join(root, WORKSHOP, "journal.json");
+const journalOf = (root: string): string => join(root, STAGING, "journal.json");
 
 /** A link counts, even one that leads nowhere. */
 export const isThere = (root: string, path: string): boolean =>
@@ -35,13 +37,13 @@ export function renameAll(root: string, renames: Conversion["renames"]): void {
 /** Clears up after a conversion: one that did not get to its last rename is undone. It may itself be killed, and run again. */
 export function settle(root: string): "finished" | "undone" {
   let outcome: "finished" | "undone" = "undone";
-  if (isThere(root, `${WORKSHOP}/journal.json`)) {
+  if (isThere(root, `${STAGING}/journal.json`)) {
     const { subdir, renames }: Conversion = JSON.parse(readFileSync(journalOf(root), "utf8"));
     if (isThere(root, renames.at(-1)?.[0] ?? "")) undo(root, subdir, renames);
     else outcome = "finished";
     rmSync(journalOf(root));
   }
-  rmSync(join(root, WORKSHOP), { recursive: true, force: true });
+  rmSync(join(root, STAGING), { recursive: true, force: true });
   return outcome;
 }
 
@@ -56,4 +58,23 @@ function undo(root: string, subdir: string, renames: Conversion["renames"]): voi
       );
     if (!hasCode(error, "ENOENT")) throw error;
   }
+}
+
+/** Where a conversion keeps its lock and git's spare indexes. */
+export async function conversionState(root: string): Promise<string> {
+  const { gitPath } = await late(() => import("../git/repository.ts"));
+  return gitPath(root, "pi-brain");
+}
+
+/** Clears up after a `convert` that was killed at or above `cwd`, and says so if that undid it. */
+export async function settleKilledConversion(cwd: string, announce: ((text: string) => void) | undefined): Promise<void> {
+  const root = [...ancestorsOf(cwd)].find((folder) => exists(join(folder, STAGING)) && exists(join(folder, ".git")));
+  if (!root) return;
+  const state = await conversionState(root);
+  // A cloned repository could carry a journal that renames anything. Only a conversion that ran here has a lock in git's own folder.
+  if (!isThere(state, "lock")) return;
+  const { withLock } = await late(() => import("../write/lock.ts"));
+  // One that is still running holds the lock, and leaves nothing to settle.
+  const isUndone = await withLock(state, () => isThere(root, STAGING) && settle(root) === "undone");
+  if (isUndone) announce?.(`A conversion of ${root} was cut short, and is now undone. To start again, run convert.`);
 }

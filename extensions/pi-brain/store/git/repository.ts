@@ -1,0 +1,39 @@
+import { resolve } from "node:path";
+import { git, gitList, tryGit } from "./run.ts";
+
+export async function initRepository(folder: string): Promise<void> {
+  await git(folder, ["init", "--quiet"]);
+}
+
+/** Clones the latest commit alone, into `parent/name`. */
+export async function cloneLatest(parent: string, address: string, name: string, signal: AbortSignal): Promise<void> {
+  // Nobody could answer a prompt for a password, and large files would only be thrown away.
+  const env = { GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
+  await git(parent, ["clone", "--quiet", "--depth=1", "--", address, name], { signal, env });
+}
+
+/** Where git keeps one of its own files, such as `hooks` or `index`. */
+export async function gitPath(folder: string, name: string): Promise<string> {
+  return resolve(folder, await git(folder, ["rev-parse", "--git-path", name]));
+}
+
+/** A value of git's config. `flags` narrow or convert it, as `--local` and `--bool` do. */
+export function readSetting(folder: string, key: string, ...flags: string[]): Promise<string | undefined> {
+  return tryGit(folder, ["config", ...flags, key]);
+}
+
+export async function writeSettings(folder: string, settings: Readonly<Record<string, string>>): Promise<void> {
+  for (const [key, value] of Object.entries(settings)) await git(folder, ["config", key, value]);
+}
+
+export async function isIgnored(folder: string, path: string): Promise<boolean> {
+  return (await tryGit(folder, ["check-ignore", "--", path])) !== undefined;
+}
+
+/** Those of the paths that `.gitattributes` marks as generated or vendored. */
+export async function generatedFiles(root: string, paths: readonly string[], signal: AbortSignal): Promise<Set<string>> {
+  const args = ["check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored"];
+  // Each answer is a path, an attribute and its value.
+  const fields = await gitList(root, args, { input: paths.map((path) => `${path}\0`).join(""), signal });
+  return new Set(fields.filter((_, index) => index % 3 === 0 && ["set", "true"].includes(fields[index + 2] ?? "")));
+}
