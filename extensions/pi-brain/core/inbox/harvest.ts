@@ -1,3 +1,4 @@
+import { withoutSkill } from "../models/pi-messages.ts";
 import { clip, oneLine } from "../text.ts";
 
 const SIGNS: readonly [RegExp, number][] = [
@@ -21,9 +22,8 @@ export interface HarvestLimits {
 export function harvestDecisions(messages: readonly string[], known: string, { maxItems, minScore }: HarvestLimits): string[] {
   // Skills, pasted code and quotes are not the person's own words.
   const own = messages.map((message) =>
-    message
+    withoutSkill(message)
       .slice(0, 50_000)
-      .replace(/^<skill .*<\/skill>/s, "")
       .replace(/```.*?(?:```|$)/gs, "")
       .replace(/^>.*/gm, ""),
   );

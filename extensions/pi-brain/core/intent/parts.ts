@@ -24,7 +24,7 @@ interface Named {
   origin: Origin;
 }
 
-export interface Model extends Named {
+export interface DataModel extends Named {
   is: "model";
   /** The name in its fence, by which other blocks may also refer to it. */
   alias: string;
@@ -61,7 +61,7 @@ export interface Suite extends Named {
 }
 
 /** One thing that a block asks of the code. */
-export type Part = Model | Signature | Endpoint | Suite;
+export type Part = DataModel | Signature | Endpoint | Suite;
 
 export interface Block {
   /** `undefined` for a type that does not exist. */
@@ -83,7 +83,7 @@ export interface Remark {
 /** All that a scope's approved pages ask for. */
 export interface Intent {
   scope: string;
-  models: Model[];
+  models: DataModel[];
   functions: Signature[];
   endpoints: Endpoint[];
   suites: Suite[];
@@ -93,7 +93,7 @@ export interface Intent {
 export const formatPlace = ({ path, line }: Origin): string => `${oneLine(path)}:${line}`;
 
 /** Finds a model by its name, or else by the name in its fence. */
-export function modelFinder(models: readonly Model[]): (name: string) => Model | undefined {
+export function modelFinder(models: readonly DataModel[]): (name: string) => DataModel | undefined {
   const known = new Map([
     ...models.map((model) => [model.alias, model] as const),
     ...models.map((model) => [model.name, model] as const),

@@ -1,4 +1,5 @@
 import { jsonLines } from "../models/json-lines.ts";
+import { messageText, withoutSkill } from "../models/pi-messages.ts";
 import { type Fields, isFields, type Value } from "../yaml/values.ts";
 
 /** One of pi's saved conversations, along its active branch. */
@@ -31,9 +32,9 @@ function activeBranch(entries: readonly Fields[]): Fields[] {
 
 function wordsIn(content: Value | undefined): string {
   if (!Array.isArray(content)) return textIn(content).trim();
-  const parts = content.filter(isFields).map(({ type, text, name, arguments: input }) => {
-    if (type !== "toolCall") return type === "text" ? textIn(text).trim() : "";
-    return `[${`${textIn(name)} ${isFields(input) ? textIn(input.path) : ""}`.trim()}]`;
+  const parts = content.filter(isFields).map((part) => {
+    if (part.type !== "toolCall") return messageText([part]).trim();
+    return `[${`${textIn(part.name)} ${isFields(part.arguments) ? textIn(part.arguments.path) : ""}`.trim()}]`;
   });
   return parts.filter(Boolean).join("\n");
 }
@@ -56,14 +57,13 @@ export function parseConversation(text: string): Conversation | undefined {
   });
   const opening = turns.find(({ speaker }) => speaker === "Person")?.words;
   if (!opening) return undefined;
-  // A command that starts a skill puts the skill's text ahead of the person's own.
-  const request = opening.startsWith("<skill ") ? opening.slice(opening.indexOf("</skill>") + "</skill>".length).trim() : opening;
   return {
     id: textIn(header.id),
     cwd: textIn(header.cwd),
     startedAt: textIn(header.timestamp),
     parent: textIn(header.parentSession),
-    title: textIn(entries.findLast(({ type }) => type === "session_info")?.name).trim() || request || "Conversation",
+    title:
+      textIn(entries.findLast(({ type }) => type === "session_info")?.name).trim() || withoutSkill(opening) || "Conversation",
     transcript: turns.map(({ speaker, words }) => `${speaker}: ${words}\n\n`).join(""),
   };
 }

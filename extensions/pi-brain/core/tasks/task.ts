@@ -14,14 +14,14 @@ const MAX_ATTEMPTS = 10;
 const MERGE_RULE = "# A task that two clones both ran keeps both results.\n*.json merge=union\n";
 
 export type Status = (typeof STATUSES)[number];
-export type Operation = (typeof OPERATIONS)[number];
+export type TaskOperation = (typeof OPERATIONS)[number];
 
 export interface Task {
   id: string;
   /** The folder that holds it. It is not stored in the file. */
   status: Status;
   description: string;
-  operation: Operation;
+  operation: TaskOperation;
   scope: string;
   createdAt: string;
   maxAttempts: number;
@@ -117,7 +117,7 @@ const TRUST_LEVELS = ["silent", "notify", "ask", "blocked"] as const;
 export type Trust = (typeof TRUST_LEVELS)[number];
 
 /** What `autonomy_trust` says of an operation. A misspelt level or an unreadable config means asking. */
-export function trustOf(config: Config, operation: Operation): Trust {
+export function trustOf(config: Config, operation: TaskOperation): Trust {
   const forAll = setting(config, "autonomy_trust");
   const level = setting(config, `autonomy_trust.${operation}`) ?? (isFields(forAll) ? undefined : forAll);
   if (level !== undefined && level !== null) return TRUST_LEVELS.find((known) => known === String(level).toLowerCase()) ?? "ask";

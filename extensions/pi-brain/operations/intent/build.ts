@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { BrainError } from "../../core/errors.ts";
 import { isBuilt, TypeScriptWriter, typesIn } from "../../core/intent/build/typescript.ts";
@@ -7,7 +6,7 @@ import { formatLeftOut } from "../../core/intent/report.ts";
 import { builtPath, TARGETS, type TargetName } from "../../core/intent/targets.ts";
 import { toPosix } from "../../core/pages/paths.ts";
 import { count, firstLines, joinLines, withLineEndsOf } from "../../core/text.ts";
-import { readText, resolvePath } from "../../store/disk/files.ts";
+import { exists, isFolder, readText, resolvePath } from "../../store/disk/files.ts";
 import { hasFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome } from "../context.ts";
@@ -70,8 +69,8 @@ function destination(scope: Scope, out: string, name: string): { folder: string;
       `${scope.name} has no repository to write into. Run \`pi-brain link ${scope.name} <dir>\`, or leave out --out.`,
     );
   const named = resolvePath(folder, toPosix(out));
-  const isFolder = statSync(named, { throwIfNoEntry: false })?.isDirectory() ?? (extname(named) === "" || /[\\/]$/.test(out));
-  return { folder, path: toPosix(relative(folder, isFolder ? join(named, name) : named)) };
+  const namesFolder = exists(named) ? isFolder(named) : extname(named) === "" || /[\\/]$/.test(out);
+  return { folder, path: toPosix(relative(folder, namesFolder ? join(named, name) : named)) };
 }
 
 function undeclaredNote(intent: Intent, target: TargetName): string | undefined {

@@ -1,4 +1,3 @@
-import type { ChildProcess } from "node:child_process";
 import { BrainError } from "../../core/errors.ts";
 import type { Answer, Call } from "../../core/models/messages.ts";
 import type { Choice, Reply, Request } from "../../core/models/run.ts";
@@ -12,7 +11,7 @@ export class BorrowedModel implements Model {
   readonly #context: Context;
   readonly #home: Home;
   readonly #listeners = new Map<number, (answer: Answer | Error) => void>();
-  #child: ChildProcess | undefined;
+  #child: ReturnType<typeof spawnPi> | undefined;
   #ready: Promise<void> | undefined;
   #failure: Error | undefined;
   #calls = 0;

@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
-import { pathWithin, realPath } from "../../store/disk/files.ts";
+import { exists, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { personalFolder } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { type Context, requireHome } from "../context.ts";
@@ -15,8 +13,9 @@ export async function reasonNotToRead(context: Context, path: string, own: reado
   const file = realPath(path);
   const holds = (folder: string): boolean => pathWithin(folder, file) !== undefined;
   const { roots } = await findRepositories(home, context.cwd, context.env);
+  const userFolder = realPath(resolvePath(context.cwd, "~"));
   // A pi that was started in the person's home folder does not make all of that a repository.
-  const shared = roots.map(({ folder }) => folder).filter((folder) => pathWithin(folder, realPath(homedir())) === undefined);
+  const shared = roots.map(({ folder }) => folder).filter((folder) => pathWithin(folder, userFolder) === undefined);
   if (!shared.some(holds)) return `Background work reads only in ${shared.join(" and ")}. Go on without ${path}.`;
   if (isSecretFile(path) || isSecretFile(file)) return SECRET_FILE;
 
@@ -24,7 +23,7 @@ export async function reasonNotToRead(context: Context, path: string, own: reado
     (folder) => pathWithin(folder, home.root) === undefined,
   );
   if (closed.some(holds)) return `${path} is the person's own, and closed to background work. Go on without it.`;
-  if (closed.some((folder) => pathWithin(file, folder) !== undefined && existsSync(folder)))
+  if (closed.some((folder) => pathWithin(file, folder) !== undefined && exists(folder)))
     return `${path} holds the person's own files, which are closed to background work. Name a subfolder.`;
   return undefined;
 }

@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BrainError } from "../../core/errors.ts";
 import { isPage, isScopeName, toPosix } from "../../core/pages/paths.ts";
-import { pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
+import { exists, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
@@ -20,7 +19,7 @@ export function locate({ cwd }: Context, { root }: Home, typed: string): string 
   const path = toPosix(typed.trim()).replace(/^@|:\d+$/g, "");
   return [resolvePath(root, path), resolvePath(cwd, path), join(root, "wiki", path)]
     .flatMap((file) => [file, `${file}.md`])
-    .filter(existsSync)
+    .filter(exists)
     .map((file) => pathWithin(root, realPath(file)))
     .find(Boolean);
 }

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
 import { basename, join, parse } from "node:path";
 import { BrainError, inFile, messageOf } from "../../core/errors.ts";
 import { formatUsage, type Reply } from "../../core/models/run.ts";
 import { OVERRIDES } from "../../core/pages/paths.ts";
 import { type Persona, parsePersona } from "../../core/personas/persona.ts";
 import { joinLines, oneLine } from "../../core/text.ts";
-import { readText } from "../../store/disk/files.ts";
+import { listNames, readText } from "../../store/disk/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { PACKAGE_ROOT } from "../../store/home/resources.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
@@ -18,7 +17,7 @@ const PERSONA_FILE = /^(?!\.|readme\.).+\.md$/i;
 /** Each persona's file by its name. A home's overrides win over its own `personas/`, and that over the package's. */
 function personaFiles(home: Home | undefined): Map<string, string> {
   const folders = [PACKAGE_ROOT, ...(home ? [home.root, join(home.root, OVERRIDES)] : [])].map((root) => join(root, "personas"));
-  const files = folders.filter(existsSync).flatMap((folder) => readdirSync(folder).map((file) => join(folder, file)));
+  const files = folders.flatMap((folder) => listNames(folder).map((file) => join(folder, file)));
   return new Map(files.filter((file) => PERSONA_FILE.test(basename(file))).map((file) => [parse(file).name.toLowerCase(), file]));
 }
 

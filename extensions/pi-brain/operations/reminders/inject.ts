@@ -1,5 +1,6 @@
 import { formatPageLine, holdsTrue } from "../../core/approval/standing.ts";
 import { amount, flag } from "../../core/home/config.ts";
+import { withoutSkill } from "../../core/models/pi-messages.ts";
 import { MAX_QUESTION_LENGTH, parseQuery } from "../../core/search/query.ts";
 import { termsOf } from "../../core/search/terms.ts";
 import { joinLines } from "../../core/text.ts";
@@ -16,7 +17,7 @@ const MAX_RECORDS = 10;
 export async function recordsForPrompt({ env }: Context, home: Home, seen: SeenPages, prompt: string): Promise<string> {
   const config = readConfig(home);
   if (!flag(config, "inject_context", false) && env.PI_BRAIN_EXPERIMENTAL_CONTEXT !== "1") return "";
-  const question = prompt.replace(/^<skill .*<\/skill>/s, "").slice(0, MAX_QUESTION_LENGTH);
+  const question = withoutSkill(prompt).slice(0, MAX_QUESTION_LENGTH);
   const asked = new Set(parseQuery(question).terms);
   const shared = (text: string): number => new Set(termsOf(text).filter((term) => asked.has(term))).size;
   const records = await withCatalog(home, (catalog) =>

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { setImmediate as pause } from "node:timers/promises";
 import { type Change, freePath } from "../../core/edits.ts";
@@ -20,6 +19,7 @@ import { clip, firstLines, joinLines, localDate, oneLine } from "../../core/text
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { search } from "../../store/catalog/search.ts";
+import { readBytes } from "../../store/disk/files.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { conversationFolders, listConversations, type SavedConversation } from "../../store/scans/conversations.ts";
@@ -45,7 +45,7 @@ interface Item extends SavedConversation {
 }
 
 async function readConversation({ file, size }: SavedConversation): Promise<Conversation | undefined> {
-  const conversation = size > MAX_FILE_BYTES ? undefined : parseConversation(readFileSync(file, "utf8"));
+  const conversation = size > MAX_FILE_BYTES ? undefined : parseConversation(readBytes(file)?.toString() ?? "");
   if (!conversation) return undefined;
   // Redacted before they are cut, since half a secret is not recognised.
   const [title, transcript] = [await redact(conversation.title), await redact(conversation.transcript.toWellFormed())];

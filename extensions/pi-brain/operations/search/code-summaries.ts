@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { late } from "../../core/late.ts";
 import { clip, oneLine } from "../../core/text.ts";
-import { realPath } from "../../store/disk/files.ts";
+import { exists, realPath } from "../../store/disk/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
@@ -37,7 +36,7 @@ export async function searchSummaries(
   question: string,
   scopes: readonly string[],
 ): Promise<{ hits: CodeHit[]; lines: string[] }> {
-  const roots = (await repositoriesFor(context, home, scopes)).filter((root) => existsSync(join(root, SUMMARIES)));
+  const roots = (await repositoriesFor(context, home, scopes)).filter((root) => exists(join(root, SUMMARIES)));
   if (roots.length === 0) return { hits: [], lines: [] };
   const { rankDocuments } = await late(() => import("../../core/search/loose.ts"));
   const documents = roots.flatMap((root) =>

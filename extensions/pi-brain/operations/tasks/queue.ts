@@ -5,12 +5,12 @@ import { formatUsage, totalUsage } from "../../core/models/run.ts";
 import {
   DEFAULT_ATTEMPTS,
   formatTaskLine,
-  type Operation,
   STATUSES,
   type Status,
   saveTask,
   shortId,
   type Task,
+  type TaskOperation,
   taskPath,
   trustOf,
 } from "../../core/tasks/task.ts";
@@ -30,7 +30,7 @@ const LISTED = 5;
 
 export interface EnqueueInput {
   scope: string;
-  operation: Operation;
+  operation: TaskOperation;
   description: string;
 }
 

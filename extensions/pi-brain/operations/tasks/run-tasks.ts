@@ -1,12 +1,10 @@
-import { once } from "node:events";
-import { closeSync, openSync } from "node:fs";
 import { BrainError } from "../../core/errors.ts";
 import { limitsOf, MAX_WORKERS } from "../../core/models/run.ts";
 import { formatTaskLine, shortId, type Task } from "../../core/tasks/task.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { spawnPi } from "../../store/models/headless-pi.ts";
+import { startDetachedPi } from "../../store/models/headless-pi.ts";
 import { stopAll } from "../../store/models/leases.ts";
 import { ledgerFile } from "../../store/models/ledger.ts";
 import { findTask, readTasks, recordConsent } from "../../store/tasks/tasks.ts";
@@ -45,20 +43,8 @@ async function clear(context: Context, home: Home, tasks: readonly Task[]): Prom
 /** Starts a pi of its own on the same command. It finds the person's consents in the checkout. */
 async function detach({ cwd, env }: Context, home: Home, runner: Runner, line: string): Promise<number | undefined> {
   const { name } = await runner.requireModel();
-  const output = openSync(ledgerFile(home, "detached.log"), "a");
-  try {
-    const child = spawnPi(runner.model.command(), ["--model", name, "-p", line], {
-      cwd,
-      env: { ...env, PI_BRAIN_HOME: home.root, PI_BRAIN_DETACHED: "1" },
-      stdio: ["ignore", output, output],
-      detached: true,
-    });
-    await once(child, "spawn");
-    child.unref();
-    return child.pid;
-  } finally {
-    closeSync(output);
-  }
+  const options = { cwd, env: { ...env, PI_BRAIN_HOME: home.root, PI_BRAIN_DETACHED: "1" } };
+  return startDetachedPi(runner.model.command(), ["--model", name, "-p", line], options, ledgerFile(home, "detached.log"));
 }
 
 /** In `--parallel 2` the number means workers, not the task whose id starts with 2. */

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { createFile, freePath } from "../../core/edits.ts";
@@ -6,6 +5,7 @@ import { logLine } from "../../core/home/log.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines, localDate, slugify } from "../../core/text.ts";
+import { exists } from "../../store/disk/files.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
@@ -34,7 +34,7 @@ async function saveAsPitch(context: Context, home: Home, name: string, brief: st
 }
 
 function saveInFolder({ cwd, now }: Context, name: string, brief: string): Outcome<{ file: string }> {
-  const path = freePath(`brainstorms/${localDate(now())}-${name}`, (taken) => existsSync(join(cwd, taken)));
+  const path = freePath(`brainstorms/${localDate(now())}-${name}`, (taken) => exists(join(cwd, taken)));
   writeFileSync(join(cwd, path), brief);
   return { text: `Saved the brief as ${path}.`, data: { file: join(cwd, path) } };
 }

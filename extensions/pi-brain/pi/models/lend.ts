@@ -1,7 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { messageOf } from "../../core/errors.ts";
 import type { Answer, Call } from "../../core/models/messages.ts";
-import { NO_USAGE, type Reply } from "../../core/models/run.ts";
 import type { Session } from "../session/session.ts";
 import { openModel } from "./model.ts";
 
@@ -19,9 +17,7 @@ export function lendModel(session: Session, ctx: ExtensionContext): void {
     if (call.type === "choose") return send({ id, type: "chosen", choice: await model.choose(call.wanted) });
     const stop = new AbortController();
     runs.set(id, stop);
-    const reply = await model
-      .run(call.request, stop.signal, (step) => send({ id, type: "step", step }))
-      .catch((error): Reply => ({ text: "", model: "", usage: NO_USAGE, error: messageOf(error) }));
+    const reply = await model.run(call.request, stop.signal, (step) => send({ id, type: "step", step }));
     runs.delete(id);
     return send({ id, type: "reply", reply });
   });

@@ -1,11 +1,13 @@
 import { type ExtensionContext, getAgentDir, getPackageDir, parseArgs } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../../core/errors.ts";
 import { NO_USAGE } from "../../core/models/run.ts";
 import type { Model } from "../../operations/context.ts";
 import { piInPackage } from "../../store/models/headless-pi.ts";
 import type { Session } from "../session/session.ts";
 import { type Parent, runChild } from "./child.ts";
-import { type Relay, relayTo } from "./relay.ts";
-import { nameOf, type Model as PiModel } from "./summary-model.ts";
+import { type PiModel, type Relay, relayTo } from "./relay.ts";
+
+export const nameOf = ({ provider, id }: PiModel): string => `${provider}/${id}`;
 
 /** The models of the running pi. pi does not shut down until this is closed. */
 export function openModel(session: Session, ctx: ExtensionContext): Model {
@@ -31,7 +33,9 @@ export function openModel(session: Session, ctx: ExtensionContext): Model {
       const name = nameOf(model);
       const relay = relays.get(name) ?? relayTo(registry, model);
       relays.set(name, relay);
-      return { ...(await runChild(parent, await relay, request, signal, onStep)), model: name };
+      return relay
+        .then(async (ready) => ({ ...(await runChild(parent, ready, request, signal, onStep)), model: name }))
+        .catch((error) => ({ text: "", model: name, usage: NO_USAGE, error: messageOf(error) }));
     },
     command: () => [...(piInPackage(getPackageDir()) ?? [process.execPath]), ...inheritedOptions(isTrusted)],
     close: session.holdOpen(),

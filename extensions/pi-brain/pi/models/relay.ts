@@ -1,5 +1,6 @@
-import { type ModelRegistry, ModelRuntime } from "@earendil-works/pi-coding-agent";
-import type { Model as PiModel } from "./summary-model.ts";
+import { type ExtensionContext, type ModelRegistry, ModelRuntime } from "@earendil-works/pi-coding-agent";
+
+export type PiModel = NonNullable<ExtensionContext["model"]>;
 
 const RELAY = "pi-brain-relay";
 

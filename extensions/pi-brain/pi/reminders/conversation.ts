@@ -1,4 +1,5 @@
 import type { BeforeAgentStartEventResult, ExtensionContext, SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
+import { messageText } from "../../core/models/pi-messages.ts";
 import type { SeenPages } from "../../operations/gates/seen.ts";
 import { harvest } from "../../operations/inbox/harvest.ts";
 import { recordsForPrompt } from "../../operations/reminders/inject.ts";
@@ -26,12 +27,9 @@ export async function harvestMessages(
   { preparation }: SessionBeforeCompactEvent,
 ): Promise<void> {
   if (session.agent === "background" || isBrainstorming(ctx)) return;
-  const said = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages].flatMap((message) => {
-    if (message.role !== "user") return [];
-    return typeof message.content === "string"
-      ? [message.content]
-      : message.content.flatMap((part) => (part.type === "text" ? [part.text] : []));
-  });
+  const said = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages].flatMap((message) =>
+    message.role === "user" ? messageText(message.content) : [],
+  );
   await harvest(await session.context(ctx, "model"), home, said);
   session.changed(ctx);
 }

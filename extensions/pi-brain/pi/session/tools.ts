@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { late } from "../../core/late.ts";
+import { messageText } from "../../core/models/pi-messages.ts";
 import { oneLine } from "../../core/text.ts";
 import { JOBS } from "../../operations/jobs/all.ts";
 import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../../operations/jobs/job.ts";
@@ -41,8 +42,7 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
       ]);
     },
     renderResult({ content }, { expanded }, theme, { isError, keyHint }) {
-      const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
-      return renderResult(text, expanded, isError, theme, keyHint("app.tools.expand", "to expand"));
+      return renderResult(messageText(content), expanded, isError, theme, keyHint("app.tools.expand", "to expand"));
     },
   });
 }

@@ -4,7 +4,7 @@ import { firstLines } from "../../core/text.ts";
 import type { Mode } from "../../core/thinking/modes.ts";
 import { think } from "../../operations/thinking/think.ts";
 import { readSummaryModel, writeSummaryModel } from "../../store/models/summary-model.ts";
-import { nameOf, summaryModels } from "../models/summary-model.ts";
+import { nameOf, openModel } from "../models/model.ts";
 import { runOperation, sendToModel } from "../session/run-command.ts";
 import type { Session } from "../session/session.ts";
 
@@ -35,7 +35,8 @@ export function summaryModelCommand(session: Session, ctx: ExtensionCommandConte
     const typed = line.trim();
     if (typed !== "") await writeSummaryModel(env, typed.toLowerCase() === "clear" ? undefined : availableModel(ctx, typed));
     const chosen = readSummaryModel(env);
-    const [used] = summaryModels(ctx).map(nameOf);
+    const model = openModel(session, ctx);
+    const used = (await model.choose(chosen).finally(model.close))?.name;
     const active = `the active model${used ? `, ${used}` : ""}`;
     const text = !chosen
       ? `Briefs and summaries use ${active}. Choose another with /brain:summary-model <provider/id>.`

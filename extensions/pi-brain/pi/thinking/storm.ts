@@ -1,14 +1,16 @@
-import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionCommandContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { BrainError, messageOf } from "../../core/errors.ts";
+import { messageText } from "../../core/models/pi-messages.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
-import { topicInHeading, topicOf } from "../../core/thinking/brief.ts";
+import { type Remark, topicInHeading, topicOf } from "../../core/thinking/brief.ts";
 import type { Context, Outcome } from "../../operations/context.ts";
 import { saveBrief } from "../../operations/thinking/brief.ts";
+import { draftBrief } from "../../operations/thinking/draft-brief.ts";
+import { openModel } from "../models/model.ts";
 import { show } from "../session/output.ts";
 import { runOperation } from "../session/run-command.ts";
 import type { Session } from "../session/session.ts";
 import { lastMark, type PlacedMark } from "../session/storm-state.ts";
-import { draftBrief, remarksIn } from "./draft-brief.ts";
 import type { StormMode } from "./storm-mode.ts";
 
 const CONTINUE = "Continue brainstorming";
@@ -62,6 +64,18 @@ function start({ mode, ctx }: Room, ending: string | undefined, line: string): O
   );
 }
 
+/** What the two sides said. Tool results stay out: they hold whole files and the person's memory, and a brief may go to the team. */
+function remarksIn(entries: readonly SessionEntry[]): Remark[] {
+  const remarks = entries.flatMap((entry): Remark[] => {
+    if (entry.type !== "message") return [];
+    const { message } = entry;
+    if (message.role === "assistant") return [{ speaker: "Agent", text: messageText(message.content) }];
+    const isAnswer = message.role === "toolResult" && message.toolName === "ask_user_question";
+    return message.role === "user" || isAnswer ? [{ speaker: "Person", text: messageText(message.content) }] : [];
+  });
+  return remarks.filter(({ text }) => text.trim() !== "");
+}
+
 async function finish(room: Room, storm: PlacedMark): Promise<void> {
   const { session, mode, ctx } = room;
   const remarks = remarksIn(storm.since);
@@ -73,7 +87,8 @@ async function finish(room: Room, storm: PlacedMark): Promise<void> {
   let draft: string | undefined;
   // Drafting is an operation of its own, so that its progress line and its Esc are gone when the dialogs open.
   await runOperation(session, ctx, async (context) => {
-    const { brief, warnings } = await draftBrief(session.pi, ctx, context, topic, remarks);
+    const model = openModel(session, ctx);
+    const { brief, warnings } = await draftBrief(context, model, topic, remarks).finally(model.close);
     draft = brief;
     return said(joinLines(warnings));
   });

@@ -44,6 +44,11 @@ export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
+/** When a file was last written, or `undefined` if there is no such file. */
+export function modifiedAt(file: string): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+}
+
 /** A path as a person typed it, made absolute. */
 export function resolvePath(cwd: string, path: string): string {
   return resolve(cwd, path.replace(/^~(?=$|[\\/])/, homedir));

@@ -3,17 +3,17 @@ import { AsyncLocalStorage } from "node:async_hooks";
 /** An operation that has waited this long, as for a person or a model, looks at the files again. */
 const MAX_AGE_MS = 500;
 
-interface Operation {
+interface StatCache {
   isRunning: boolean;
   /** When each home's files were last statted. */
   statted: Map<string, number>;
 }
 
-const operations = new AsyncLocalStorage<Operation>();
+const operations = new AsyncLocalStorage<StatCache>();
 
 /** Lets the reads of one operation share one stat of every file. Any other read makes its own. */
 export async function asOneOperation<Result>(work: () => Promise<Result> | Result): Promise<Result> {
-  const operation: Operation = { isRunning: true, statted: new Map() };
+  const operation: StatCache = { isRunning: true, statted: new Map() };
   try {
     return await operations.run(operation, work);
   } finally {

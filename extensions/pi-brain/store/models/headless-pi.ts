@@ -1,5 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { BrainError } from "../../core/errors.ts";
 import { ancestorsOf } from "../disk/files.ts";
@@ -37,4 +38,18 @@ export function spawnPi(
   options: SpawnOptions,
 ): ChildProcess {
   return spawn(program, [...given, "--no-session", "--no-mcp", "-e", PACKAGE_ROOT, ...args], { windowsHide: true, ...options });
+}
+
+/** Starts a pi that outlives this process and appends its output to `log`. Gives its process id. */
+export async function startDetachedPi(
+  command: readonly string[],
+  args: readonly string[],
+  options: SpawnOptions,
+  log: string,
+): Promise<number | undefined> {
+  const output = openSync(log, "a");
+  const child = spawnPi(command, args, { ...options, stdio: ["ignore", output, output], detached: true });
+  await once(child, "spawn").finally(() => closeSync(output));
+  child.unref();
+  return child.pid;
 }

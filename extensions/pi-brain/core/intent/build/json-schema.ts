@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../yaml/rewrite.ts";
 import { referencesIn, shapeOfType } from "../declared-type.ts";
-import { type Field, type Intent, type Model, modelFinder } from "../parts.ts";
+import { type DataModel, type Field, type Intent, modelFinder } from "../parts.ts";
 import { alternativesOf, isPlain, type ObjectShape, plain, type Shape, spell } from "../shape.ts";
 import { BUILT_MARK, fromPage } from "./typescript.ts";
 
@@ -21,7 +21,7 @@ export const formatJson = (document: JsonObject): string => `${JSON.stringify(do
 
 /** Writes models and types as JSON Schema 2020-12, which is also the dialect of OpenAPI 3.1. */
 export class SchemaWriter {
-  readonly findModel: (name: string) => Model | undefined;
+  readonly findModel: (name: string) => DataModel | undefined;
   readonly #pointer: string;
 
   /** `holder` is the way to the definitions in the document, such as `["$defs"]`. */
@@ -43,7 +43,7 @@ export class SchemaWriter {
     return { ...this.type(type), ...(description && { description }) };
   }
 
-  model({ name, description, origin, fields }: Model): JsonObject {
+  model({ name, description, origin, fields }: DataModel): JsonObject {
     return {
       $comment: fromPage(origin),
       title: name,
@@ -52,13 +52,13 @@ export class SchemaWriter {
     };
   }
 
-  definitions(models: readonly Model[]): JsonObject {
+  definitions(models: readonly DataModel[]): JsonObject {
     return Object.fromEntries(models.map((model) => [schemaKey(model.name), this.model(model)]));
   }
 
   /** The models that these types refer to, and those that they refer to in turn. */
-  reachedFrom(types: readonly string[]): Model[] {
-    const modelsIn = (type: string): Model[] => referencesIn(type).flatMap(({ name }) => this.findModel(name) ?? []);
+  reachedFrom(types: readonly string[]): DataModel[] {
+    const modelsIn = (type: string): DataModel[] => referencesIn(type).flatMap(({ name }) => this.findModel(name) ?? []);
     const reached = new Set(types.flatMap(modelsIn));
     for (const { fields } of reached) for (const model of fields.flatMap(({ type }) => modelsIn(type))) reached.add(model);
     return [...reached];

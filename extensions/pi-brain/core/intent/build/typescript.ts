@@ -1,7 +1,7 @@
 import { byCodePoint, oneLine } from "../../text.ts";
 import { referencesIn, toTypeScript } from "../declared-type.ts";
 import { propertyKey } from "../names.ts";
-import { type Field, type Intent, type Model, modelFinder, type Origin, type Signature } from "../parts.ts";
+import { type DataModel, type Field, type Intent, modelFinder, type Origin, type Signature } from "../parts.ts";
 import { isBuiltIn } from "../typescript/operators.ts";
 
 /** Marks a file as built, so that `diff` prefers real declarations to it. */
@@ -23,12 +23,12 @@ export function docComment(paragraphs: readonly string[], indent = ""): string {
 }
 
 /** The types that a model or a function is made of. */
-export const typesIn = (part: Model | Signature): string[] =>
+export const typesIn = (part: DataModel | Signature): string[] =>
   part.is === "model" ? part.fields.map(({ type }) => type) : [...part.params.map(({ type }) => type), part.returns];
 
 /** Writes models and functions as TypeScript. */
 export class TypeScriptWriter {
-  readonly findModel: (name: string) => Model | undefined;
+  readonly findModel: (name: string) => DataModel | undefined;
 
   constructor({ models }: Intent) {
     this.findModel = modelFinder(models);
@@ -43,7 +43,7 @@ export class TypeScriptWriter {
     return `${propertyKey(name)}${optional ? "?" : ""}: ${this.type(type)}`;
   }
 
-  model({ name, description, origin, fields }: Model): string {
+  model({ name, description, origin, fields }: DataModel): string {
     const members = fields.map((field) => `${docComment([field.description], "  ")}  ${this.field(field)};\n`);
     return `${docComment([description, fromPage(origin)])}export interface ${name} {\n${members.join("")}}\n`;
   }

@@ -6,7 +6,7 @@ import { Comparer } from "../compare.ts";
 import { referencesIn, shapeOfType, toMember } from "../declared-type.ts";
 import { lineIndex } from "../lines.ts";
 import { pascalCase } from "../names.ts";
-import type { Field, Model, Origin, Signature } from "../parts.ts";
+import type { DataModel, Field, Origin, Signature } from "../parts.ts";
 import { type Member, mayHaveFields, named, type ObjectShape, objectOf, type Shape, unresolved, unwrap } from "../shape.ts";
 import { Codebase } from "../typescript/codebase.ts";
 import { type Declaration, declaresType, declaresValue, isExported, type Space } from "../typescript/module.ts";
@@ -15,7 +15,7 @@ import type { Source } from "../typescript/syntax.ts";
 import { type Fix, preferring, type Subject } from "./findings.ts";
 import { withQuotesOf } from "./splices.ts";
 
-export type Declared = Model | Signature;
+export type Declared = DataModel | Signature;
 
 /** The declarations of one thing: an interface that is declared twice, or a function with its overloads. */
 export type Group = readonly [Declaration, ...Declaration[]];
@@ -46,7 +46,7 @@ export class Finder {
   readonly comparer: Comparer;
   readonly codebase: Codebase;
   readonly #found = new Map<Declared, Group[]>();
-  readonly #models = new Map<Model, Shape>();
+  readonly #models = new Map<DataModel, Shape>();
   readonly #lines = new Map<Source, (offset: number) => number>();
 
   constructor(subject: Subject) {
@@ -98,7 +98,7 @@ export class Finder {
     return toMember(field, (type) => this.shapeOf(type, space));
   }
 
-  fieldsOf({ fields }: Model, space: Space | undefined): ObjectShape {
+  fieldsOf({ fields }: DataModel, space: Space | undefined): ObjectShape {
     return objectOf(fields.map((field) => this.memberOf(field, space)));
   }
 
@@ -123,7 +123,7 @@ export class Finder {
     };
   }
 
-  #modelShape(model: Model, space: Space | undefined): Shape {
+  #modelShape(model: DataModel, space: Space | undefined): Shape {
     const groups = this.groupsOf(model);
     const [declaration] = groups[0] ?? [];
     const shape =

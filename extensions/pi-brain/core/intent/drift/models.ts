@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { docComment, isBuilt } from "../build/typescript.ts";
-import type { Model } from "../parts.ts";
+import type { DataModel } from "../parts.ts";
 import { type CodeSite, type Member, mayHaveFields, spell, unwrap } from "../shape.ts";
 import { keyName } from "../typescript/syntax.ts";
 import type { Finder, Group } from "./finder.ts";
@@ -12,7 +12,7 @@ export function siteOf(member: Member | undefined): CodeSite | undefined {
   return member?.site && "source" in member.site ? member.site : undefined;
 }
 
-export function judgeModel(finder: Finder, model: Model, group: Group, findings: Findings): void {
+export function judgeModel(finder: Finder, model: DataModel, group: Group, findings: Findings): void {
   const notes = findings.about(model, finder.placeOf(group));
   const shape = unwrap(finder.codebase.shapeOf(group));
   if (shape.is === "unresolved") return void notes.unchecked(null, shape.why);
@@ -43,7 +43,7 @@ export function judgeModel(finder: Finder, model: Model, group: Group, findings:
   }
 }
 
-function fixField(finder: Finder, { fields }: Model, [declaration]: Group, mismatch: Mismatch): Fix | string {
+function fixField(finder: Finder, { fields }: DataModel, [declaration]: Group, mismatch: Mismatch): Fix | string {
   const { kind, want, have } = mismatch;
   const field = fields.find(({ name }) => name === want?.name);
   if (kind === "missing_in_code" && field) {

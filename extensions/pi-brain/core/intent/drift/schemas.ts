@@ -4,7 +4,7 @@ import { SchemaWriter, schemaKey } from "../build/json-schema.ts";
 import { BUILT_MARK } from "../build/typescript.ts";
 import { Comparer } from "../compare.ts";
 import { pascalCase } from "../names.ts";
-import type { Intent, Model } from "../parts.ts";
+import type { DataModel, Intent } from "../parts.ts";
 import { type Member, type Shape, spell, unwrap } from "../shape.ts";
 import { Document, listAt, objectAt, openMap, put, readDocuments } from "./document.ts";
 import { Findings, type Fix, type Mismatch, preferring, type Subject } from "./findings.ts";
@@ -40,7 +40,7 @@ export class SchemaJudge {
   }
 
   /** A model's schema: one of the definitions, or the whole file if that has the model's name. */
-  find({ name }: Model): JsonObject | undefined {
+  find({ name }: DataModel): JsonObject | undefined {
     const { root, path } = this.document;
     const own = [root.title, posix.basename(path).replace(/\..*/, "")].some(
       (label) => typeof label === "string" && pascalCase(label) === pascalCase(name),
@@ -52,7 +52,7 @@ export class SchemaJudge {
   }
 
   /** Whether the document points at a model's definition. */
-  refersTo({ name }: Model): boolean {
+  refersTo({ name }: DataModel): boolean {
     return this.document.hasReference(String(this.writer.type(name).$ref));
   }
 
@@ -73,7 +73,7 @@ export class SchemaJudge {
     put(holder, key, { ...Object.fromEntries(kept), ...this.writer.type(type) });
   }
 
-  judge(model: Model, schema: JsonObject, findings: Findings): void {
+  judge(model: DataModel, schema: JsonObject, findings: Findings): void {
     const notes = findings.about(model, this.document.placeOf(schema));
     const [want, have] = [unwrap(this.shapeOf(model.name)), unwrap(this.document.shapeOf(schema))];
     if (have.is === "unresolved") return void notes.unchecked(null, have.why);
@@ -94,7 +94,7 @@ export class SchemaJudge {
     }
   }
 
-  #fixField({ fields }: Model, schema: JsonObject, { kind, want, have }: Mismatch): Fix | string {
+  #fixField({ fields }: DataModel, schema: JsonObject, { kind, want, have }: Mismatch): Fix | string {
     if (have?.derived && kind !== "type_mismatch") return "another part of its `allOf` requires it";
     const { name } = want ?? have;
     const field = fields.find((each) => each.name === name);
