@@ -1,7 +1,7 @@
 import type { Node, TSType, TSTypeReference } from "oxc-parser";
 import { applySplices } from "../text.ts";
 import { isTypeName } from "./names.ts";
-import type { Field, Model } from "./parts.ts";
+import type { DataModel, Field } from "./parts.ts";
 import { lazily, type Member, type Shape, unresolved } from "./shape.ts";
 import { evaluate, type Scope } from "./typescript/evaluate.ts";
 import { childrenOf, dottedName, parse, type Source, textOf } from "./typescript/syntax.ts";
@@ -76,7 +76,7 @@ export function referencesIn(type: string): { name: string; arity: number }[] {
 }
 
 /** `date[]` → `Date[]`, and a model's fence name → its own. */
-export function toTypeScript(type: string, findModel: (name: string) => Model | undefined): string {
+export function toTypeScript(type: string, findModel: (name: string) => DataModel | undefined): string {
   const found = parseType(type);
   if (!found) return type;
   const splices = found.references.map(({ typeName }) => {

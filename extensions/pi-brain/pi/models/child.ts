@@ -7,6 +7,7 @@ import {
   SessionManager,
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
+import { messageText } from "../../core/models/pi-messages.ts";
 import { NO_USAGE, type Reply, type Request, totalUsage } from "../../core/models/run.ts";
 import { count } from "../../core/text.ts";
 import { registerGates } from "../gates/register.ts";
@@ -104,7 +105,7 @@ export async function runChild(
     ]);
     if (parent.session.isOpen && used.totalTokens > 0)
       parent.session.pi.appendUsage({ kind: "pi-brain", provider, model: event.message.model, usage: used });
-    const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("");
+    const text = messageText(content, "");
     if (stopReason === "error" || stopReason === "aborted") {
       // pi may retry, and then this text is written again.
       unfinished = text;
