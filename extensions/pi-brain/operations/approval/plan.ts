@@ -11,7 +11,7 @@ import { grant } from "../../store/approval/grants.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { allPaths, existsBeside, resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { authorName } from "../../store/git/run.ts";
+import { authorName } from "../../store/git/repository.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";

@@ -7,9 +7,9 @@ import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from 
 import { grantsInEffect } from "../../store/approval/grants.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
-import { type Comparison, readChanges } from "../../store/commits/changes.ts";
+import { type DiffRange, readChanges } from "../../store/commits/changes.ts";
 import { pathWithin, realPath } from "../../store/disk/files.ts";
-import { repositoryRoot } from "../../store/git/run.ts";
+import { repositoryRoot } from "../../store/git/repository.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, projectsOf, requireKnownScope, scopedFilesOf } from "../../store/repositories/links.ts";
@@ -17,7 +17,7 @@ import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome } from "../sync/sync.ts";
 import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
 
-export interface CheckInput extends Comparison {
+export interface CheckInput extends DiffRange {
   strict?: boolean;
   /** Which scope's code this is, where that cannot be told, as in CI. */
   scope?: string;

@@ -2,7 +2,7 @@ import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { writeHook } from "../../store/commits/hook.ts";
 import { realPath } from "../../store/disk/files.ts";
-import { repositoryRoot } from "../../store/git/run.ts";
+import { repositoryRoot } from "../../store/git/repository.ts";
 import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 

@@ -9,7 +9,7 @@ import { textOf } from "../../core/yaml/values.ts";
 import { addToYamlList } from "../../core/yaml/write.ts";
 import { exists, isFolder, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { writeWhole } from "../../store/disk/write.ts";
-import { remoteOf, repositoryRoot } from "../../store/git/run.ts";
+import { remoteOf, repositoryRoot } from "../../store/git/repository.ts";
 import type { Home } from "../../store/home/home.ts";
 import { readResource } from "../../store/home/resources.ts";
 import { linkRepository } from "../../store/repositories/links.ts";

@@ -8,7 +8,7 @@ import { FORMAT_NAMES } from "../../core/import/recognise.ts";
 import { PERSONAL_SCOPE } from "../../core/notes/note.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import { authorName } from "../../store/git/run.ts";
+import { authorName } from "../../store/git/repository.ts";
 import { type Home, personalFolder } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { applyChanges } from "../../store/write/apply.ts";

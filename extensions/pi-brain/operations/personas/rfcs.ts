@@ -8,7 +8,7 @@ import { isPage, placeOf } from "../../core/pages/paths.ts";
 import { addContribution, type Contribution } from "../../core/personas/rfc.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
 import { clip, joinLines, localDate, slugify } from "../../core/text.ts";
-import { authorName } from "../../store/git/run.ts";
+import { authorName } from "../../store/git/repository.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LEDGER } from "../../store/models/ledger.ts";

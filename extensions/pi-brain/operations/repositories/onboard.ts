@@ -10,7 +10,7 @@ import { prepare } from "../../core/sources/snapshot.ts";
 import { count, slugify } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { exists } from "../../store/disk/files.ts";
-import { remoteOf } from "../../store/git/run.ts";
+import { remoteOf } from "../../store/git/repository.ts";
 import type { Home } from "../../store/home/home.ts";
 import { listRepository, readSmallFile } from "../../store/repositories/code-index.ts";
 import { listFolder } from "../../store/sources/folder.ts";

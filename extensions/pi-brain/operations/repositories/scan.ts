@@ -5,7 +5,7 @@ import { structureOf } from "../../core/repositories/structure.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { makeIgnoredFolder, realPath } from "../../store/disk/files.ts";
 import { writeWhole } from "../../store/disk/write.ts";
-import { remoteOf } from "../../store/git/run.ts";
+import { remoteOf } from "../../store/git/repository.ts";
 import {
   findRepositoryRoot,
   INDEX_FILE,

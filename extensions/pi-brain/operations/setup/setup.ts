@@ -4,7 +4,7 @@ import { CONFIG } from "../../core/pages/paths.ts";
 import { joinLines, oneLine, slugify } from "../../core/text.ts";
 import { setYamlKeys } from "../../core/yaml/write.ts";
 import { realPath, resolvePath } from "../../store/disk/files.ts";
-import { repositoryRoot } from "../../store/git/run.ts";
+import { repositoryRoot } from "../../store/git/repository.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, homeAt, isHome } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";

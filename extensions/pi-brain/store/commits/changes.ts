@@ -7,7 +7,7 @@ import { textIn } from "../gates/worktree.ts";
 import { git, gitList, readObjects, tryGit } from "../git/run.ts";
 
 /** What to compare: the index or the working tree, with HEAD or with where the branch left `base`. */
-export interface Comparison {
+export interface DiffRange {
   staged?: boolean | undefined;
   base?: string | undefined;
 }
@@ -30,7 +30,7 @@ async function forkPoint(top: string, base: string): Promise<string> {
 /** The changes of the repository at `top`, with both texts of the files that `needsText` picks. */
 export async function readChanges(
   top: string,
-  { staged, base: named }: Comparison,
+  { staged, base: named }: DiffRange,
   needsText: (path: string) => boolean,
 ): Promise<Changes> {
   const [head, merging] = await readCommits(top, ["HEAD", "MERGE_HEAD"]);

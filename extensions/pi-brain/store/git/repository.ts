@@ -1,5 +1,22 @@
+import { userInfo } from "node:os";
 import { resolve } from "node:path";
+import { isRemoteAddress, withoutCredentials } from "../../core/repositories/address.ts";
 import { git, gitList, tryGit } from "./run.ts";
+
+export function repositoryRoot(folder: string): Promise<string | undefined> {
+  return tryGit(folder, ["rev-parse", "--show-toplevel"]);
+}
+
+/** git's author name, else the system user. */
+export async function authorName(folder: string): Promise<string> {
+  return process.env.GIT_AUTHOR_NAME || (await readSetting(folder, "user.name")) || userInfo().username;
+}
+
+/** The address of `origin`, or "" if that is a folder of this machine. */
+export async function remoteOf(root: string): Promise<string> {
+  const address = (await readSetting(root, "remote.origin.url")) ?? "";
+  return isRemoteAddress(address) ? withoutCredentials(address) : "";
+}
 
 export async function initRepository(folder: string): Promise<void> {
   await git(folder, ["init", "--quiet"]);

@@ -1,7 +1,5 @@
 import { execFile } from "node:child_process";
-import { userInfo } from "node:os";
 import { BrainError, hasCode } from "../../core/errors.ts";
-import { isRemoteAddress, withoutCredentials } from "../../core/repositories/address.ts";
 
 export interface GitOptions {
   input?: string;
@@ -66,21 +64,6 @@ export async function readObjects(cwd: string, names: readonly string[]): Promis
   });
 }
 
-export function repositoryRoot(folder: string): Promise<string | undefined> {
-  return tryGit(folder, ["rev-parse", "--show-toplevel"]);
-}
-
 export function headCommit(folder: string): Promise<string | undefined> {
   return tryGit(folder, ["rev-parse", "--verify", "--quiet", "HEAD"]);
-}
-
-/** git's author name, else the system user. */
-export async function authorName(folder: string): Promise<string> {
-  return process.env.GIT_AUTHOR_NAME || (await tryGit(folder, ["config", "user.name"])) || userInfo().username;
-}
-
-/** The address of `origin`, or "" if that is a folder of this machine. */
-export async function remoteOf(root: string): Promise<string> {
-  const address = (await tryGit(root, ["config", "remote.origin.url"])) ?? "";
-  return isRemoteAddress(address) ? withoutCredentials(address) : "";
 }
