@@ -5,14 +5,14 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createFile } from "../../extensions/pi-brain/core/edits.ts";
 import { removeCache, watchHomes, withCatalog } from "../../extensions/pi-brain/store/catalog/open.ts";
-import { search } from "../../extensions/pi-brain/store/catalog/search.ts";
 import { asOneOperation } from "../../extensions/pi-brain/store/disk/once.ts";
+import { search } from "../../extensions/pi-brain/store/search/search.ts";
 import { applyChanges } from "../../extensions/pi-brain/store/write/apply.ts";
 import { approved, Folder, makeHome, page } from "../support/home.ts";
 import { check } from "../support/seeded.ts";
 
 const WORDS = ["kiln", "glaze", "clay", "ash", "[[a]]", "温度"];
-const found = async (home, word) => (await withCatalog(home, (catalog) => search(catalog, word, 10))).map(({ path }) => path);
+const found = async (home, word) => (await search(home, word, { limit: 10 })).hits.map(({ path }) => path);
 
 it("lets an operation see its own writes, and never shares its stat with what it leaves running", async () => {
   const home = await makeHome();
@@ -58,14 +58,15 @@ describe.each(["by stat", "by file events"])("refreshing %s", (way) => {
       ),
       { weight: 3, arbitrary: fc.constant((home) => found(home, "kiln")) },
     );
-    const everything = (catalog) => [catalog.entries("true"), WORDS.map((word) => search(catalog, word, 50))];
+    const everything = (home) =>
+      Promise.all([withCatalog(home, (catalog) => catalog.entries()), ...WORDS.map((word) => search(home, word, { limit: 50 }))]);
     await check(
       fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30 }), async (steps) => {
         const home = new Folder();
         for (const apply of steps) await apply(home);
-        const refreshed = await withCatalog(home, everything);
+        const refreshed = await everything(home);
         removeCache(home);
-        expect(refreshed).toEqual(await withCatalog(home, everything));
+        expect(refreshed).toEqual(await everything(home));
         removeCache(home);
       }),
       40,
@@ -85,6 +86,17 @@ describe.each(["by stat", "by file events"])("refreshing %s", (way) => {
     home.cli("sync");
     expect([await found(home, "first"), await found(home, "later")]).toEqual([["wiki/a.md"], []]);
   });
+});
+
+it.each([
+  ["a slip in SQL", (catalog) => catalog.select("SELECT nothing FROM nowhere"), /syntax error|no such/],
+  ["a reader's own syntax error", () => JSON.parse("{"), /JSON/],
+])("reports %s, and keeps the cache", async (_name, read, message) => {
+  const home = await makeHome({ "wiki/a.md": page("A", "kiln") });
+  await found(home, "kiln");
+  home.write({ ".brain/cache/witness": "" });
+  await expect(withCatalog(home, read)).rejects.toThrow(message);
+  expect(home.has(".brain/cache/witness")).toBe(true);
 });
 
 const DAMAGE = {

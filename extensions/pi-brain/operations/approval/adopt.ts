@@ -14,7 +14,7 @@ import { planScaffold, RULE_FILES } from "../home/scaffold.ts";
 import { decide, type Proposal } from "./plan.ts";
 
 async function proposeAdoption(home: Home): Promise<Proposal> {
-  const unsealed = await withCatalog(home, (catalog) => catalog.summaries("seal IN ('missing', 'broken')"));
+  const unsealed = await withCatalog(home, (catalog) => catalog.summaries({ seal: ["missing", "broken"] }));
   const updates = unsealed.map(({ path }) => {
     const text = readHomeFile(home, path) ?? "";
     return { path, before: text, after: text, approves: true };

@@ -20,7 +20,7 @@ export type Snapshot = Map<string, string>;
 const itemsOf = (home: Home): [string, string][] => readOpenItems(home).map(({ id }) => [`inbox item ${id}`, ""]);
 
 export async function takeSnapshot(home: Home): Promise<Snapshot> {
-  const files = await withCatalog(home, (catalog) => catalog.entries("type IN ('page', 'source')"));
+  const files = await withCatalog(home, (catalog) => catalog.entries({ type: ["page", "source"] }));
   const known = files.filter(({ path }) => path !== INDEX && path !== INBOX && !placeOf(path).suggestion);
   return new Map([...known.map(({ path, digest }): [string, string] => [path, digest]), ...itemsOf(home)]);
 }

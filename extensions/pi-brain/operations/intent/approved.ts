@@ -69,7 +69,7 @@ export function readIntent({ home, name }: Scope, target: Target): Promise<Appro
     const pages: ApprovedPage[] = [];
     const unapproved: LeftOut[] = [];
     const areas = new Map<string, Area>();
-    for (const { path } of catalog.summaries("type = 'page' AND scope = ?", name)) {
+    for (const { path } of catalog.summaries({ type: "page", scope: name })) {
       const text = readBytes(join(home.root, path))?.toString() ?? "";
       const blocks = readBlocks(path, text).filter(({ type }) => !type || target.blocks.includes(type));
       const page = blocks.length > 0 && entryOf(catalog, path, text);

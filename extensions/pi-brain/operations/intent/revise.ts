@@ -18,9 +18,9 @@ import { fieldOf, isFields, textOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { search } from "../../store/catalog/search.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { hasFile } from "../../store/home/files.ts";
+import { search } from "../../store/search/search.ts";
 import type { Context, Outcome } from "../context.ts";
 import { locate, readPage } from "../pages/locate.ts";
 import { openScope, type Scope } from "./approved.ts";
@@ -49,8 +49,9 @@ export async function revise(context: Context, input: { scope: string; page: str
     );
 
   const drift = await driftOf(scope, path, text);
+  const { hits } = await search(home, `${page.title} ${page.gist}`, { limit: 30 });
   const { evidence, draft } = await withCatalog(home, (catalog) => ({
-    evidence: newerEvidence(catalog, page).map((hit) => `- ${formatPageLine(hit, approvals)}`),
+    evidence: newerEvidence(catalog, page, hits).map((hit) => `- ${formatPageLine(hit, approvals)}`),
     draft: draftPath(catalog, page),
   }));
   const request = joinLines(
@@ -85,13 +86,13 @@ async function driftOf(scope: Scope, path: string, text: string): Promise<string
 }
 
 /** What links to the page or is found by its title, less what is known to be older than its approval. */
-function newerEvidence(catalog: Catalog, page: Entry): Entry[] {
+function newerEvidence(catalog: Catalog, page: Entry, found: readonly Entry[]): Entry[] {
   const seal = fieldOf(page.fields, "approved");
   const since = (isFields(seal) ? textOf(seal, "at") : dateOf(page)).slice(0, 10);
   const linking = graphOf(catalog)
     .edges.filter(({ target }) => target === page.path)
     .map(({ source }) => source);
-  const paths = new Set([...linking, ...search(catalog, `${page.title} ${page.gist}`, 30).map(({ path }) => path)]);
+  const paths = new Set([...linking, ...found.map(({ path }) => path)]);
   return [...paths]
     .flatMap((path) => catalog.entry(path) ?? [])
     .filter((entry) => entry.path !== page.path && !placeOf(entry.path).suggestion && findKind(entry.kind)?.layer !== "view")

@@ -26,7 +26,7 @@ export async function syncCode(
   const comparison = await compare(scope, input.target);
   const folder = folderOf(comparison);
   const known = await withCatalog(scope.home, (catalog) =>
-    catalog.summaries("type = 'page' AND scope = ? AND instr(path, ?)", scope.name, `/sync-code/${input.target}/`),
+    catalog.summaries({ type: "page", scope: scope.name }).filter(({ path }) => path.includes(`/sync-code/${input.target}/`)),
   );
   const proposals = new Map(known.map((page) => [page.path.replace(/.*\//, ""), page]));
   const applies = input.apply && comparison.findings.drift.length > 0;

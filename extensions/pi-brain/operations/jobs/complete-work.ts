@@ -10,7 +10,7 @@ import type { Completion } from "./complete.ts";
 export async function workCompletions(home: Home, source: "task" | "persona" | "rfc"): Promise<Completion[]> {
   if (source === "persona") return ["human", ...personaNames(home)].map((label) => ({ label }));
   if (source === "rfc") {
-    const rfcs = await withCatalog(home, (catalog) => catalog.summaries("kind = 'rfc'"));
+    const rfcs = await withCatalog(home, (catalog) => catalog.summaries({ kind: "rfc" }));
     return rfcs.map(({ path, scope }) => ({ label: basename(path, ".md"), description: scope }));
   }
   return readTasks(home)

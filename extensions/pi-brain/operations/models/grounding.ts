@@ -2,11 +2,11 @@ import { formatPageLine, holdsTrue } from "../../core/approval/standing.ts";
 import { isShared } from "../../core/pages/paths.ts";
 import { fill, joinLines } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { search } from "../../store/catalog/search.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { readResource } from "../../store/home/resources.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
+import { search } from "../../store/search/search.ts";
 import type { Context } from "../context.ts";
 import { constraintLines } from "../precedents/advice.ts";
 
@@ -24,13 +24,12 @@ export async function groundingFor({ cwd, env }: Context, home: Home, scope: str
   const { approvals } = readConfig(home);
   const { folders, scopes } = await findRepositories(home, cwd, env);
   const filter = isShared(scope) ? {} : { scope: [scope, ...scopes.filter(isShared)] };
+  const kind = ["decision", "initiative", "epic", "bet", "record"];
+  const { hits } = await search(home, task.slice(0, MAX_QUERY_LENGTH), { ...filter, kind, limit: 5 * MAX_DECISIONS });
   return withCatalog(home, (catalog) => {
-    const governing = { ...filter, kind: ["decision", "initiative", "epic", "bet", "record"] };
-    const nearest = search(catalog, task.slice(0, MAX_QUERY_LENGTH), 5 * MAX_DECISIONS, governing).map(({ path }) => path);
     // A decision of the scope may bind a task that shares no word with it.
-    const own = catalog.summaries("kind = 'decision' AND seal != 'none' AND scope = ?", scope).slice(0, 5 * MAX_DECISIONS);
-    const decisions = [...new Set([...nearest, ...own.map(({ path }) => path)])]
-      .flatMap((path) => catalog.entry(path) ?? [])
+    const own = catalog.entries({ kind: "decision", scope });
+    const decisions = [...new Map([...hits, ...own].map((page) => [page.path, page])).values()]
       .filter((page) => holdsTrue(page, approvals))
       .slice(0, MAX_DECISIONS);
     return joinLines(

@@ -6,8 +6,8 @@ import { clip, count, firstLines, joinLines } from "../../core/text.ts";
 import { textOf, wordOf } from "../../core/yaml/values.ts";
 import { newestNotes, pagesLinkingTo } from "../../store/catalog/notes.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { search } from "../../store/catalog/search.ts";
 import { readHomeFile } from "../../store/home/files.ts";
+import { search } from "../../store/search/search.ts";
 import type { Context, Outcome } from "../context.ts";
 import { nameOfHome } from "../home/personal.ts";
 import { findNote, findShelf, noSuchNote } from "./shelf.ts";
@@ -89,15 +89,14 @@ export async function searchNotes(
   if (!shelf) return { text: NO_NOTES, data: { hits: [] } };
   const filter = { kind: ["note", ""], scope: shelf.scope ? [shelf.scope] : [] };
   const wanted = noteTags({ tags });
-  const found = await withCatalog(shelf.home, (catalog) =>
-    search(catalog, query, wanted.length > 0 ? Math.max(limit, TAGGED_CANDIDATES) : limit, filter).flatMap(
-      ({ path, line, snippet }) => {
-        const note = catalog.entry(path);
-        return note ? [{ ...summarise(note), line, snippet }] : [];
-      },
-    ),
-  );
-  const hits = found.filter((hit) => missingTags(hit.tags, wanted).length === 0).slice(0, limit);
+  const found = await search(shelf.home, query, {
+    ...filter,
+    limit: wanted.length > 0 ? Math.max(limit, TAGGED_CANDIDATES) : limit,
+  });
+  const hits = found.hits
+    .map((hit) => ({ ...summarise(hit), line: hit.line, snippet: hit.snippet }))
+    .filter((hit) => missingTags(hit.tags, wanted).length === 0)
+    .slice(0, limit);
   const heading = `${count(hits.length, "note")} in ${nameOfHome(context, shelf.home)}:`;
   const lines = hits.map((hit) => `${formatNoteLine(hit)}\n  ${hit.snippet}`);
   return { text: hits.length === 0 ? "No note matches. Try other words." : joinLines(heading, lines), data: { hits } };

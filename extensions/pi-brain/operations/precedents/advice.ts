@@ -10,7 +10,9 @@ import { resolverOf } from "../../store/catalog/links.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 
 const rejections = (catalog: Catalog): Entry[] =>
-  catalog.entries("type = 'page' AND seal != 'none' AND (status = 'rejected' OR (kind = 'decision' AND status != 'superseded'))");
+  catalog
+    .entries({ type: "page", status: "rejected" }, { type: "page", kind: "decision" })
+    .filter(({ seal, status }) => seal !== "none" && status !== "superseded");
 
 /** A line for each earlier rejection that a page runs into. */
 export function precedentWarnings(catalog: Catalog, page: Entry, text: string, approvals: Approvals): string[] {

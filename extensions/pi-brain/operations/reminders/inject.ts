@@ -4,10 +4,9 @@ import { withoutSkill } from "../../core/models/pi-messages.ts";
 import { MAX_QUESTION_LENGTH, parseQuery } from "../../core/search/query.ts";
 import { termsOf } from "../../core/search/terms.ts";
 import { joinLines } from "../../core/text.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
-import { search } from "../../store/catalog/search.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
+import { search } from "../../store/search/search.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "../gates/seen.ts";
 
@@ -20,15 +19,13 @@ export async function recordsForPrompt({ env }: Context, home: Home, seen: SeenP
   const question = withoutSkill(prompt).slice(0, MAX_QUESTION_LENGTH);
   const asked = new Set(parseQuery(question).terms);
   const shared = (text: string): number => new Set(termsOf(text).filter((term) => asked.has(term))).size;
-  const records = await withCatalog(home, (catalog) =>
-    search(catalog, question, MAX_RECORDS * 2, { kind: ["record"] })
-      .filter((hit) => holdsTrue(hit, config.approvals) && hit.score >= amount(config, "inject_context_min_score", 0))
-      // Nobody asked, so one passing word in common is not enough.
-      .filter((hit) => shared(hit.title) > 0 || shared(hit.snippet) >= Math.min(2, asked.size))
-      .slice(0, Math.min(MAX_RECORDS, amount(config, "inject_context_max_records", 2)))
-      .filter(({ path }) => !seen.wasSent(path))
-      .map((hit) => ({ ...hit, gist: catalog.entry(hit.path)?.gist ?? "" })),
-  );
+  const { hits } = await search(home, question, { kind: ["record"], limit: MAX_RECORDS * 2 });
+  const records = hits
+    .filter((hit) => holdsTrue(hit, config.approvals) && hit.score >= amount(config, "inject_context_min_score", 0))
+    // Nobody asked, so one passing word in common is not enough.
+    .filter((hit) => shared(hit.title) > 0 || shared(hit.snippet) >= Math.min(2, asked.size))
+    .slice(0, Math.min(MAX_RECORDS, amount(config, "inject_context_max_records", 2)))
+    .filter(({ path }) => !seen.wasSent(path));
   seen.send(records.map(({ path }) => path));
   const lines = records.map((record) =>
     joinLines(

@@ -18,11 +18,11 @@ import { redact } from "../../core/secrets/redact.ts";
 import { clip, firstLines, joinLines, localDate, oneLine } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { search } from "../../store/catalog/search.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { conversationFolders, listConversations, type SavedConversation } from "../../store/scans/conversations.ts";
+import { search } from "../../store/search/search.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
@@ -95,9 +95,7 @@ async function summarise(context: Context, home: Home, item: Item, { ask, bytes 
   const created = Number.isNaN(Date.parse(startedAt)) ? today : localDate(new Date(startedAt));
   const project = projectPage(cwd, today);
   const links = [project.path, ...(item.parentNote ? [item.parentNote.path] : [])].map(pageId);
-  const nearby = await withCatalog(home, (catalog) =>
-    search(catalog, transcript.slice(0, 500), OFFERED_LINKS, { kind: ["note"] }),
-  );
+  const { hits: nearby } = await search(home, transcript.slice(0, 500), { kind: ["note"], limit: OFFERED_LINKS });
   const offered = nearby.filter(({ path }) => path !== item.note?.path && path !== project.path).map(({ path }) => pageId(path));
 
   let path = item.note?.path;

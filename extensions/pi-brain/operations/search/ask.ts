@@ -1,10 +1,11 @@
 import { type Approvals, statusLabel } from "../../core/approval/standing.ts";
+import type { Summary } from "../../core/pages/entry.ts";
 import { findKind } from "../../core/pages/kinds.ts";
+import type { Passage } from "../../core/search/snippet.ts";
 import { count, joinLines } from "../../core/text.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
-import { type Hit, search } from "../../store/catalog/search.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
+import { search } from "../../store/search/search.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome, personalHome } from "../home/personal.ts";
 import { type CodeHit, searchSummaries } from "./code-summaries.ts";
@@ -29,7 +30,7 @@ const valuesOf = (filter = ""): string[] =>
     .filter(Boolean);
 
 /** A hit from the personal brain says so, and its path is relative to that home. */
-type MarkedHit = Hit & { personal?: true };
+type MarkedHit = Summary & Passage & { score: number; personal?: true };
 
 export async function ask(
   context: Context,
@@ -39,8 +40,10 @@ export async function ask(
   const limit = Math.min(wanted, MAX_HITS);
   const kinds = valuesOf(kind?.toLowerCase()).map((name) => findKind(name)?.name ?? name);
   const filter = { scope: valuesOf(scope), kind: kinds, status: valuesOf(status) };
-  const searchIn = (searched: Home): Promise<Hit[]> =>
-    withCatalog(searched, (catalog) => search(catalog, question, limit, filter));
+  const searchIn = async (searched: Home): Promise<MarkedHit[]> => {
+    const { hits } = await search(searched, question, { ...filter, limit });
+    return hits.map(({ fields, gist, alternatives, links, problems, digest, ...shown }) => shown);
+  };
 
   const team = isPersonal(context, home) ? undefined : home;
   const own = personal || !team ? personalHome(context) : undefined;

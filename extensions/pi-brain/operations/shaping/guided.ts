@@ -42,9 +42,9 @@ export async function resume(context: Context, { slug = "" }: { slug?: string })
   const home = requireHome(context);
   const { approvals } = readConfig(home);
   const unfinished = await withCatalog(home, (catalog) =>
-    catalog.summaries(
-      "type = 'page' AND (status IN ('draft', 'suggested') AND kind != 'note' OR kind = 'bet' AND status = 'accepted')",
-    ),
+    catalog
+      .summaries({ type: "page", status: ["draft", "suggested"] }, { kind: "bet", status: "accepted" })
+      .filter(({ kind }) => kind !== "note"),
   );
   const lines = [
     ...unfinished.map((page) => formatPageLine(page, approvals)),

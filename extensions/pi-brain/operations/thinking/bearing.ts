@@ -4,8 +4,8 @@ import { classOf, KINDS, LIFECYCLE, needsApproval } from "../../core/pages/kinds
 import { keyTerms } from "../../core/precedents/stance.ts";
 import { wordsOf } from "../../core/search/terms.ts";
 import { clip } from "../../core/text.ts";
-import type { Catalog } from "../../store/catalog/catalog.ts";
-import { search } from "../../store/catalog/search.ts";
+import type { Home } from "../../store/home/home.ts";
+import { search } from "../../store/search/search.ts";
 
 const FILTER = {
   kind: KINDS.filter(needsApproval).map(({ name }) => name),
@@ -23,14 +23,11 @@ export interface Bearing {
 }
 
 /** The few pages that a person approved or rejected and that bear on a question. */
-export function findBearing(catalog: Catalog, question: string, approvals: Approvals): Bearing {
+export async function findBearing(home: Home, question: string, approvals: Approvals): Promise<Bearing> {
   const subject = wordsOf(question).filter((word) => keyTerms(word).length > 0);
-  const hits = search(catalog, subject.join(" "), CANDIDATES, FILTER);
+  const { hits } = await search(home, subject.join(" "), { ...FILTER, limit: CANDIDATES });
   const best = (found: typeof hits): Entry[] =>
-    found
-      .filter(({ score }) => score >= MIN_SHARE * (found[0]?.score ?? 0))
-      .slice(0, PER_GROUP)
-      .flatMap(({ path }) => catalog.entry(path) ?? []);
+    found.filter(({ score }) => score >= MIN_SHARE * (found[0]?.score ?? 0)).slice(0, PER_GROUP);
   const standing = hits.filter((hit) => holdsTrue(hit, approvals));
   return {
     decisions: best(standing.filter(({ kind }) => kind !== "constraint")),

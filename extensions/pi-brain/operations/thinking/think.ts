@@ -3,7 +3,6 @@ import { MEMORY_FILES } from "../../core/notes/memory.ts";
 import { parseQuery } from "../../core/search/query.ts";
 import { fill, joinLines, oneLine } from "../../core/text.ts";
 import { chooseMode, type Mode, scaffoldPath } from "../../core/thinking/modes.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { isAttended } from "../home/personal.ts";
@@ -53,7 +52,7 @@ async function teamKnowledge(context: Context, question: string): Promise<{ text
     const home = optionalHome(context);
     if (!home) return { text: "", pages: [] };
     const { approvals } = readConfig(home);
-    const bearing = await withCatalog(home, (catalog) => findBearing(catalog, question, approvals));
+    const bearing = await findBearing(home, question, approvals);
     const pages = [...bearing.decisions, ...bearing.constraints, ...bearing.rejected].map(({ path }) => path);
     const heading =
       pages.length === 0

@@ -14,7 +14,7 @@ import { readConfig } from "../../store/home/config.ts";
 import { findRepositories, type Repositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
-const successors = (catalog: Catalog): Entry[] => catalog.entries(`type = 'page' AND json LIKE '%"kind":"supersedes"%'`);
+const successors = (catalog: Catalog): Entry[] => catalog.entries({ type: "page", withLink: "supersedes" });
 
 export function findGoverningPages(catalog: Catalog, scopedFiles: readonly ScopedFile[]): GoverningPage[] {
   return pagesGoverning(rulesOf(catalog), scopedFiles, () => ({

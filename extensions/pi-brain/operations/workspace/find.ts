@@ -2,8 +2,9 @@ import { backlinksOf, orphansOf } from "../../core/links/graph.ts";
 import { type Links, type Reference, referenceTo, type ViewNode } from "../../core/workspace/model.ts";
 import { filterNodes } from "../../core/workspace/tree.ts";
 import { graphOf } from "../../store/catalog/links.ts";
-import { search } from "../../store/catalog/search.ts";
-import type { Workspace } from "./workspace.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { search } from "../../store/search/search.ts";
+import { surveyOf, type Workspace } from "./workspace.ts";
 
 const TEXT_HITS = 10;
 const NAME_HITS = 6;
@@ -17,13 +18,17 @@ export async function find(workspace: Workspace, text: string): Promise<Referenc
       .sort((a, b) => a.title.length - b.title.length)
       .slice(0, NAME_HITS)
       .map((node) => referenceTo(node, ""));
-  const homes = await workspace.readAll((catalog, { byPath, nodes }) => ({
-    names: named(nodes),
-    passages: search(catalog, text, TEXT_HITS).flatMap(({ path, snippet }) => {
-      const node = byPath.get(path);
-      return node ? [referenceTo(node, snippet.replace(/(^|\s)#{1,6} |^[-*+] |\*\*|`/g, "$1").trim())] : [];
+  const homes = await Promise.all(
+    workspace.spaces.map(async (space) => {
+      const { hits } = await search(space.home, text, { limit: TEXT_HITS });
+      const { byPath, nodes } = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
+      const passages = hits.flatMap(({ path, snippet }) => {
+        const node = byPath.get(path);
+        return node ? [referenceTo(node, snippet.replace(/(^|\s)#{1,6} |^[-*+] |\*\*|`/g, "$1").trim())] : [];
+      });
+      return { names: named(nodes), passages };
     }),
-  }));
+  );
   const code = (await workspace.checkouts.list()).flatMap(({ nodes }) => named(nodes));
   const passages = homes.flatMap((found) => found.passages);
   const names = [...homes.flatMap((found) => found.names), ...code];

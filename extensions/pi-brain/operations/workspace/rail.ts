@@ -10,8 +10,8 @@ import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
-import { search } from "../../store/catalog/search.ts";
 import { readBytes } from "../../store/disk/files.ts";
+import { search } from "../../store/search/search.ts";
 import { findGoverningPages } from "../why/why.ts";
 import type { Checkout } from "./checkouts.ts";
 import { type Survey, surveyOf, type Workspace } from "./workspace.ts";
@@ -45,11 +45,16 @@ export async function readRail(workspace: Workspace, id: string): Promise<RailSe
     const location = await workspace.locate(id);
     const space = "space" in location ? location.space : workspace.team && { prefix: "", home: workspace.team };
     if (!space) return [];
+    const { path } = location;
+    const survey = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
     sections = await withCatalog(space.home, (catalog) =>
       "space" in location
-        ? aroundPage(catalog, surveyOf(catalog, space), location.path, space.prefix === "" ? checkouts : [])
-        : aroundCode(catalog, surveyOf(catalog, space), location.path, location.checkout),
+        ? aroundPage(catalog, survey, path, space.prefix === "" ? checkouts : [])
+        : aroundCode(catalog, survey, path, location.checkout),
     );
+    const name = "space" in location ? (survey.byPath.get(path)?.title ?? "") : path;
+    const tied = (sections.Backlinks ?? sections["Governed by"] ?? []).map((entry) => entry.id);
+    sections.Mentions = await mentionsOf(survey, name, [id, ...tied]);
   }
   return Object.entries(sections)
     .map(([title, all]) => ({ title, entries: [...new Map(all.map((entry) => [entry.id, entry])).values()] }))
@@ -82,16 +87,12 @@ function aroundPage(catalog: Catalog, survey: Survey, path: string, checkouts: r
     Backlinks: incoming.flatMap((edge) => refer(survey, edge.source)),
     Governs: governedCode(catalog, path, checkouts),
     Tags: (node.tags ?? []).map((tag) => ({ id: TAG + tag, title: `#${tag}` })),
-    Mentions: mentionsOf(catalog, survey, node.title, [path, ...incoming.map(({ source }) => source)]),
   };
 }
 
 function aroundCode(catalog: Catalog, survey: Survey, path: string, checkout: Checkout): Record<string, Reference[]> {
   const governing = findGoverningPages(catalog, checkout.scopedFilesOf(path)).map(({ page }) => page.path);
-  return {
-    "Governed by": governing.flatMap((page) => refer(survey, page)),
-    Mentions: mentionsOf(catalog, survey, path, governing),
-  };
+  return { "Governed by": governing.flatMap((page) => refer(survey, page)) };
 }
 
 function governedCode(catalog: Catalog, path: string, checkouts: readonly Checkout[]): Reference[] {
@@ -104,12 +105,16 @@ function governedCode(catalog: Catalog, path: string, checkouts: readonly Checko
 }
 
 /** Files that name something without linking to it. */
-function mentionsOf(catalog: Catalog, survey: Survey, name: string, known: readonly string[]): Reference[] {
+async function mentionsOf(survey: Survey, name: string, knownIds: readonly string[]): Promise<Reference[]> {
   if (name.length < 4) return [];
   const holdsName = (path: string): boolean =>
     readBytes(join(survey.home.root, path))?.toString().toLowerCase().includes(name.toLowerCase()) === true;
-  return search(catalog, `"${name.replace(/["“”„]/g, " ")}"`, MAX_MENTIONS)
-    .filter(({ path }) => path !== INDEX && !known.includes(path) && survey.byPath.get(path)?.provenance !== "generated")
+  const { hits } = await search(survey.home, `"${name.replace(/["“”„]/g, " ")}"`, { limit: MAX_MENTIONS });
+  return hits
+    .filter(
+      ({ path }) =>
+        path !== INDEX && !knownIds.includes(survey.prefix + path) && survey.byPath.get(path)?.provenance !== "generated",
+    )
     .filter(({ path }) => survey.byPath.has(path) && holdsName(path))
     .flatMap(({ path, snippet }) => refer(survey, path, clip(snippet, 120)));
 }

@@ -4,6 +4,17 @@ import type { Problem } from "../../core/problems.ts";
 import type { Home } from "../home/home.ts";
 
 const SUMMARY = "path, type, title, kind, status, confidence, scope, seal";
+const FIELDS = ["path", "type", "kind", "status", "scope", "seal"] as const;
+
+type OneOrAny<Value> = Value | readonly Value[];
+
+/** Which files to read. Every field that is given must match, and a list matches by any of its values. */
+export type Selection = { [Field in (typeof FIELDS)[number]]?: OneOrAny<Summary[Field]> | undefined } & {
+  /** A key that the header has, at any depth. */
+  withKey?: string;
+  /** A kind of link that the page has, such as `supersedes`. */
+  withLink?: string;
+};
 
 interface Count extends Pick<Summary, "type" | "kind"> {
   amount: number;
@@ -26,7 +37,7 @@ export class Catalog {
     return this.#remembered.get(derive) as Value;
   }
 
-  /** For use within `store/catalog/`. */
+  /** SQL is for `store/` alone. Operations ask by field. */
   select<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
     return [...this.#rows<Row>(sql, values)];
   }
@@ -40,7 +51,7 @@ export class Catalog {
   *linksByPage(): Generator<Pick<Entry, "path" | "links">> {
     const sql = "SELECT path, json FROM files JOIN details USING (id) WHERE +type = 'page' ORDER BY path";
     for (const { path, json } of this.#rows<{ path: string; json: string }>(sql)) {
-      const { links }: Entry = JSON.parse(json);
+      const { links }: Entry = parseCached(json);
       yield { path, links };
     }
   }
@@ -62,44 +73,76 @@ export class Catalog {
 
   /** Every source with its header, by path. */
   sources(): Entry[] {
-    return this.entries("type = 'source'");
+    return this.entries({ type: "source" });
   }
 
   /** The constraints, and the pages with `authorizes` or `implemented_in`. */
   governingPages(): Entry[] {
-    return this.entries("governs");
+    return this.entriesWhere("governs");
   }
 
   entry(path: string): Entry | undefined {
-    return this.entries("path = ?", path)[0];
+    return this.entries({ path })[0];
   }
 
   /** What is wrong with each file by itself. */
   problems(): Problem[] {
-    return this.entries("faulty").flatMap(({ problems }) => problems);
+    return this.entriesWhere("faulty").flatMap(({ problems }) => problems);
   }
 
   counts(): readonly Count[] {
     return this.remember(counts);
   }
 
-  /** The entries that meet an SQL condition on the columns of `files`, by path. */
-  entries(condition: string, ...values: SQLInputValue[]): Entry[] {
+  /** The files that match any of the selections, by path. */
+  entries(...selections: Selection[]): Entry[] {
+    return this.entriesWhere(...conditionOf(selections));
+  }
+
+  /** For `store/` alone: the entries that meet an SQL condition on `files` and `details`, by path. */
+  entriesWhere(condition: string, ...values: SQLInputValue[]): Entry[] {
     const sql = `SELECT ${SUMMARY}, digest, json FROM files JOIN details USING (id) WHERE ${condition} ORDER BY +path`;
     return Array.from(this.#rows<Summary & { digest: string; json: string }>(sql, values), (row) => {
-      const { fields, gist, alternatives, links, problems }: Entry = JSON.parse(row.json);
+      const { fields, gist, alternatives, links, problems }: Entry = parseCached(row.json);
       const { path, type, title, kind, status, confidence, scope, seal, digest } = row;
       return { path, type, title, kind, status, confidence, scope, seal, digest, fields, gist, alternatives, links, problems };
     });
   }
 
   /** Like `entries`, without headers and links. */
-  summaries(condition: string, ...values: SQLInputValue[]): Summary[] {
+  summaries(...selections: Omit<Selection, "withKey" | "withLink">[]): Summary[] {
+    const [condition, ...values] = conditionOf(selections);
     const sql = `SELECT ${SUMMARY} FROM files WHERE ${condition} ORDER BY +path`;
     // SQLite's rows are dictionaries, several times the size of a literal.
     return Array.from(this.#rows<Summary>(sql, values), toSummary);
   }
 }
+
+function conditionOf(selections: readonly Selection[]): [condition: string, ...values: string[]] {
+  const values: string[] = [];
+  const conditions = selections.map(({ withKey, withLink, ...fields }) => {
+    const byField = FIELDS.flatMap((field) => {
+      const allowed = fields[field] === undefined ? undefined : [fields[field]].flat();
+      values.push(...(allowed ?? []));
+      return allowed ? [`${field} IN (${allowed.map(() => "?").join()})`] : [];
+    });
+    const texts = [withKey && `"${withKey}":`, withLink && `"kind":"${withLink}"`].flatMap((text) => text || []);
+    values.push(...texts);
+    return [...byField, ...texts.map(() => "instr(json, ?)")].join(" AND ") || "true";
+  });
+  return [conditions.join(" OR ") || "true", ...values];
+}
+
+/** JSON that the cache holds. Any other syntax error is not the cache's fault. */
+export function parseCached<Value>(json: unknown): Value {
+  try {
+    return JSON.parse(String(json));
+  } catch (cause) {
+    throw new DamagedCacheError("The cache holds a row that is not JSON.", { cause });
+  }
+}
+
+export class DamagedCacheError extends Error {}
 
 function toSummary({ path, type, title, kind, status, confidence, scope, seal }: Summary): Summary {
   return { path, type, title, kind, status, confidence, scope, seal };
@@ -107,5 +150,5 @@ function toSummary({ path, type, title, kind, status, confidence, scope, seal }:
 
 const counts = (catalog: Catalog): Count[] =>
   catalog.select("SELECT type, kind, count(*) AS amount FROM files GROUP BY type, kind");
-const allPages = (catalog: Catalog): Entry[] => catalog.entries("type = 'page'");
-const allPageSummaries = (catalog: Catalog): Summary[] => catalog.summaries("type = 'page'");
+const allPages = (catalog: Catalog): Entry[] => catalog.entries({ type: "page" });
+const allPageSummaries = (catalog: Catalog): Summary[] => catalog.summaries({ type: "page" });

@@ -3,12 +3,20 @@ import type { DatabaseSync } from "node:sqlite";
 import { late } from "../../core/late.ts";
 import { noteStat, wasJustStatted } from "../disk/once.ts";
 import type { Home } from "../home/home.ts";
-import { Catalog } from "./catalog.ts";
+import { Catalog, parseCached } from "./catalog.ts";
 import { openCatalogDatabase } from "./schema.ts";
-import { type Stamps, stampFiles } from "./stamps.ts";
+import { folderStamp, listFiles, type Stamps, stampFiles, UNSETTLED } from "./stamps.ts";
 import type { StampWatcher } from "./watcher.ts";
 
 export const IN_MEMORY = ":memory:";
+
+interface Survey {
+  stamps: Stamps;
+  /** The only paths that can have changed, where that is known. */
+  changed?: string[];
+  /** The folders' stamps, after a new listing. */
+  folders?: Stamps;
+}
 
 /** An open cache file, and what this process knows of its contents. */
 export class Connection {
@@ -19,6 +27,8 @@ export class Connection {
   readonly #watcher: StampWatcher | undefined;
   #catalog: Catalog;
   #known: Stamps = new Map();
+  /** The folders as they were when their files were last listed. */
+  #folders: [path: string, stamp: number][] = [];
   #dataVersion: unknown;
   /** Files that must be looked at again although no event names them. */
   #unsettled: string[] = [];
@@ -40,8 +50,9 @@ export class Connection {
   async refresh(): Promise<Catalog> {
     const { root } = this.#home;
     if (!this.#watcher && this.#dataVersion !== undefined && wasJustStatted(root)) return this.#catalog;
-    const { stamps, changed } = (await this.#watcher?.read()) ?? { stamps: stampFiles(root) };
-    const reloaded = this.#reloadIfChangedElsewhere();
+    let reloaded = this.#reloadIfChangedElsewhere();
+    const { stamps, changed, folders }: Survey = await (this.#watcher?.read() ?? this.#statEverything());
+    reloaded = this.#reloadIfChangedElsewhere() || reloaded;
     const known = this.#known;
     const differs = (path: string): boolean => stamps.get(path) !== known.get(path);
     const stale =
@@ -50,6 +61,10 @@ export class Connection {
     if (stale.length > 0) {
       const { indexFiles } = await late(() => import("./indexer.ts"));
       isNew = (await indexFiles(this.#database, root, stale, known)) || isNew;
+    }
+    if (folders) {
+      this.#database.prepare("UPDATE folders SET stamps = ?").run(JSON.stringify([...folders]));
+      this.#folders = [...folders];
     }
     this.#unsettled = stale.filter(differs);
     noteStat(root);
@@ -62,16 +77,29 @@ export class Connection {
     if (this.#database.isOpen) this.#database.close();
   }
 
+  /** While no folder has changed, the known files are all that there are, which spares a command the walk and its library. */
+  async #statEverything(): Promise<Survey> {
+    const { root } = this.#home;
+    const isSame = ([folder, stamp]: [string, number]): boolean => stamp !== UNSETTLED && stamp === folderStamp(root, folder);
+    if (this.#folders.length > 0 && this.#folders.every(isSame)) return { stamps: stampFiles(root, this.#known.keys()) };
+    const folders: Stamps = new Map();
+    const paths = await listFiles(root, (folder) => folders.set(folder, folderStamp(root, folder)));
+    return { stamps: stampFiles(root, paths), folders };
+  }
+
   #reloadIfChangedElsewhere(): boolean {
     const version = this.#database.prepare("PRAGMA data_version").get()?.data_version;
     if (version === this.#dataVersion) return false;
     this.#dataVersion = version;
     // Two JSON arrays cross into JavaScript several times faster than a row for each file.
     const row = this.#database
-      .prepare("SELECT json_group_array(path) AS paths, json_group_array(stamp) AS stamps FROM files")
+      .prepare(
+        "SELECT json_group_array(path) AS paths, json_group_array(stamp) AS stamps, (SELECT stamps FROM folders) AS folders FROM files",
+      )
       .get();
-    const paths: string[] = JSON.parse(String(row?.paths));
-    const stamps: number[] = JSON.parse(String(row?.stamps));
+    const paths: string[] = parseCached(row?.paths);
+    const stamps: number[] = parseCached(row?.stamps);
+    this.#folders = parseCached(row?.folders);
     this.#known = new Map();
     for (let index = 0; index < paths.length; index++) this.#known.set(paths[index] ?? "", stamps[index] ?? 0);
     return true;

@@ -1,6 +1,6 @@
 import type { Summary } from "../../core/pages/entry.ts";
 import type { Fields } from "../../core/yaml/values.ts";
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, parseCached } from "./catalog.ts";
 
 const HEADERS = `
   SELECT path, json -> '$.fields' AS fields FROM files JOIN details USING (id)
@@ -15,6 +15,6 @@ const FILES = `
 /** Every file by path, with the header of each page that has tags or says who wrote it. */
 export function filesWithFacets(catalog: Catalog): { file: Summary; fields: Fields }[] {
   const headers = new Map(catalog.select<{ path: string; fields: string }>(HEADERS).map(({ path, fields }) => [path, fields]));
-  const files: Summary[] = JSON.parse(catalog.select<{ files: string }>(FILES)[0]?.files ?? "[]");
-  return files.map((file) => ({ file, fields: JSON.parse(headers.get(file.path) ?? "{}") }));
+  const files: Summary[] = parseCached(catalog.select<{ files: string }>(FILES)[0]?.files ?? "[]");
+  return files.map((file) => ({ file, fields: parseCached(headers.get(file.path) ?? "{}") }));
 }

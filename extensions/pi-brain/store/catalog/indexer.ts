@@ -12,12 +12,9 @@ import { termsOf } from "../../core/search/terms.ts";
 import { fieldOf, textOf } from "../../core/yaml/values.ts";
 import { packTerms } from "./packed-terms.ts";
 import { transaction } from "./schema.ts";
-import { type Stamps, stampOf } from "./stamps.ts";
+import { type Stamps, settledStampOf, UNSETTLED } from "./stamps.ts";
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
-/** File times tick coarsely. A file read this soon after a change may change again unseen, so it is read again next time. */
-const UNSETTLED_MS = 25;
-export const UNSETTLED = 0;
 /** How long one transaction holds the event loop and the write lock. */
 const SLICE_MS = 120;
 
@@ -63,7 +60,7 @@ function read(file: string): Reading | undefined {
   try {
     const stats = lstatSync(file);
     if (stats.isDirectory()) return undefined;
-    if (Math.abs(Date.now() - stats.ctimeMs) > UNSETTLED_MS) stamp = stampOf(stats);
+    stamp = settledStampOf(stats);
     if (!stats.isFile())
       return {
         ...unread("Not a regular file, so it is left out of the index. Replace the link with the file itself."),

@@ -1,10 +1,10 @@
 import { buildGraph, type Graph } from "../../core/links/graph.ts";
 import { createResolver, type Resolver } from "../../core/links/resolve.ts";
 import { hasFile } from "../home/files.ts";
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, parseCached } from "./catalog.ts";
 
 export function allPaths(catalog: Catalog): string[] {
-  return JSON.parse(catalog.select<{ paths: string }>("SELECT json_group_array(path) AS paths FROM files")[0]?.paths ?? "[]");
+  return parseCached(catalog.select<{ paths: string }>("SELECT json_group_array(path) AS paths FROM files")[0]?.paths ?? "[]");
 }
 
 /** Whether something that the catalog does not hold, such as a folder or the README, is at a path. */
@@ -13,7 +13,7 @@ export function existsBeside(catalog: Catalog): (path: string) => boolean {
 }
 
 function resolver(catalog: Catalog): Resolver {
-  const aliased = catalog.entries(`type = 'page' AND json LIKE '%"aliases":%'`);
+  const aliased = catalog.entries({ type: "page", withKey: "aliases" });
   return createResolver(allPaths(catalog), aliased, existsBeside(catalog));
 }
 

@@ -35,7 +35,7 @@ export function notesNamed(catalog: Catalog, name: string, scope: string | undef
   // "C#" is not like "C++", although both are kept as `c.md`.
   const slug = /[#+]/.test(name) ? "" : slugify(name);
   const [file, title, likeness] = [`${name.replace(/\.md$/i, "")}.md`, oneLine(name), `${slug}.md`];
-  const found = catalog.entries(
+  const found = catalog.entriesWhere(
     `id IN (SELECT id FROM files NOT INDEXED WHERE (instr(path, ?) OR title = ? COLLATE NOCASE OR instr(path, ?))
        AND ${NOTES} AND scope = coalesce(?, scope))`,
     file,
@@ -56,6 +56,6 @@ export function pagesLinkingTo(catalog: Catalog, note: Entry): Entry[] {
   const phrases = [note.title, posix.basename(note.path, ".md")].map((name) => `"${termsOf(name).join(" ")}"`);
   const resolve = createResolver([note.path], [note]);
   return catalog
-    .entries(`id IN (SELECT rowid FROM terms WHERE terms MATCH ?) AND NOT instr(json, '"links":[]')`, phrases.join(" OR "))
+    .entriesWhere(`id IN (SELECT rowid FROM terms WHERE terms MATCH ?) AND NOT instr(json, '"links":[]')`, phrases.join(" OR "))
     .filter(({ path, links }) => path !== note.path && links.some((link) => resolve(path, link) === note.path));
 }

@@ -8,7 +8,7 @@ import { sqliteCode } from "../disk/sqlite.ts";
 import { Turns } from "../disk/turns.ts";
 import type { Home } from "../home/home.ts";
 import { hasUnfinishedChange, insideHome } from "../write/journal.ts";
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, DamagedCacheError } from "./catalog.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
 import { canWatch, StampWatcher } from "./watcher.ts";
 
@@ -40,7 +40,7 @@ async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Re
     try {
       return read(await connect(home, inMemory).refresh());
     } catch (error) {
-      const fault = isUnwritable(error) ? "unwritable" : error instanceof SyntaxError ? "damaged" : sqliteCode(error);
+      const fault = isUnwritable(error) ? "unwritable" : error instanceof DamagedCacheError ? "damaged" : sqliteCode(error);
       if (!fault || attempt === MAX_ATTEMPTS) throw error;
       disconnect(home.root);
       if (fault === "busy") await sleep(attempt * 20);

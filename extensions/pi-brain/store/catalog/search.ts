@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Summary } from "../../core/pages/entry.ts";
+import type { Entry } from "../../core/pages/entry.ts";
 import { labelsOf, searchDocument } from "../../core/search/document.ts";
 import { parseQuery } from "../../core/search/query.ts";
 import { FIELD_WEIGHTS, matchDocument, rarity, standingWeight, type WeighedQuery } from "../../core/search/rank.ts";
@@ -29,7 +29,7 @@ export interface Filter {
   status?: readonly string[];
 }
 
-export interface Hit extends Summary, Passage {
+export interface Hit extends Entry, Passage {
   score: number;
 }
 
@@ -57,9 +57,8 @@ export function search(catalog: Catalog, question: string, limit: number, filter
       const entry = catalog.entry(path);
       const text = readBytes(join(catalog.home.root, path))?.toString();
       if (!entry || text === undefined) return [];
-      const { fields, gist, alternatives, links, problems, digest, ...summary } = entry;
-      const page = replaced ? { ...summary, status: "superseded" } : summary;
-      const document = searchDocument(page.title, labelsOf(path, fields), text);
+      const page = replaced ? { ...entry, status: "superseded" } : entry;
+      const document = searchDocument(page.title, labelsOf(path, page.fields), text);
       const { score, line } = matchDocument(query, document);
       return [{ page, document, line, score: score * standingWeight(page) }];
     })

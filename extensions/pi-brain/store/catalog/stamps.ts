@@ -1,10 +1,13 @@
-import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { hasCode } from "../../core/errors.ts";
+import { lstatSync, type Stats, statSync } from "node:fs";
+import { late } from "../../core/late.ts";
 import { INBOX } from "../../core/pages/paths.ts";
 
 export const TOP_FOLDERS = ["wiki", "sources"];
+/** File times tick coarsely. What is read this soon after a change may change again unseen, so it is read again next time. */
+const UNSETTLED_MS = 25;
+export const UNSETTLED = 0;
 
-/** For each file's path, a number that changes whenever the file does. */
+/** For each path, a number that changes whenever the file or folder does. */
 export type Stamps = Map<string, number>;
 
 /** The change time is in it because no program can set that back, as one can the size and the modification time. */
@@ -12,40 +15,37 @@ export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): number {
   return Math.round(ctimeMs * 1000) + (Math.round(mtimeMs * 3000) % 1e15) + (size % 1e9) * 7919 + (ino % 1e9) * 104_729;
 }
 
+export function settledStampOf(stats: Stats): number {
+  return Math.abs(Date.now() - stats.ctimeMs) > UNSETTLED_MS ? stampOf(stats) : UNSETTLED;
+}
+
 export function isCatalogued(path: string): boolean {
-  return !path.includes("/.") && (path === INBOX || !path.startsWith("wiki/_state/"));
+  return !path.includes("/.") && (path === INBOX || path === "wiki/_state/" || !path.startsWith("wiki/_state/"));
 }
 
-export interface WalkObserver {
-  /** Called before the folder is read. */
-  folder(path: string): void;
-  file(path: string, stats: Stats): void;
+/** The files of the wiki and the sources. `enter` hears of each folder before it is read. */
+export async function listFiles(root: string, enter: (folder: string) => void): Promise<string[]> {
+  const { walk } = await late(() => import("../disk/walk.ts"));
+  return TOP_FOLDERS.flatMap((top) =>
+    walk(`${root}/${top}`, {
+      enter: (folder) => enter(`${top}/${folder}`.slice(0, -1)),
+      skip: (path) => !isCatalogued(`${top}/${path}`),
+    }).map((path) => `${top}/${path}`),
+  );
 }
 
-/** Stats every file of the wiki and the sources. Symlinks are not followed, so there are no loops and no way out of the home. */
-export function stampFiles(root: string, observer?: WalkObserver): Stamps {
+export function stampFiles(root: string, paths: Iterable<string>, visit?: (path: string, stats: Stats) => void): Stamps {
   const stamps: Stamps = new Map();
-  const visit = (folder: string): void => {
-    observer?.folder(folder);
-    for (const name of namesIn(`${root}/${folder}`)) {
-      const path = `${folder}/${name}`;
-      const stats = isCatalogued(path) ? lstatSync(`${root}/${path}`, { throwIfNoEntry: false }) : undefined;
-      if (stats?.isDirectory()) visit(path);
-      else if (stats) {
-        stamps.set(path, stampOf(stats));
-        observer?.file(path, stats);
-      }
-    }
-  };
-  for (const folder of TOP_FOLDERS) visit(folder);
+  for (const path of paths) {
+    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+    if (stats) stamps.set(path, stampOf(stats));
+    if (stats) visit?.(path, stats);
+  }
   return stamps;
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES")) return [];
-    throw error;
-  }
+/** A folder's stamp changes when a name in it comes or goes. One that does not exist has a stamp too. */
+export function folderStamp(root: string, folder: string): number {
+  const stats = statSync(`${root}/${folder}`, { throwIfNoEntry: false });
+  return stats ? settledStampOf(stats) : -1;
 }

@@ -1,7 +1,7 @@
 import { type FSWatcher, lstatSync, statfsSync, watch } from "node:fs";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { hasCode } from "../../core/errors.ts";
-import { isCatalogued, type Stamps, stampFiles, stampOf, TOP_FOLDERS } from "./stamps.ts";
+import { isCatalogued, listFiles, type Stamps, stampFiles, stampOf, TOP_FOLDERS } from "./stamps.ts";
 
 /** ext4, xfs, btrfs, tmpfs, overlayfs, zfs and f2fs. On network and shared folders, other machines' writes raise no event. */
 const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010];
@@ -40,10 +40,8 @@ export class StampWatcher {
 
     this.close();
     this.#watch("");
-    this.#stamps = stampFiles(this.#root, {
-      folder: (path) => this.#watch(path),
-      file: (path, { nlink }) => nlink > 1 && this.#hardLinked.add(path),
-    });
+    const paths = await listFiles(this.#root, (folder) => this.#watch(folder));
+    this.#stamps = stampFiles(this.#root, paths, (path, { nlink }) => nlink > 1 && this.#hardLinked.add(path));
     this.#events = this.#outOfWatches ? Infinity : 0;
     return { stamps: this.#stamps };
   }

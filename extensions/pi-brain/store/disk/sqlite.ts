@@ -5,8 +5,8 @@ export function openDatabase(file: string): DatabaseSync {
   return new (process.getBuiltinModule("node:sqlite").DatabaseSync)(file);
 }
 
+/** A mistake in a statement (1) and a broken constraint (19) are bugs in this code, so they are not listed. */
 const CODES: Readonly<Record<number, "busy" | "unwritable" | "damaged">> = {
-  1: "damaged",
   3: "unwritable",
   5: "busy",
   6: "busy",
@@ -15,11 +15,10 @@ const CODES: Readonly<Record<number, "busy" | "unwritable" | "damaged">> = {
   11: "damaged",
   13: "unwritable",
   14: "unwritable",
-  19: "damaged",
   26: "damaged",
 };
 
-/** What kind of failure SQLite reports, or `undefined` for an error that is not SQLite's. */
+/** What kind of failure SQLite reports, or `undefined` for any other error. */
 export function sqliteCode(error: unknown): (typeof CODES)[number] | undefined {
   // The low byte is the primary result code.
   return error instanceof Error && "errcode" in error ? CODES[Number(error.errcode) & 0xff] : undefined;

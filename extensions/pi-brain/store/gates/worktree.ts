@@ -1,6 +1,6 @@
-import { type Dirent, existsSync, lstatSync, readdirSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { hasCode } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
 import { stampOf } from "../catalog/stamps.ts";
 import { readBytes } from "../disk/files.ts";
 import { committedHere } from "../git/history.ts";
@@ -10,6 +10,7 @@ import { readStatus } from "../git/status.ts";
 const MAX_TEXT_BYTES = 5 * 1024 * 1024;
 /** Outside git every file must be read, and pi may stand in a folder as large as a person's home. */
 const MAX_FILES_OUTSIDE_GIT = 5000;
+const UNWATCHED = ["node_modules", ".brain", ".git"];
 
 interface FileState {
   stamp: number | undefined;
@@ -63,7 +64,7 @@ export async function readWorktree(
   const pathspecs = bases.map((base) => `:(literal)${base}`);
   const status = prefix === undefined ? undefined : await readStatus(folder, pathspecs, { refreshIndex }).catch(ignoreRefusal);
   const entries = status?.entries.map(({ path, state }) => ({ path: path.slice(prefix?.length), state }));
-  const listed = entries?.map(({ path }) => path) ?? bases.flatMap((base) => filesUnder(folder, base));
+  const listed = entries?.map(({ path }) => path) ?? (await filesUnder(folder, bases));
   // A file that a rule names outright is watched even if git ignores it, as it does `.env`.
   const named = bases.filter((base) => lstatSync(join(folder, base), { throwIfNoEntry: false })?.isFile());
   const paths = [...new Set([...listed, ...named])].filter(watchlist.has);
@@ -82,23 +83,14 @@ function stateOf(file: string, known?: FileState): FileState {
   return { stamp, text: stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? textIn(readBytes(file)) : undefined };
 }
 
-function filesUnder(folder: string, base: string, found: string[] = []): string[] {
-  for (const entry of entriesOf(join(folder, base))) {
-    if (found.length >= MAX_FILES_OUTSIDE_GIT) break;
-    const path = posix.join(base, entry.name);
-    if (!entry.isDirectory()) found.push(path);
-    else if (!["node_modules", ".brain", ".git"].includes(entry.name)) filesUnder(folder, path, found);
-  }
-  return found;
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return [];
-    throw error;
-  }
+async function filesUnder(folder: string, bases: readonly string[]): Promise<string[]> {
+  const { walk } = await late(() => import("../disk/walk.ts"));
+  return bases.flatMap((base) => {
+    let seen = 0;
+    const skip = (_path: string, entry: Dirent): boolean =>
+      entry.isDirectory() ? seen >= MAX_FILES_OUTSIDE_GIT || UNWATCHED.includes(entry.name) : ++seen > MAX_FILES_OUTSIDE_GIT;
+    return walk(join(folder, base), { skip }).map((path) => posix.join(base, path));
+  });
 }
 
 /** The watched files that were edited between two states. What a checkout, a pull or a reset brought in is nobody's edit. */

@@ -116,7 +116,7 @@ interface Projects {
 export const projectsOf = (catalog: Catalog): Projects => catalog.remember(projectPages);
 
 function projectPages(catalog: Catalog): Projects {
-  const pages = catalog.entries("type = 'page' AND kind = 'project'");
+  const pages = catalog.entries({ type: "page", kind: "project" });
   return {
     pages: pages
       .filter(({ path, scope }) => path === `wiki/${scope}/index.md`)

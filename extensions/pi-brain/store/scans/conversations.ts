@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { readBytes, realPath, resolvePath } from "../disk/files.ts";
+import { walk } from "../disk/walk.ts";
 
 export interface SavedConversation {
   file: string;
@@ -21,12 +22,12 @@ export function conversationFolders(cwd: string, env: NodeJS.ProcessEnv): string
 /** The session files in and under some folders, the last changed first. */
 export function listConversations(folders: readonly string[]): SavedConversation[] {
   const files = folders
-    .filter(existsSync)
-    .flatMap((folder) => readdirSync(realPath(folder), { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && entry.name.endsWith(".jsonl"))
-    .map((entry) => join(entry.parentPath, entry.name));
+    .map(realPath)
+    .flatMap((folder) => walk(folder).map((path) => join(folder, path)))
+    .filter((file) => file.endsWith(".jsonl"));
   return [...new Set(files)]
-    .map((file) => ({ file, stats: statSync(file) }))
+    .map((file) => ({ file, stats: lstatSync(file) }))
+    .filter(({ stats }) => stats.isFile())
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
     .map(({ file, stats }) => ({ file, size: stats.size, stamp: `${stats.size}@${Math.round(stats.mtimeMs)}` }));
 }

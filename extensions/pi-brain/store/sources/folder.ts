@@ -1,10 +1,10 @@
-import { type Dirent, existsSync, readdirSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { hasCode } from "../../core/errors.ts";
 import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { byCodePoint } from "../../core/text.ts";
 import { ancestorsOf, pathWithin, readBytes } from "../disk/files.ts";
+import { walk } from "../disk/walk.ts";
 
 export interface Skipped {
   path: string;
@@ -34,33 +34,30 @@ export const UNREADABLE = "There is no permission to read it. Change its permiss
  * Secret files, hidden entries and `node_modules` are skipped, and symlinks are never followed.
  */
 export function listFolder(folder: string): Listing {
-  const listing: Listing = { files: [], skipped: [] };
-  const visit = (below: string, inherited: readonly Rules[]): void => {
-    const entries = entriesOf(join(folder, below));
-    if (!entries) return void listing.skipped.push({ path: below || ".", cause: UNREADABLE });
-    const hasRules = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
-    const rules = hasRules ? [...readRules(join(folder, below, ".gitignore"), "", below), ...inherited] : inherited;
-    for (const entry of entries) {
-      const path = below + entry.name + (entry.isDirectory() ? "/" : "");
-      if (NOISE.has(entry.name) || isIgnored(rules, path)) continue;
+  const skipped: Skipped[] = [];
+  const rulesIn = new Map<string, Rules[]>();
+  const parentOf = (path: string): string => path.replace(/[^/]+\/?$/, "");
+  const files = walk(folder, {
+    enter(below) {
+      const file = join(folder, below, ".gitignore");
+      const inherited = rulesIn.get(parentOf(below)) ?? rulesAbove(folder);
+      // As in git, an ignore file that is a symlink does not count.
+      const hasRules = existsSync(file) && lstatSync(file).isFile();
+      rulesIn.set(below, hasRules ? [...readRules(file, "", below), ...inherited] : inherited);
+    },
+    skip(path, entry) {
+      if (NOISE.has(entry.name) || isIgnored(rulesIn.get(parentOf(path)) ?? [], path)) return true;
       const cause = causeToSkip(entry, `${folder}/${path}`);
-      if (cause) listing.skipped.push({ path, cause });
-      else if (entry.isDirectory()) visit(path, rules);
-      else listing.files.push(path);
-    }
-  };
-  visit("", rulesAbove(folder));
-  return listing;
+      if (cause) skipped.push({ path, cause });
+      return cause !== undefined;
+    },
+    denied: (below) => skipped.push({ path: below || ".", cause: UNREADABLE }),
+  });
+  return { files: files.sort(byFolder), skipped: skipped.sort((a, b) => byFolder(a.path, b.path)) };
 }
 
-function entriesOf(folder: string): Dirent[] | undefined {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => byCodePoint(a.name, b.name));
-  } catch (error) {
-    if (hasCode(error, "EACCES", "EPERM")) return undefined;
-    throw error;
-  }
-}
+/** Keeps the files of a folder together. */
+const byFolder = (a: string, b: string): number => byCodePoint(a.replaceAll("/", "\0"), b.replaceAll("/", "\0"));
 
 function causeToSkip(entry: Dirent, file: string): string | undefined {
   if (isSecretFile(file)) return SECRET_FILE;

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../../core/edits.ts";
 import type { Draft } from "../../core/workspace/model.ts";
-import { pathWithin, readBytes } from "../disk/files.ts";
+import { readBytes } from "../disk/files.ts";
+import { walk } from "../disk/walk.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL } from "../home/local.ts";
 
@@ -14,13 +14,11 @@ export const draftFile = (path: string): string => `${DRAFTS}/${path}`;
 /** The unsaved texts of this checkout, by their pages' paths. */
 export function readDrafts({ root }: Home): [string, Draft][] {
   const top = join(root, DRAFTS);
-  const entries = existsSync(top) ? readdirSync(top, { recursive: true, withFileTypes: true }) : [];
-  return entries.flatMap((entry): [string, Draft][] => {
-    const file = join(entry.parentPath, entry.name);
-    const stored = entry.isFile() ? readBytes(file)?.toString() : undefined;
+  return walk(top, { skip: (_path, entry) => entry.isSymbolicLink() }).flatMap((path): [string, Draft][] => {
+    const stored = readBytes(join(top, path))?.toString();
     if (stored === undefined) return [];
     const end = stored.lastIndexOf("\n");
-    return [[pathWithin(top, file) ?? "", { text: stored.slice(0, end), revision: stored.slice(end + 1) }]];
+    return [[path, { text: stored.slice(0, end), revision: stored.slice(end + 1) }]];
   });
 }
 

@@ -1,0 +1,46 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { relative, sep } from "node:path";
+import glob from "fast-glob";
+import { hasCode } from "../../core/errors.ts";
+
+/** `**` leads into every folder, but matches no name that has a line break in it. The second pattern does. */
+const EVERYTHING = ["**", "+([\\s\\S])"];
+
+/** Paths are relative to the walked folder, with `/`. A folder's path ends in `/`, and the walked folder's own is "". */
+export interface WalkOptions {
+  /** Called before a folder is read. */
+  enter?(folder: string): void;
+  /** Leaves out a file, or a folder with all that is in it. */
+  skip?(path: string, entry: Dirent): boolean;
+  /** Hears of a folder that there is no permission to read. */
+  denied?(folder: string): void;
+}
+
+/** Everything under a folder but its folders, hidden files too, in no set order. Symlinks are listed and never followed. */
+export function walk(root: string, { enter, skip, denied }: WalkOptions = {}): string[] {
+  const read = (absolute: string): Dirent[] => {
+    const folder = `${relative(root, absolute).replaceAll(sep, "/")}/`.replace(/^\/$/, "");
+    enter?.(folder);
+    try {
+      const entries = readdirSync(absolute, { withFileTypes: true });
+      return skip ? entries.filter((entry) => !skip(folder + entry.name + (entry.isDirectory() ? "/" : ""), entry)) : entries;
+    } catch (error) {
+      if (hasCode(error, "EACCES", "EPERM")) denied?.(folder);
+      else if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
+      return [];
+    }
+  };
+  // fast-glob prunes only by pattern, so `skip` is applied where it reads a folder.
+  const fs = { readdirSync: read as unknown as glob.FileSystemAdapter["readdirSync"] };
+  return glob
+    .sync(EVERYTHING, {
+      cwd: root,
+      fs,
+      dot: true,
+      onlyFiles: false,
+      markDirectories: true,
+      followSymbolicLinks: false,
+      unique: false,
+    })
+    .filter((path) => !path.endsWith("/"));
+}
