@@ -62,7 +62,28 @@ describe("editing a header", () => {
   ])("adds to the list in %j", (before, after) => expect(addToYamlList(before, "repos", "b")).toBe(after));
 });
 
+describe("placing a header's texts", () => {
+  it.each([
+    "related: [b, a] # a\n",
+    "related: # a\n- b # a, b\n-   'a'\n",
+    'title: a\r\nrelated:\r\n  - "\\u0062"\r\n  - a\r\n',
+    '  "related": ["b", a]\n',
+  ])("finds them in %j", (header) => {
+    const { scalars } = parsePage(`---\n${header}---\n`).keys.at(-1);
+    expect(scalars.map(({ value }) => value)).toEqual(["b", "a"]);
+    const [{ start, end }] = scalars.slice(-1);
+    expect(parsePage(`---\n${header.slice(0, start)}z${header.slice(end)}---\n`).fields.related).toEqual(["b", "z"]);
+  });
+});
+
 describe("reading a page", () => {
+  it.each([
+    ["\uFEFF\n---  \r\na: b\r\n--- \r\nBody", { a: "b" }],
+    ["---\na: b\n...\nBody", { a: "b" }],
+    ["---\n---x: b\n---\nBody", { "---x": "b" }],
+    ["---\n---\nBody", {}],
+  ])("splits %j", (text, fields) => expect(parsePage(text)).toMatchObject({ fields, body: "Body" }));
+
   const problems = (header) =>
     describePage("wiki/a.md", `---\n${header}\n---\n# A`).problems.map(({ line, severity }) => `${line} ${severity}`);
 

@@ -1,4 +1,5 @@
 import { clip, oneLine } from "../text.ts";
+import { placeIn } from "../yaml/places.ts";
 import { type Fields, fieldOf, isFields, keyOf, textOf, type Value, wordOf } from "../yaml/values.ts";
 import { checkedType, listType, MAX_TYPE_LENGTH } from "./declared-type.ts";
 import { bindingName, typeName } from "./names.ts";
@@ -115,7 +116,7 @@ export class BlockReader {
   }
 
   #described(entry: Fields): { description: string; origin: Origin } {
-    return { description: this.#text(entry, "description"), origin: { ...this.#origin, line: this.#lineOf(entry) } };
+    return { description: this.#text(entry, "description"), origin: placeIn(this.#origin.path, () => this.#lineOf(entry)) };
   }
 
   #fields(holder: Fields, key: string, toName = (name: string): string => name): Field[] {

@@ -1,3 +1,6 @@
+import type GrayMatter from "gray-matter";
+import { onDemand } from "../on-demand.ts";
+
 /** Where the parts of a Markdown file lie. */
 export interface Parts {
   /** The YAML between the `---` lines, if there is a header. */
@@ -7,20 +10,27 @@ export interface Parts {
   bodyLine: number;
 }
 
+const grayMatter = onDemand<typeof GrayMatter>("gray-matter");
+/** gray-matter would run a `---js` header. With these engines it only splits. */
+const unread = (): object => ({});
+const SPLIT_ONLY = { engines: { yaml: unread, json: unread, javascript: unread } };
+
 const OPENING = /^\uFEFF?(?:[ \t]*\r?\n){0,5}---[ \t]*\r?\n/;
+/** gray-matter ends a header at any line that starts with `---`. YAML ends it at `---` or `...`, alone on a line. */
+const FENCE = /(?<=\n)(?:((?:---|\.\.\.)(?=[ \t]*(?:\r?\n|$)))|---)/g;
 
 export const opensHeader = (text: string): boolean => OPENING.test(text);
 
 /** Finds the header without parsing it. Only YAML headers exist: `---js` is text, never code. */
 export function splitPage(text: string): Parts {
-  const linesIn = (end: number): number => text.slice(0, end).split("\n").length;
   const start = OPENING.exec(text)?.[0].length;
   if (start !== undefined) {
-    const closing = /(?<=\n)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/g;
-    closing.lastIndex = start;
-    const end = closing.exec(text)?.index;
-    if (end !== undefined) {
-      return { header: { start, end, line: linesIn(start) }, bodyStart: closing.lastIndex, bodyLine: linesIn(closing.lastIndex) };
+    const content = `---\n${text.slice(start)}`.replace(FENCE, (_fence, closes) => (closes ? "---" : "###"));
+    const end = start + grayMatter()(content, SPLIT_ONLY).matter.length;
+    if (end < text.length) {
+      const bodyStart = text.indexOf("\n", end) + 1 || text.length;
+      const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
+      return { header: { start, end, line: lineAt(start) }, bodyStart, bodyLine: lineAt(bodyStart) };
     }
   }
   return { bodyStart: Number(text.startsWith("\uFEFF")), bodyLine: 1 };

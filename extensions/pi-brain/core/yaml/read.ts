@@ -1,17 +1,7 @@
-import {
-  boolCoreTag,
-  constructFromEvents,
-  EVENT_ID,
-  type Event,
-  FAILSAFE_SCHEMA,
-  getScalarValue,
-  nullCoreTag,
-  parseEvents,
-  Schema,
-  YAMLException,
-} from "js-yaml";
+import { boolCoreTag, FAILSAFE_SCHEMA, loadAll, nullCoreTag, Schema, YAMLException } from "js-yaml";
 import { ParseError } from "../errors.ts";
 import { lineFinder } from "../text.ts";
+import { Key } from "./key.ts";
 import { type Fields, isFields } from "./values.ts";
 
 const SCHEMA = new Schema([...FAILSAFE_SCHEMA.tags, nullCoreTag, boolCoreTag]);
@@ -19,41 +9,21 @@ const MAX_LENGTH = 1_000_000;
 const MAX_DEPTH = 32;
 const MAX_VALUES = 100_000;
 
-interface Scalar {
-  value: string;
-  /** The range in the source, quotes included. */
-  start: number;
-  end: number;
-}
-
-/** Where a top-level key stands in the source. */
-export interface KeyPlace {
-  name: string;
-  start: number;
-  /** The 1-based line in the file. */
-  line: number;
-  /** The value, if it is one scalar on one line. */
-  scalar?: Scalar;
-  /** Every one-line scalar under the key. */
-  scalars: Scalar[];
-}
-
 export interface YamlMap {
   fields: Fields;
-  keys: KeyPlace[];
+  keys: Key[];
 }
 
-/** Parses a YAML map that starts on `firstLine` of its file. */
+/** Parses a YAML map that starts on `firstLine` of its file. js-yaml reads it, being ten times as fast as `yaml`. */
 export function parseYamlMap(source: string, firstLine = 1): YamlMap {
   if (source.length > MAX_LENGTH)
     throw new ParseError("The YAML is over the limit of 1,000,000 characters. Shorten it.", firstLine);
   try {
-    const events = parseEvents(source, { maxDepth: MAX_DEPTH });
-    const fields = constructFromEvents(events, { source, schema: SCHEMA })[0] ?? {};
+    const fields = loadAll(source, { schema: SCHEMA, maxDepth: MAX_DEPTH })[0] ?? {};
     if (!isFields(fields))
       throw typingFault(source, firstLine) ?? new ParseError("The YAML is not a map. Write one `key: value` a line.", firstLine);
-    if (events.some((event) => event.type === EVENT_ID.ALIAS)) refuseExplosion(fields, firstLine);
-    return { fields, keys: placeKeys(source, events, firstLine) };
+    if (source.includes("*") && source.includes("&")) refuseExplosion(fields, firstLine);
+    return { fields, keys: Object.entries(fields).map(([name, value]) => new Key(source, firstLine, name, value)) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const line = firstLine + (error.mark?.line ?? 0);
@@ -100,34 +70,6 @@ function refuseExplosion(fields: Fields, line: number): void {
   visit(fields, 0);
 }
 
-function placeKeys(source: string, events: readonly Event[], firstLine: number): KeyPlace[] {
-  const keys: KeyPlace[] = [];
-  const lineAt = lineFinder(source);
-  const topLevel = 2;
-  let depth = 0;
-  let expectsKey = true;
-  for (const event of events) {
-    if (event.type === EVENT_ID.POP) {
-      if (--depth === 0) break;
-      continue;
-    }
-    if (event.type === EVENT_ID.SCALAR && event.valueStart !== -1) {
-      const quote = Number(/["']/.test(source[event.valueStart - 1] ?? ""));
-      const scalar = { value: getScalarValue(source, event), start: event.valueStart - quote, end: event.valueEnd + quote };
-      const key = keys.at(-1);
-      if (depth === topLevel && expectsKey) {
-        keys.push({ name: scalar.value, start: scalar.start, line: firstLine - 1 + lineAt(scalar.start), scalars: [] });
-      } else if (key && !source.slice(scalar.start, scalar.end).includes("\n")) {
-        key.scalars.push(scalar);
-        if (depth === topLevel) key.scalar = scalar;
-      }
-    }
-    if (depth === topLevel) expectsKey = !expectsKey;
-    if (event.type !== EVENT_ID.SCALAR && event.type !== EVENT_ID.ALIAS) depth++;
-  }
-  return keys;
-}
-
-export function findKey({ keys }: YamlMap, name: string): KeyPlace | undefined {
+export function findKey({ keys }: YamlMap, name: string): Key | undefined {
   return keys.find((key) => key.name === name) ?? keys.find((key) => key.name.toLowerCase() === name);
 }

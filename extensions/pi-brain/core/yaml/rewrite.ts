@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { CORE_SCHEMA, dump } from "js-yaml";
+import type { ParsedNode } from "yaml";
 import { applySplices, type Splice, withLineEndsOf } from "../text.ts";
-import { type Child, type Place, placesIn } from "./places.ts";
+import { type Entry, entriesOf, treeOf, yaml } from "./places.ts";
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -10,83 +10,122 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** No text is folded or written as a block, which would swallow the blank lines that follow it. */
+const ONE_LINE = {
+  lineWidth: 0,
+  blockQuote: false,
+  doubleQuotedAsJSON: true,
+  singleQuote: true,
+  flowCollectionPadding: false,
+  aliasDuplicateObjects: false,
+} as const;
+
+export function formatBlock(value: unknown): string {
+  const document = new (yaml().Document)(value, ONE_LINE);
+  yaml().visit(document, {
+    Scalar(_role, scalar) {
+      if (/[\p{Cc}\uFEFF\uFFFE\uFFFF]/u.test(`${scalar.value}`)) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document.toString(ONE_LINE).slice(0, -1);
+}
+
+/** A text as a one-line YAML scalar that is also safe inside `[a, b]`. */
+export function formatScalar(text: string): string {
+  return /[,[\]{}]/.test(text) ? JSON.stringify(text) : formatBlock(text);
+}
+
 /** YAML or JSON text that held `before`, changed to hold `after`. What did not change keeps its bytes and comments. */
 export function rewriteDocument(source: string, before: JsonObject, after: JsonObject): string {
-  const root = placesIn(source);
-  const splices = root && new Rewriter(source).inside(root, before, after);
+  const splices = new Rewriter(source).inside(treeOf(source), before, after);
   return splices ? applySplices(source, splices) : `${JSON.stringify(after, null, 2)}\n`;
+}
+
+/** A map or a list in the source. `flow` is set where it stands in braces or brackets, as all JSON does. */
+interface Holder {
+  isMap: boolean;
+  flow: boolean;
+  start: number;
+  entries: Entry[];
 }
 
 class Rewriter {
   readonly #source: string;
-  readonly #indent: string;
+  readonly #isJson: boolean;
 
   constructor(source: string) {
     this.#source = source;
-    this.#indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? "  ";
+    this.#isJson = /^\s*\{\s*"/.test(source);
   }
 
   /** Changes a map or a list entry by entry. `undefined` if nothing of it stays, so that it is better written anew. */
-  inside(place: Place, before: Json | undefined, after: Json): Splice[] | undefined {
+  inside(node: ParsedNode | null, before: Json | undefined, after: Json): Splice[] | undefined {
+    const { isAlias, isCollection, isMap } = yaml();
     // An alias follows its anchor, which is rewritten where it stands.
-    if (isDeepStrictEqual(before, after) || (place.is === "alias" && typeof after === "object")) return [];
+    if (isDeepStrictEqual(before, after) || (isAlias(node) && typeof after === "object")) return [];
     const plan = pair(before, after);
-    if (!plan) return undefined;
-    const isKept = ({ key }: Child): boolean => plan.kept.has(key) || key === "<<";
-    const lastKept = place.children.findLastIndex(isKept);
-    const last = place.children.at(-1);
+    if (!plan || !isCollection(node)) return undefined;
+    const entries = entriesOf(this.#source, node);
+    const holder = { isMap: isMap(node), flow: node.flow === true, start: node.range[0], entries };
+    const isKept = ({ key }: Entry): boolean => plan.kept.has(key) || key === "<<";
+    const lastKept = entries.findLastIndex(isKept);
+    const last = entries.at(-1);
     if (lastKept === -1 || !last) return undefined;
 
-    const splices = place.children.flatMap((child, index): Splice[] => {
-      const values = plan.kept.get(child.key);
-      if (!isKept(child)) return [this.#removal(place, index, index > lastKept)];
-      if (!values) return [];
-      const replacement = (): Splice => ({
-        start: child.start,
-        end: child.place.end,
-        text: this.#entry(place, child, child.key, values[1]),
-      });
-      return this.inside(child.place, ...values) ?? [replacement()];
+    const splices = entries.flatMap((entry, index): Splice[] => {
+      if (!isKept(entry)) return [this.#removal(holder, entry, index, index > lastKept)];
+      const values = plan.kept.get(entry.key);
+      return values ? (this.inside(entry.value, ...values) ?? this.#replacement(holder, entry, values[1])) : [];
     });
-    const added = plan.added.map(([key, value]) => this.#lead(place, last) + this.#entry(place, last, key, value));
-    const end = place.flow ? last.place.end : this.#lineEnd(last.place.end);
+    const added = plan.added.map(([key, value]) => this.#lead(holder, last) + this.#format(holder, last, key, value));
+    const end = holder.flow ? last.end : this.#lineEnd(last.end);
     return [...splices, { start: end, end, text: added.join("") }];
   }
 
-  #removal({ children, flow, is }: Place, index: number, isTrailing: boolean): Splice {
-    const [previous, child, next] = [children[index - 1], children[index], children[index + 1]];
-    const { start, place } = child ?? { start: 0, place: { end: 0 } };
-    if (flow && isTrailing) return { start: previous?.place.end ?? start, end: place.end, text: "" };
+  #replacement(holder: Holder, entry: Entry, value: Json): Splice[] {
+    const text = this.#format(holder, entry, entry.key, value);
+    // A comment stays on the key's line, also when the value grows past it.
+    const comment = holder.flow ? "" : this.#source.slice(entry.end, this.#lineEnd(entry.end));
+    return [{ start: entry.start, end: entry.end + comment.length, text: text.replace(/(?=\r?\n)|$/, () => comment) }];
+  }
+
+  #removal({ entries, flow, isMap }: Holder, { start, end }: Entry, index: number, isTrailing: boolean): Splice {
+    if (flow && isTrailing) return { start: entries[index - 1]?.end ?? start, end, text: "" };
     // The first key of a list item shares its line with the dash, which must stay.
-    if (flow || (is === "map" && this.#linePrefix(start).trim() !== ""))
-      return { start, end: next?.start ?? place.end, text: "" };
+    if (flow || (isMap && !this.#ownsLine(start))) return { start, end: entries[index + 1]?.start ?? end, text: "" };
     const lineStart = start - this.#linePrefix(start).length;
-    const lineEnd = this.#lineEnd(place.end);
     const breakLength = withLineEndsOf(this.#source, "\n").length;
     return isTrailing
-      ? { start: lineStart - breakLength, end: lineEnd, text: "" }
-      : { start: lineStart, end: lineEnd + breakLength, text: "" };
+      ? { start: lineStart - breakLength, end: this.#lineEnd(end), text: "" }
+      : { start: lineStart, end: this.#lineEnd(end) + breakLength, text: "" };
   }
 
   /** What goes between the last entry and a new one. */
-  #lead(place: Place, last: Child): string {
-    if (place.flow && this.#linePrefix(last.start).trim() !== "") return ", ";
+  #lead({ flow, isMap, start }: Holder, last: Entry): string {
+    if (flow && !this.#ownsLine(last.start)) return ", ";
     const margin = this.#margin(last.start);
-    const dash = place.is === "list" && !place.flow ? `${this.#margin(place.start)}-`.padEnd(margin.length) : margin;
-    return withLineEndsOf(this.#source, `${place.flow ? "," : ""}\n${dash}`);
+    const dash = isMap || flow ? margin : `${this.#margin(start)}-`.padEnd(margin.length);
+    return withLineEndsOf(this.#source, `${flow ? "," : ""}\n${dash}`);
   }
 
   /** An entry in the style and at the depth of `model`. */
-  #entry({ flow, is }: Place, model: Child, key: string, value: Json): string {
-    const ownsLine = this.#linePrefix(model.start).trim() === "";
-    const text = flow
-      ? (is === "map" ? `${JSON.stringify(key)}: ` : "") + JSON.stringify(value, null, ownsLine ? this.#indent : "")
-      : dump(is === "map" ? { [key]: value } : value, { schema: CORE_SCHEMA, lineWidth: -1, noRefs: true }).trimEnd();
+  #format({ flow, isMap }: Holder, model: Entry, key: string, value: Json): string {
+    const indent = this.#ownsLine(model.start) ? (/^[ \t]+(?=")/m.exec(this.#source)?.[0] ?? "  ") : "";
+    const inFlow = (part: Json): string =>
+      typeof part === "string" && !this.#isJson ? formatScalar(part) : JSON.stringify(part, null, indent);
+    const text = flow ? (isMap ? `${inFlow(key)}: ` : "") + inFlow(value) : formatBlock(isMap ? { [key]: value } : value);
     return withLineEndsOf(this.#source, text.replaceAll("\n", `\n${this.#margin(model.start)}`));
   }
 
   #linePrefix(offset: number): string {
-    return this.#source.slice(this.#source.lastIndexOf("\n", offset - 1) + 1, offset).replace(/^\uFEFF/, "");
+    return this.#source
+      .slice(0, offset)
+      .slice(this.#source.lastIndexOf("\n", offset - 1) + 1)
+      .replace(/^\uFEFF/, "");
+  }
+
+  #ownsLine(offset: number): boolean {
+    return this.#linePrefix(offset).trim() === "";
   }
 
   #margin(offset: number): string {
@@ -94,9 +133,7 @@ class Rewriter {
   }
 
   #lineEnd(offset: number): number {
-    const rest = /.*/y;
-    rest.lastIndex = offset;
-    return offset + (rest.exec(this.#source)?.[0].length ?? 0);
+    return offset + this.#source.slice(offset).search(/\r?\n|$/);
   }
 }
 

@@ -1,5 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
@@ -12,6 +11,7 @@ import { resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { pathWithin, readBytes, realPath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
+import { plainFileSize } from "../../store/workspace/files.ts";
 import { repo } from "../repositories/repo.ts";
 import type { Checkout } from "./checkouts.ts";
 import { type Location, MissingError, type Space, type Workspace } from "./workspace.ts";
@@ -30,9 +30,9 @@ export function fileAt(id: string, location: Location): string {
     !isPrivate(path) &&
     ("space" in location ? /^(?:wiki|sources)\/|\.md$/i.test(path) : location.checkout.paths.has(path));
   const file = isShown(location.path) ? realPath(join(root, location.path)) : undefined;
-  const stats = file && isShown(pathWithin(root, file)) ? statSync(file, { throwIfNoEntry: false }) : undefined;
-  if (!file || !stats?.isFile()) throw new MissingError(id);
-  if (stats.size > MAX_FILE_BYTES) throw new BrainError(`${id} is over 20 MB, too large to show. Open it in an editor.`);
+  const size = file && isShown(pathWithin(root, file)) ? plainFileSize(file) : undefined;
+  if (!file || size === undefined) throw new MissingError(id);
+  if (size > MAX_FILE_BYTES) throw new BrainError(`${id} is over 20 MB, too large to show. Open it in an editor.`);
   return file;
 }
 

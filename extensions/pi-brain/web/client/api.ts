@@ -1,19 +1,19 @@
+import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import type { Done, Question } from "../../core/workspace/model.ts";
 import type { ACTIONS, QUERIES } from "../routes.ts";
 import { ask } from "./parts/dialog.tsx";
 import { notify } from "./parts/notices.tsx";
-import { Signal, useSignal } from "./signal.ts";
 
 type QueryName = keyof typeof QUERIES;
 type Answer<Name extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[Name]>>;
 
 /** The server's revision, "" until it has spoken. */
-export const revision = new Signal("");
+export const revision = signal("");
 /** The revision that the tree shows. What is costly and less urgent waits for this one. */
-export const shownRevision = new Signal("");
-export const isConnected = new Signal(true);
+export const shownRevision = signal("");
+export const isConnected = signal(true);
 
 export function listen(): void {
   const events = new EventSource("/api/events");
@@ -78,7 +78,7 @@ export interface Query<Data> {
  * that says the same is the same object, so nothing flickers or is laid out anew. With no `id`, nothing is asked.
  */
 export function useQuery<Name extends QueryName>(name: Name, id: string | undefined, clock = revision): Query<Answer<Name>> {
-  const now = useSignal(clock);
+  const now = clock.value;
   const [shown, setShown] = useState<Omit<Query<Answer<Name>>, "reload">>({});
   const loader = useMemo(() => {
     let last: { text: string; data: Answer<Name> } | undefined;

@@ -15,7 +15,6 @@ import { Notices } from "./parts/notices.tsx";
 import { sideWidth, theme, toggleTheme, treeWidth } from "./preferences.ts";
 import { Rail } from "./rail.tsx";
 import { go, route } from "./route.ts";
-import { useSignal } from "./signal.ts";
 import { TreeColumn } from "./tree.tsx";
 
 /** Lets the page's own request reach the server ahead of the costly ones. */
@@ -55,15 +54,15 @@ function membersOf(nodes: readonly ViewNode[], id: string): ViewNode[] | undefin
 
 function Workspace({ listing, error }: { listing: Listing; error: string | undefined }): JSX.Element {
   const { nodes, readOnly } = listing;
-  const { view, id } = useSignal(route);
+  const { view, id } = route.value;
   const [overlay, setOverlay] = useState<"search" | "keys">();
   const members = useMemo(() => membersOf(nodes, id), [nodes, id]);
   const rail = useQuery("rail", id === "" || id.startsWith(TAG) ? undefined : id, shownRevision);
   const { data: queue, reload: reloadQueue } = useQuery("queue", "", shownRevision);
   const links = useQuery("links", "", shownRevision).data;
   const title = useMemo(() => nodes.find((node) => node.id === id)?.title ?? id, [nodes, id]);
-  const connected = useSignal(isConnected);
-  const widths = { "--tree": `${useSignal(treeWidth)}px`, "--side": `${useSignal(sideWidth)}px` };
+  const connected = isConnected.value;
+  const widths = { "--tree": `${treeWidth.value}px`, "--side": `${sideWidth.value}px` };
 
   useLayoutEffect(() => {
     document.title = [title, listing.title, "pi-brain"].filter(Boolean).join(" · ");
@@ -158,7 +157,7 @@ function Bar({ listing, view, waiting, onOpen }: BarProps): JSX.Element {
         <button
           type="button"
           class="quiet"
-          aria-label={`Use the ${useSignal(theme) === "dark" ? "light" : "dark"} theme`}
+          aria-label={`Use the ${theme.value === "dark" ? "light" : "dark"} theme`}
           onClick={toggleTheme}
         >
           ◐

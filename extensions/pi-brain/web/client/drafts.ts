@@ -1,12 +1,12 @@
+import { signal } from "@preact/signals";
 import type { Draft, Listing } from "../../core/workspace/model.ts";
 import { act, RequestError } from "./api.ts";
 import { notify } from "./parts/notices.tsx";
-import { Signal } from "./signal.ts";
 
 const REST_MS = 400;
 
 /** Unsaved text by id. It outlives navigation, a reload and the server, and no change on disk touches it. */
-export const drafts = new Signal<ReadonlyMap<string, Draft>>(new Map());
+export const drafts = signal<ReadonlyMap<string, Draft>>(new Map());
 
 /** What the server has not yet stored, where `null` is a discard. The tab's storage carries it over a reload. */
 const outbox = new Map<string, Draft | null>(JSON.parse(sessionStorage.getItem("outbox") ?? "[]"));

@@ -1,4 +1,4 @@
-import { Signal } from "./signal.ts";
+import { effect, type Signal, signal } from "@preact/signals";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 
@@ -6,12 +6,13 @@ const YEAR_SECONDS = 365 * 24 * 3600;
 function preference(name: string, initial: string): Signal<string> {
   const key = `pi_brain_${name}=`;
   const stored = document.cookie.split("; ").find((cookie) => cookie.startsWith(key));
-  const signal = new Signal(stored?.slice(key.length) ?? initial);
-  signal.follow(() => {
+  const chosen = signal(stored?.slice(key.length) ?? initial);
+  chosen.subscribe((value) => {
+    if (value === initial && !document.cookie.includes(key)) return;
     // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is asynchronous, and the first paint needs the value.
-    document.cookie = `${key}${signal.value}; Max-Age=${YEAR_SECONDS}; SameSite=Strict; Path=/`;
+    document.cookie = `${key}${value}; Max-Age=${YEAR_SECONDS}; SameSite=Strict; Path=/`;
   });
-  return signal;
+  return chosen;
 }
 
 /** On a small laptop the page must still be the widest column. */
@@ -24,7 +25,7 @@ const chosenTheme = preference("theme", "");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = (): string => (systemIsDark.matches ? "dark" : "light");
 
-export const theme = new Signal("");
+export const theme = signal("");
 
 function applyTheme(): void {
   const name = chosenTheme.value || systemTheme();
@@ -38,6 +39,5 @@ export function toggleTheme(): void {
   chosenTheme.value = other === systemTheme() ? "" : other;
 }
 
-chosenTheme.follow(applyTheme);
+effect(applyTheme);
 systemIsDark.addEventListener("change", applyTheme);
-applyTheme();

@@ -1,5 +1,5 @@
+import { signal } from "@preact/signals";
 import { addressOf, HEALTH, REVIEW, readAddress } from "../../core/workspace/model.ts";
-import { Signal } from "./signal.ts";
 
 export interface Route {
   view: "page" | typeof REVIEW | typeof HEALTH;
@@ -17,7 +17,7 @@ function readRoute(): Route {
 }
 
 /** The address is the only place where the selection is kept, so Back, reload and bookmarks all work. */
-export const route = new Signal(readRoute());
+export const route = signal(readRoute());
 
 addEventListener("hashchange", () => {
   route.value = readRoute();

@@ -15,7 +15,6 @@ import { drafts } from "./drafts.ts";
 import { focusOn, useKeys } from "./keys.ts";
 import { Mark } from "./parts/references.tsx";
 import { go } from "./route.ts";
-import { useSignal } from "./signal.ts";
 
 const ROW_HEIGHT = 28;
 const ROWS_ABOVE = 10;
@@ -117,7 +116,7 @@ function Rows({ rows, selected, onToggle, onEscape }: RowsProps): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const [cursorId, setCursorId] = useState(selected);
-  const unsaved = useSignal(drafts);
+  const unsaved = drafts.value;
   const found = useMemo(() => rows.findIndex(({ id }) => id === cursorId), [rows, cursorId]);
   const cursor = Math.max(0, found);
 

@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, load, mergeTag, Schema, YAMLException } from "js-yaml";
-import { offsetFinder } from "../../yaml/places.ts";
+import { offsetFinder, placeIn } from "../../yaml/places.ts";
 import { isJsonObject, type Json, type JsonObject, rewriteDocument } from "../../yaml/rewrite.ts";
 import { NO_SCHEMA } from "../build/json-schema.ts";
 import type { Checkout } from "../checkout.ts";
@@ -66,7 +66,7 @@ export class Document {
   }
 
   placeOf(holder: object, key?: string): Origin {
-    return { path: this.path, line: this.#lineAt(this.#offsetOf(holder, key)) };
+    return placeIn(this.path, () => this.#lineAt(this.#offsetOf(holder, key)));
   }
 
   rewritten(): string {

@@ -6,7 +6,6 @@ import { inAPause, useKeys } from "../keys.ts";
 import { Paged } from "../parts/references.tsx";
 import { theme } from "../preferences.ts";
 import { go } from "../route.ts";
-import { useSignal } from "../signal.ts";
 import type { GraphCanvas } from "./canvas.ts";
 
 const MAX_PINNED = 60;
@@ -65,7 +64,7 @@ export function GraphPanel({ nodes, edges, selected, rail }: Props): JSX.Element
     return () => {
       isCurrent = false;
     };
-  }, [drawn, clusters, edges, selected, rail, useSignal(theme)]);
+  }, [drawn, clusters, edges, selected, rail, theme.value]);
   useKeys({ g: () => drawn?.fit() });
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -7,7 +7,6 @@ import { drafts, setDraft } from "../drafts.ts";
 import { MODIFIER, useKeys } from "../keys.ts";
 import { ask } from "../parts/dialog.tsx";
 import { notify } from "../parts/notices.tsx";
-import { useSignal } from "../signal.ts";
 
 function discard(id: string): void {
   const draft = drafts.value.get(id);
@@ -18,7 +17,7 @@ function discard(id: string): void {
 /** The whole file as text. What is typed is a draft, which remembers the revision that it started from. */
 export function Editor({ id, onClose }: { id: string; onClose(): void }): JSX.Element {
   const { data: stored, error, reload } = useQuery("draft", id);
-  const draft = useSignal(drafts).get(id);
+  const draft = drafts.value.get(id);
   const current = draft ?? stored;
   const area = useRef<HTMLTextAreaElement>(null);
   const isSaving = useRef(false);

@@ -14,7 +14,6 @@ import {
 } from "../../../core/workspace/model.ts";
 import { drafts } from "../drafts.ts";
 import { References, Section } from "../parts/references.tsx";
-import { useSignal } from "../signal.ts";
 import { Crumbs } from "./page.tsx";
 
 const FIRST_ENTRIES = 6;
@@ -38,7 +37,7 @@ export function Overview({ listing: { title, nodes }, queue, links }: OverviewPr
     { label: "Dead links", amount: links?.health[0]?.total, id: HEALTH },
   ];
   const ofKinds = (...kinds: string[]): ViewNode[] => approved.filter(({ kind }) => kinds.includes(kind));
-  const unsaved = [...useSignal(drafts).keys()].map((id) => ({ id, title: nodes.find((node) => node.id === id)?.title ?? id }));
+  const unsaved = [...drafts.value.keys()].map((id) => ({ id, title: nodes.find((node) => node.id === id)?.title ?? id }));
   const groups = [
     { heading: "Unsaved edits", entries: unsaved },
     { heading: "Waiting for you", entries: queue?.waiting ?? [], under: `${REVIEW}/` },

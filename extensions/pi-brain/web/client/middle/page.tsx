@@ -10,7 +10,6 @@ import { ask } from "../parts/dialog.tsx";
 import { notify } from "../parts/notices.tsx";
 import { Mark } from "../parts/references.tsx";
 import { go, route } from "../route.ts";
-import { useSignal } from "../signal.ts";
 import { Editor } from "./editor.tsx";
 
 export function Crumbs({ id }: { id: string }): JSX.Element {
@@ -28,7 +27,7 @@ export function Crumbs({ id }: { id: string }): JSX.Element {
 
 export function Page({ id, readOnly }: { id: string; readOnly: boolean }): JSX.Element {
   const { data: page, error } = useQuery("page", id);
-  const hasDraft = useSignal(drafts).has(id);
+  const hasDraft = drafts.value.has(id);
   const [isEditing, setEditing] = useState(hasDraft);
   const canEdit = !readOnly && (page?.revision !== undefined || hasDraft);
   const toggle = (): void => {
@@ -171,7 +170,7 @@ function Body({ page: { id, title, format, body } }: { page: Detail }): JSX.Elem
 /** The server already escapes a page's own HTML. This and the content policy each hold if the others fail. */
 function Prose({ html }: { html: string }): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
-  const { heading } = useSignal(route);
+  const { heading } = route.value;
   const clean = useMemo(
     () =>
       DOMPurify.sanitize(html, {

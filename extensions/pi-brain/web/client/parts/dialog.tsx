@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Signal, useSignal } from "../signal.ts";
 import { Shown } from "./shown.tsx";
 
 interface ModalProps {
@@ -46,7 +46,7 @@ interface Reply {
   value: string;
 }
 
-const asking = new Signal<(Request & { key: number; reply(reply?: Reply): void }) | undefined>(undefined);
+const asking = signal<(Request & { key: number; reply(reply?: Reply): void }) | undefined>(undefined);
 let asked = 0;
 
 /** `undefined` if the person dismisses it. */
@@ -62,7 +62,7 @@ export function ask(request: Request): Promise<Reply | undefined> {
 }
 
 export function Asking(): JSX.Element | null {
-  const request = useSignal(asking);
+  const request = asking.value;
   const input = useRef<HTMLInputElement>(null);
   if (!request) return null;
   const { key, title, text, shown, field, choices, reply } = request;

@@ -1,11 +1,11 @@
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { type Signal, useSignal } from "../signal.ts";
 
 const [MIN_WIDTH, MAX_WIDTH, STEP] = [180, 1200, 24];
 
 /** Resizes the column at one edge of the window, by pointer or by arrow keys. */
 export function Divider({ label, width, edge }: { label: string; width: Signal<string>; edge: "left" | "right" }): JSX.Element {
-  const now = Number(useSignal(width));
+  const now = Number(width.value);
   const resize = (to: number): void => {
     width.value = String(Math.round(Math.max(MIN_WIDTH, Math.min(to, MAX_WIDTH, innerWidth * 0.6))));
   };

@@ -1,5 +1,5 @@
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { Signal, useSignal } from "../signal.ts";
 
 const LINGER_MS = 4000;
 
@@ -9,7 +9,7 @@ interface Notice {
   undo?(): unknown;
 }
 
-const notices = new Signal<readonly Notice[]>([]);
+const notices = signal<readonly Notice[]>([]);
 
 function dismiss(notice: Notice): void {
   notices.value = notices.value.filter((other) => other !== notice);
@@ -27,7 +27,7 @@ export function Notices(): JSX.Element {
   };
   return (
     <div class="notices" role="status">
-      {useSignal(notices).map((notice) => (
+      {notices.value.map((notice) => (
         <div key={notice} class={notice.isError ? "notice error" : "notice"}>
           <span>{notice.text}</span>
           {notice.undo && (
