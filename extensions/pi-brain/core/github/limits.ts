@@ -12,8 +12,3 @@ export function rateLimitWait(status: number, headers: Headers, message: string,
   }
   return status === 429 || /rate limit/i.test(message) ? SECONDARY_WAIT_S : undefined;
 }
-
-/** The next page's address in a Link header. */
-export function nextPage(headers: Headers): string | undefined {
-  return /<([^<>]+)>;\s*rel="next"/.exec(headers.get("link") ?? "")?.[1];
-}

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { parse as parseToml, TomlError } from "smol-toml";
 import { clip, oneLine, withoutBom } from "../text.ts";
-import { isFields, textOf } from "../yaml/values.ts";
+import { type Fields, isFields, textOf } from "../yaml/values.ts";
 
 export interface Package {
   name: string;
@@ -60,19 +61,19 @@ function named(pattern: RegExp): (text: string) => Declared {
 }
 
 function fromJson(text: string): Declared {
-  const fields = parseJson(text);
-  if (!isFields(fields)) return {};
+  const fields = parsed(JSON.parse, text);
   const entries = [fields.bin, fields.main, fields.module, fields.exports].flatMap((value) => textsIn(value, 3));
   // What is published is often built from the same name under `src/`.
   const sources = entries.map((entry) => entry.replace(/^(?:\.\/)?(?:dist|build|lib|out)\/(.*)\.[cm]?js$/, "src/$1.ts"));
   return { name: textOf(fields, "name"), description: textOf(fields, "description"), entries: [...entries, ...sources] };
 }
 
-function parseJson(text: string): unknown {
+/** A manifest that does not parse declares nothing. */
+function parsed(parse: (text: string) => unknown, text: string): Fields {
   try {
-    return JSON.parse(text);
+    return [parse(text)].find(isFields) ?? {};
   } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
+    if (error instanceof SyntaxError || error instanceof TomlError) return {};
     throw error;
   }
 }
@@ -83,14 +84,18 @@ function textsIn(value: unknown, depth: number): string[] {
 }
 
 function fromToml(text: string): Declared {
-  const tables = text.split(/^\[/m);
-  const main = tables.find((table) => /^(?:package|project|tool\.poetry)\]/.test(table)) ?? "";
-  const value = (key: string): string | undefined => new RegExp(String.raw`^${key} *= *(["'])(.*?)\1`, "m").exec(main)?.[2];
-  const scripts = tables.find((table) => /^(?:project|tool\.poetry)\.scripts\]/.test(table)) ?? "";
-  const modules = [...scripts.matchAll(/["']([\w.]+):/g)].map(([, name = ""]) => name.replaceAll(".", "/"));
+  const fields = parsed(parseToml, text);
+  const tool = tableOf(fields, "tool");
+  const main = [fields.package, fields.project, tool.poetry].find(isFields) ?? {};
+  // A script is written `package.module:function`.
+  const modules = textsIn([main.scripts, tableOf(tool, "poetry").scripts], 2).map((script) =>
+    script.replace(/:.*/, "").replaceAll(".", "/"),
+  );
   const entries = modules.flatMap((name) => [`${name}.py`, `${name}/__init__.py`]).flatMap((file) => [file, `src/${file}`]);
-  return { name: value("name"), description: value("description"), entries };
+  return { name: textOf(main, "name"), description: textOf(main, "description"), entries };
 }
+
+const tableOf = (fields: Fields, key: string): Fields => [fields[key]].find(isFields) ?? {};
 
 function fromPom(text: string): Declared {
   // The parent's coordinates come first, and look the same.

@@ -5,7 +5,8 @@ import { isKeyText, SECRET_FILE } from "../secrets/files.ts";
 import type { Content } from "./document.ts";
 
 export const MAX_INPUT_BYTES = 50 * 1024 * 1024;
-export const TOO_LARGE = "It is over the limit of 50 MB. Split it, or ingest the part that matters.";
+export const tooLarge = (limit = MAX_INPUT_BYTES): string =>
+  `It is over the limit of ${limit / 2 ** 20} MB. Split it, or ingest the part that matters.`;
 
 /** The bytes of a file or a response, and what is known about them. */
 export interface Raw {

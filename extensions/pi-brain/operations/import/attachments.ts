@@ -3,13 +3,10 @@ import { join, posix } from "node:path";
 import { type Attachment, type Copy, freePath } from "../../core/edits.ts";
 import { isKeyText, SECRET_FILE } from "../../core/secrets/files.ts";
 import { redact } from "../../core/secrets/redact.ts";
-import { readBytes } from "../../store/disk/files.ts";
-import { hasFile } from "../../store/home/files.ts";
+import { hasFile, readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
-import { readWithin } from "./folder.ts";
-
-const MAX_BYTES = 50 * 1024 * 1024;
+import { readWithin } from "../../store/sources/read.ts";
 
 export interface PlacedAttachment {
   /** Its path in the home. */
@@ -27,7 +24,7 @@ export async function placeAttachment(
   wanted: string,
   { namesakes, taken }: { namesakes: readonly string[]; taken: ReadonlySet<string> },
 ): Promise<PlacedAttachment | Skipped> {
-  const original = readWithin(root, path, MAX_BYTES);
+  const original = readWithin(root, path);
   if ("cause" in original) return original;
   // A PDF can be plain text too, and changing its length would break it.
   const text = isUtf8(original) && !original.includes(0) && !/\.pdf$/i.test(path) ? original.toString() : "";
@@ -35,7 +32,7 @@ export async function placeAttachment(
   const { text: redacted, secrets } = await redact(text);
   const bytes = secrets > 0 ? Buffer.from(redacted) : original;
 
-  const holdsIt = (other: string): boolean => readBytes(join(home.root, other))?.equals(bytes) === true;
+  const holdsIt = (other: string): boolean => readHomeBytes(home, other)?.equals(bytes) === true;
   const { ext } = posix.parse(wanted);
   const isTaken = (other: string): boolean => taken.has(other) || (hasFile(home, other) && !holdsIt(other));
   const to = freePath(wanted.slice(0, wanted.length - ext.length), isTaken, ext);

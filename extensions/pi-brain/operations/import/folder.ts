@@ -1,13 +1,12 @@
-import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { BrainError, hasCode, ParseError, tryParse } from "../../core/errors.ts";
+import { BrainError, ParseError, tryParse } from "../../core/errors.ts";
 import { type Original, readOriginal } from "../../core/import/original.ts";
 import { type Format, isFurniture, isNumbered, looksLikeAdr, recognise } from "../../core/import/recognise.ts";
 import { toPosix } from "../../core/pages/paths.ts";
 import { parseYamlMap } from "../../core/yaml/read.ts";
-import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/disk/files.ts";
-import { listFolder, type Skipped, UNREADABLE } from "../../store/sources/folder.ts";
+import { exists, isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/disk/files.ts";
+import { listFolder, type Skipped } from "../../store/sources/folder.ts";
+import { readPageText } from "../../store/sources/read.ts";
 
 /** A folder to import. Paths are from its root. */
 export interface Folder {
@@ -20,8 +19,6 @@ export interface Folder {
 }
 
 const MAX_FILES = 200_000;
-/** The catalog reads no larger page. */
-const MAX_PAGE_BYTES = 10 * 1024 * 1024;
 const SAMPLE_SIZE = 100;
 const MARKDOWN = /\.(?:md|markdown)$/i;
 const MEDIA = /\.(?:png|jpe?g|gif|svg|webp|avif|bmp|heic|pdf|mp[34]|m4a|wav|ogg|flac|webm|mov|mkv|canvas|excalidraw|drawio)$/i;
@@ -34,7 +31,7 @@ export function surveyFolder(cwd: string, typed: string, as: "adrs" | "notes" | 
     throw new BrainError(`${given} is not a folder. Name a folder of ADRs or notes; for one file, use \`pi-brain in\`.`);
   if (excluded && (given === excluded || pathWithin(join(excluded, "wiki"), given) !== undefined))
     throw new BrainError(`${given} is part of the home already. Name a folder outside its wiki.`);
-  const root = given.endsWith(".okf") && existsSync(join(given, "notes")) ? join(given, "notes") : given;
+  const root = given.endsWith(".okf") && exists(join(given, "notes")) ? join(given, "notes") : given;
 
   const declared = as === "notes" ? [] : declaredAdrFolders(root);
   const home = excluded && pathWithin(root, excluded);
@@ -48,7 +45,7 @@ export function surveyFolder(cwd: string, typed: string, as: "adrs" | "notes" | 
   if (pages.length === 0)
     throw new BrainError(`${root} holds no Markdown files that git would track. For other documents, use \`pi-brain in\`.`);
 
-  const isObsidian = existsSync(join(root, ".obsidian"));
+  const isObsidian = exists(join(root, ".obsidian"));
   const step = Math.ceil(pages.length / SAMPLE_SIZE);
   const sample = originalsOf(
     root,
@@ -101,21 +98,4 @@ function originalsOf(root: string, paths: readonly string[]): Original[] {
     const text = readPageText(root, path);
     return typeof text === "string" ? [readOriginal(path, text)] : [];
   });
-}
-
-export function readPageText(root: string, path: string): string | Skipped {
-  const bytes = readWithin(root, path, MAX_PAGE_BYTES);
-  if ("cause" in bytes) return bytes;
-  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : { path, cause: "It is not UTF-8 text. Save it as UTF-8." };
-}
-
-export function readWithin(root: string, path: string, limit: number): Buffer | Skipped {
-  try {
-    if (statSync(join(root, path)).size > limit) return { path, cause: `It is over the limit of ${limit / 2 ** 20} MB.` };
-    return readFileSync(join(root, path));
-  } catch (error) {
-    if (hasCode(error, "EACCES", "EPERM")) return { path, cause: UNREADABLE };
-    if (hasCode(error, "ENOENT")) return { path, cause: "It is gone, or its name is not UTF-8. Rename it." };
-    throw error;
-  }
 }

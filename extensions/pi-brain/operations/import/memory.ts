@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import type { Edit } from "../../core/edits.ts";
 import { appendMemory, type MemoryFile, memoryPath, memoryText, replacedMemoryStem } from "../../core/notes/memory.ts";
 import { localMinute } from "../../core/notes/note.ts";
-import { readHomeFile } from "../../store/home/files.ts";
+import { listHomeFolder, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 
 const ORIGIN = "(imported from pi-pai-lite)";
@@ -24,6 +23,7 @@ export function planMemory(home: Home, file: MemoryFile, written: string, now: D
 /** What the person has replaced since must not come back. */
 function replacedTexts(home: Home, file: MemoryFile): string[] {
   const { dir, base } = posix.parse(replacedMemoryStem(file, ""));
-  const names = existsSync(join(home.root, dir)) ? readdirSync(join(home.root, dir)) : [];
-  return names.filter((name) => name.startsWith(base)).map((name) => readHomeFile(home, `${dir}/${name}`) ?? "");
+  return listHomeFolder(home, dir)
+    .filter((name) => name.startsWith(base))
+    .map((name) => readHomeFile(home, `${dir}/${name}`) ?? "");
 }

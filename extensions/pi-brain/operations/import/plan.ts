@@ -17,11 +17,12 @@ import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import type { Context } from "../context.ts";
+import { paced } from "../sources/target.ts";
 import { placeAttachment } from "./attachments.ts";
 import { type Folder, isAlwaysAttached } from "./folder.ts";
 import { planMemory } from "./memory.ts";
 import { linkedPaths, picturesOutside } from "./outside.ts";
-import { paced, type Reading, readAgain, readPages } from "./read.ts";
+import { type Reading, readAgain, readPages } from "./read.ts";
 
 interface PlannedPage {
   from: string;

@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { setImmediate as nextLoop } from "node:timers/promises";
 import { BrainError, StaleError } from "../../core/errors.ts";
 import { type Adr, readAdr } from "../../core/import/adr.ts";
 import { type Original, readOriginal } from "../../core/import/original.ts";
@@ -10,8 +8,10 @@ import type { Link } from "../../core/pages/link.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import type { Fields } from "../../core/yaml/values.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
+import { readPageText, rereadPageText } from "../../store/sources/read.ts";
 import type { Context } from "../context.ts";
-import { type Folder, isAlwaysAttached, readPageText } from "./folder.ts";
+import { paced } from "../sources/target.ts";
+import { type Folder, isAlwaysAttached } from "./folder.ts";
 
 /** What the other pages need to know of a page. Its text is not kept, so that a large vault is never in memory twice. */
 export interface Reading {
@@ -29,21 +29,6 @@ export interface Reading {
 }
 
 const MAX_MARKDOWN_LENGTH = 500 * 1024 * 1024;
-const SLICE_MS = 100;
-
-/** Goes through long work in slices, so that progress shows and a cancel is heard. */
-export async function* paced<Item>({ progress, signal }: Context, doing: string, items: readonly Item[]): AsyncGenerator<Item> {
-  let due = 0;
-  for (const [index, item] of items.entries()) {
-    if (performance.now() > due) {
-      progress?.(`${doing}: ${index} of ${items.length}`);
-      await nextLoop();
-      signal?.throwIfAborted();
-      due = performance.now() + SLICE_MS;
-    }
-    yield item;
-  }
-}
 
 const contentOf = ({ path, text }: Original): string => fingerprint(`${posix.basename(path)}\n${text}`);
 
@@ -78,8 +63,7 @@ export async function readPages(context: Context, folder: Folder): Promise<{ rea
 
 /** A page again, refused if it is no longer the text that was checked for secrets. */
 export function readAgain({ root }: Folder, { path, redacted, content }: Reading): Original {
-  // Read straight into a string: a buffer for each file would double the peak memory.
-  const original = readOriginal(path, redacted ?? readFileSync(join(root, path), "utf8"));
+  const original = readOriginal(path, redacted ?? rereadPageText(root, path));
   if (contentOf(original) !== content) throw new StaleError(join(root, path));
   return original;
 }

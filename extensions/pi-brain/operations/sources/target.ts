@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -7,7 +6,7 @@ import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import type { Pause } from "../../core/sources/convert.ts";
 import { count, firstLines } from "../../core/text.ts";
-import { realPath, resolvePath } from "../../store/disk/files.ts";
+import { exists, isFolder, realPath, resolvePath } from "../../store/disk/files.ts";
 import { listFolder, type Skipped } from "../../store/sources/folder.ts";
 import { type Context, optionalHome } from "../context.ts";
 
@@ -26,7 +25,7 @@ export function findPath(context: Context, typed: string): string | undefined {
   const spellings = [written, written.replace(/^@/, ""), written.replace(/\\(\W)/g, "$1")];
   return [context.cwd, optionalHome(context)?.root ?? context.cwd]
     .flatMap((base) => spellings.map((path) => resolvePath(base, path)))
-    .find(existsSync);
+    .find(exists);
 }
 
 export function findTarget(context: Context, typed: string): Target {
@@ -37,7 +36,7 @@ export function findTarget(context: Context, typed: string): Target {
     );
   }
   if (isSecretFile(found)) throw new BrainError(`Refused ${typed}. ${SECRET_FILE}`);
-  return { path: realPath(found), isFolder: statSync(found).isDirectory() };
+  return { path: realPath(found), isFolder: isFolder(found) };
 }
 
 /** Names the input in the message of a refusal. */
@@ -63,17 +62,27 @@ export function pauses({ progress, signal }: Context): Pause {
   };
 }
 
+/** Goes through a long list, with those pauses. */
+export async function* paced<Item>(context: Context, doing: string, items: readonly Item[]): AsyncGenerator<Item> {
+  const pause = pauses(context);
+  for (const [index, item] of items.entries()) {
+    await pause(`${doing}: ${index} of ${items.length}`);
+    yield item;
+  }
+}
+
 /**
  * Calls `read` with each file of the target, by its absolute path and its path within a folder.
  * In a folder, a file that is refused is skipped and the rest goes on.
  */
 export async function readEach(
   context: Context,
-  { path: root, isFolder }: Target,
+  target: Target,
   read: (file: string, name: string, pause: Pause) => Promise<void>,
 ): Promise<Skipped[]> {
   const pause = pauses(context);
-  if (!isFolder) {
+  const root = target.path;
+  if (!target.isFolder) {
     const name = basename(root);
     await naming(root, () => read(root, name, (step) => pause(`Reading ${name}, ${step}`)));
     return [];

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Octokit } from "@octokit/core";
+import { composePaginateRest } from "@octokit/plugin-paginate-rest";
 import { BrainError, messageOf } from "../../core/errors.ts";
-import { nextPage, rateLimitWait } from "../../core/github/limits.ts";
+import { rateLimitWait } from "../../core/github/limits.ts";
 import type { Access } from "../../core/github/settings.ts";
 import { REDACTED } from "../../core/secrets/redact.ts";
 import { clip, count, oneLine } from "../../core/text.ts";
@@ -30,13 +32,6 @@ export interface Answer<Data> {
   /** Absent when nothing changed since the ETag that was sent. */
   data?: Data;
   etag: string;
-  next?: string | undefined;
-}
-
-interface Reply {
-  status: number;
-  headers: Headers;
-  text: string;
 }
 
 export interface ClientOptions extends Access {
@@ -45,106 +40,106 @@ export interface ClientOptions extends Access {
   progress?: ((text: string) => void) | undefined;
 }
 
-/** GitHub's REST API, one request at a time as its docs ask. The token goes to the API's own origin and nowhere else. */
+/** GitHub's REST API, one request at a time as its docs ask. */
 export class GitHub {
   readonly api: string;
-  readonly #options: ClientOptions;
+  readonly #octokit: Octokit;
 
   constructor(options: ClientOptions) {
     this.api = options.api;
-    this.#options = options;
+    const request = { fetch: (url: string, init: RequestInit) => fetchPatiently(options, url, init), log: { warn() {} } };
+    this.#octokit = new Octokit({ baseUrl: options.api, userAgent: "pi-brain", request });
+    this.#octokit.hook.error("request", (error) => {
+      throw error.cause ?? error;
+    });
+    this.#octokit.hook.after("request", ({ data }) => {
+      if (Object.getPrototypeOf(data ?? "") !== Object.prototype && !Array.isArray(data))
+        throw new GitHubError(
+          0,
+          `${this.api} did not answer in JSON. Check GITHUB_API_URL; GitHub Enterprise's ends in /api/v3.`,
+        );
+    });
   }
 
-  async get<Data>(path: string, etag?: string): Promise<Answer<Data>> {
-    const { status, headers, text } = await this.#patiently(path.startsWith("/") ? this.api + path : path, etag);
-    if (status === 304) return { etag: etag ?? "" };
+  async get<Data>(path: string, etag = ""): Promise<Answer<Data>> {
     try {
-      return { data: JSON.parse(text), etag: headers.get("etag") ?? "", next: nextPage(headers) };
-    } catch {
-      throw new GitHubError(0, `${this.api} did not answer in JSON. Check GITHUB_API_URL; GitHub Enterprise's ends in /api/v3.`);
-    }
-  }
-
-  /** Each page of a list, by following Link headers. */
-  async *pages<Item>(path: string): AsyncGenerator<Item[]> {
-    const visited = new Set<string>();
-    for (let url: string | undefined = `${path}${path.includes("?") ? "&" : "?"}per_page=100`; url && !visited.has(url); ) {
-      visited.add(url);
-      const { data, next }: Answer<Item[]> = await this.get(url);
-      if (!Array.isArray(data)) throw new GitHubError(0, `${this.api} did not answer ${path} with a list. Check GITHUB_API_URL.`);
-      yield data;
-      url = next;
-    }
-  }
-
-  /** Waits out a short rate limit, and tries again after a server's or the network's failure. */
-  async #patiently(url: string, etag: string | undefined): Promise<Reply> {
-    const { signal, progress } = this.#options;
-    for (let attempt = 1; ; attempt++) {
-      const reply = await this.#send(url, etag);
-      if ((reply.status >= 200 && reply.status < 300) || reply.status === 304) return reply;
-      const limit = rateLimitWait(reply.status, reply.headers, reply.text, new Date());
-      const wait = limit ?? (reply.status === 0 || reply.status >= 500 ? attempt ** 2 / 4 : undefined);
-      if (wait === undefined || wait > MAX_WAIT_S || attempt === MAX_ATTEMPTS) throw this.#failure(reply, limit);
-      if (limit) progress?.(`Waiting ${limit} s for GitHub's rate limit`);
-      await sleep(wait * 1000, undefined, { signal });
-    }
-  }
-
-  async #send(address: string, etag: string | undefined, redirects = 0): Promise<Reply> {
-    const { token, seconds, signal } = this.#options;
-    if (URL.parse(address)?.origin !== new URL(this.api).origin || redirects > MAX_REDIRECTS)
-      throw new GitHubError(
-        0,
-        `${this.api} pointed to another host or in a circle, which was not followed. Check GITHUB_API_URL.`,
-      );
-    const headers = {
-      accept: "application/vnd.github+json",
-      "user-agent": "pi-brain",
-      "x-github-api-version": "2022-11-28",
-      ...(token && { authorization: `Bearer ${token}` }),
-      ...(etag && { "if-none-match": etag }),
-    };
-    const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    let reply: Reply;
-    try {
-      const response = await fetch(address, {
-        headers,
-        redirect: "manual",
-        signal: AbortSignal.any([timeout, signal ?? timeout]),
-      });
-      const text = await response.text();
-      const clean = token.length < MIN_TOKEN_LENGTH ? text : text.replaceAll(token, REDACTED);
-      reply = { status: response.status, headers: response.headers, text: clean };
+      const { data, headers } = await this.#octokit.request(path, { headers: etag ? { "if-none-match": etag } : {} });
+      return { data, etag: headers.etag ?? "" };
     } catch (error) {
-      signal?.throwIfAborted();
-      if (timeout.aborted) throw new GitHubError(0, `${this.api} timed out after ${seconds} s. Try again later.`);
-      return { status: 0, headers: new Headers(), text: messageOf((error instanceof Error && error.cause) || error) };
+      if (error instanceof Error && "status" in error && error.status === 304) return { etag };
+      throw error;
     }
-    // A repository that was renamed answers from its new address.
-    const moved = [301, 302, 307, 308].includes(reply.status) && reply.headers.get("location");
-    return moved ? this.#send(URL.parse(moved, address)?.href ?? "", etag, redirects + 1) : reply;
   }
 
-  #failure({ status, text }: Reply, limit: number | undefined): GitHubError {
-    const { token } = this.#options;
-    if (limit !== undefined) {
-      const advice = token ? "" : " GITHUB_TOKEN raises the limit.";
-      return new GitHubError(
-        429,
-        `GitHub's rate limit was reached. Try again in ${count(Math.ceil(limit / 60), "minute")}.${advice}`,
-      );
+  /** Each page of a list. */
+  async *pages<Item>(path: string): AsyncGenerator<Item[]> {
+    const links = new Set<string | undefined>();
+    for await (const { data, headers } of composePaginateRest.iterator<Item>(this.#octokit, path, { per_page: 100 })) {
+      if (!Array.isArray(data) || links.has(headers.link))
+        throw new GitHubError(0, `${this.api} did not answer ${path} with a list that ends. Check GITHUB_API_URL.`);
+      links.add(headers.link);
+      yield data;
     }
-    if (status === 0) return new GitHubError(0, `Could not reach ${this.api} (${text}). Check the network.`);
-    const message = clip(oneLine(/"message":\s*"([^"]*)"/.exec(text)?.[1] ?? ""), 200);
-    const advice =
-      status >= 500
-        ? "Try again later."
-        : status === 401
-          ? "Set a valid GITHUB_TOKEN, in the environment or in .env."
-          : `Check the name, and ${token ? "that GITHUB_TOKEN may read it" : "set GITHUB_TOKEN if it is private"}.`;
-    return new GitHubError(status, `GitHub answered ${status}${message && ` (${message})`}. ${advice}`);
   }
+}
+
+/** Waits out a short rate limit, and retries a failure of the server or the network. Octokit's plugins for this cannot be cancelled. */
+async function fetchPatiently(options: ClientOptions, url: string, init: RequestInit): Promise<Response> {
+  for (let attempt = 1; ; attempt++) {
+    const { status, headers, text } = await fetchFromApi(options, url, init);
+    if (status > 0 && status < 400) return new Response(text || null, { status, headers });
+    const limit = rateLimitWait(status, headers, text, new Date());
+    const wait = limit ?? (status === 0 || status >= 500 ? attempt ** 2 / 4 : Number.POSITIVE_INFINITY);
+    if (wait > MAX_WAIT_S || attempt === MAX_ATTEMPTS) throw failure(options, status, text, limit);
+    if (limit) options.progress?.(`Waiting ${limit} s for GitHub's rate limit`);
+    await sleep(wait * 1000, undefined, { signal: options.signal });
+  }
+}
+
+/** The token is added only here, so it goes to the API's own origin and nowhere else. It is also taken out of the answer. */
+async function fetchFromApi(
+  options: ClientOptions,
+  url: string,
+  init: RequestInit,
+  redirects = 0,
+): Promise<{ status: number; headers: Headers; text: string }> {
+  const { api, token, seconds } = options;
+  if (URL.parse(url)?.origin !== new URL(api).origin || redirects > MAX_REDIRECTS)
+    throw new GitHubError(0, `${api} pointed to another host or in a circle, which was not followed. Check GITHUB_API_URL.`);
+  const sent = { ...init.headers, "x-github-api-version": "2022-11-28", ...(token && { authorization: `Bearer ${token}` }) };
+  const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  try {
+    const signal = AbortSignal.any([timeout, options.signal ?? timeout]);
+    const response = await fetch(url, { headers: sent, redirect: "manual", signal });
+    const [{ status, headers }, text] = [response, await response.text()];
+    // A repository that was renamed answers from its new address.
+    const moved = [301, 302, 307, 308].includes(status) && headers.get("location");
+    if (moved) return fetchFromApi(options, URL.parse(moved, url)?.href ?? "", init, redirects + 1);
+    return { status, headers, text: token.length < MIN_TOKEN_LENGTH ? text : text.replaceAll(token, REDACTED) };
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (timeout.aborted) throw new GitHubError(0, `${api} timed out after ${seconds} s. Try again later.`);
+    return { status: 0, headers: new Headers(), text: messageOf((error instanceof Error && error.cause) || error) };
+  }
+}
+
+function failure({ api, token }: Access, status: number, text: string, limit: number | undefined): GitHubError {
+  if (limit !== undefined) {
+    const advice = token ? "" : " GITHUB_TOKEN raises the limit.";
+    return new GitHubError(
+      429,
+      `GitHub's rate limit was reached. Try again in ${count(Math.ceil(limit / 60), "minute")}.${advice}`,
+    );
+  }
+  if (status === 0) return new GitHubError(0, `Could not reach ${api} (${text}). Check the network.`);
+  const message = clip(oneLine(/"message":\s*"([^"]*)"/.exec(text)?.[1] ?? ""), 200);
+  const advice =
+    status >= 500
+      ? "Try again later."
+      : status === 401
+        ? "Set a valid GITHUB_TOKEN, in the environment or in .env."
+        : `Check the name, and ${token ? "that GITHUB_TOKEN may read it" : "set GITHUB_TOKEN if it is private"}.`;
+  return new GitHubError(status, `GitHub answered ${status}${message && ` (${message})`}. ${advice}`);
 }
 
 /** For what may be absent, such as a README, or may have been deleted a moment ago. */

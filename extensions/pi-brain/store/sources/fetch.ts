@@ -10,7 +10,7 @@ import { createUnzip } from "node:zlib";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { isPrivateAddress } from "../../core/sources/addresses.ts";
-import { MAX_INPUT_BYTES, type Raw, TOO_LARGE } from "../../core/sources/convert.ts";
+import { MAX_INPUT_BYTES, type Raw, tooLarge } from "../../core/sources/convert.ts";
 
 const MAX_REDIRECTS = 10;
 const HEADERS = {
@@ -92,7 +92,7 @@ async function inTime<Result>(
 }
 
 async function readBody(response: IncomingMessage): Promise<Buffer> {
-  if (Number(response.headers["content-length"]) > MAX_INPUT_BYTES) throw new BrainError(TOO_LARGE);
+  if (Number(response.headers["content-length"]) > MAX_INPUT_BYTES) throw new BrainError(tooLarge());
   // A failure of either stream surfaces in the loop below.
   const isPacked = /gzip|deflate/.test(response.headers["content-encoding"] ?? "");
   const body: AsyncIterable<Buffer> = isPacked ? pipeline(response, createUnzip(), () => {}) : response;
@@ -100,7 +100,7 @@ async function readBody(response: IncomingMessage): Promise<Buffer> {
   let size = 0;
   for await (const chunk of body) {
     size += chunk.length;
-    if (size > MAX_INPUT_BYTES) throw new BrainError(TOO_LARGE);
+    if (size > MAX_INPUT_BYTES) throw new BrainError(tooLarge());
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
