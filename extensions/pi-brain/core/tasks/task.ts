@@ -3,7 +3,7 @@ import type { Change } from "../edits.ts";
 import { messageOf, ParseError } from "../errors.ts";
 import { type Config, setting } from "../home/config.ts";
 import type { Usage } from "../models/run.ts";
-import { clip, oneLine } from "../text.ts";
+import { clip, oneLine, withoutBom } from "../text.ts";
 import { isFields } from "../yaml/values.ts";
 
 export const TASKS = "wiki/_state/tasks";
@@ -43,7 +43,7 @@ export const taskPath = ({ status, id }: Pick<Task, "status" | "id">): string =>
 export function parseTask(text: string, id: string, status: Status): Task {
   let fields: unknown;
   try {
-    fields = JSON.parse(text.replace(/^\uFEFF/, ""));
+    fields = JSON.parse(withoutBom(text));
   } catch (error) {
     throw new ParseError(`It is not valid JSON (${oneLine(messageOf(error))}).`, 1);
   }
