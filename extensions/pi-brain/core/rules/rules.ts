@@ -13,7 +13,7 @@ export interface ScopedFolder {
   hasScope(scope: string): boolean;
 }
 
-/** A file, by its path from the root of a folder. */
+/** A file, by its path from the root of such a folder. */
 export interface ScopedFile extends ScopedFolder {
   path: string;
 }
@@ -39,7 +39,16 @@ export function isMust({ fields }: Entry): boolean {
   return !["should", "may"].includes(wordOf(fields, "severity"));
 }
 
+const rulesByPage = new WeakMap<Entry, Rule>();
+
+/** The same object for the same entry, so that its globs are compiled once. */
 export function toRule(page: Entry): Rule {
+  const rule = rulesByPage.get(page) ?? readRule(page);
+  rulesByPage.set(page, rule);
+  return rule;
+}
+
+function readRule(page: Entry): Rule {
   const { fields } = page;
   const place = placeOf(page.path);
   const isConstraint = page.kind === "constraint";

@@ -14,7 +14,7 @@ export async function noteOnRead(context: Context, home: Home, seen: SeenPages, 
   const config = readConfig(home);
   if (!flag(config, "enrich_tool_results", true)) return "";
   const scopedFiles = sitesInAnyCheckout(await findRepositories(home, context.cwd, context.env), file);
-  const unseen = await withCatalog(home, (catalog) => seen.unseenGovernors(catalog, scopedFiles, config.approvals));
+  const unseen = await withCatalog(home, (catalog) => seen.unseenPages(catalog, scopedFiles, config.approvals));
   return seen.present(
     unseen.filter(({ page }) => !seen.wasSent(page.path)),
     config.approvals,

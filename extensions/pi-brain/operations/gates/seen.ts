@@ -9,9 +9,17 @@ const MAX_SHOWN = 6;
 
 /** The pages that the model has been shown in its current context. */
 export class SeenPages {
-  readonly #seen = new Set<string>();
+  readonly #seen: Set<string>;
   /** In a result that the model has yet to read. A call in the same batch was made without them. */
-  readonly #sent = new Set<string>();
+  readonly #sent: Set<string>;
+
+  constructor({ seen, sent }: { seen?: string[]; sent?: string[] } = {}) {
+    [this.#seen, this.#sent] = [new Set(seen), new Set(sent)];
+  }
+
+  toJSON(): object {
+    return { seen: [...this.#seen], sent: [...this.#sent] };
+  }
 
   send(paths: readonly string[]): void {
     for (const path of paths) this.#sent.add(path);
@@ -33,7 +41,7 @@ export class SeenPages {
   }
 
   /** The pages that govern a file and that the model has not read. The wiki's pages have their own gate. */
-  unseenGovernors(catalog: Catalog, scopedFiles: readonly ScopedFile[], approvals: Approvals): GoverningPage[] {
+  unseenPages(catalog: Catalog, scopedFiles: readonly ScopedFile[], approvals: Approvals): GoverningPage[] {
     const outsideWiki = scopedFiles.filter(({ isHome, path }) => !(isHome && path.startsWith("wiki/")));
     return findGoverningPages(catalog, outsideWiki).filter(
       (found) => isBinding(found, approvals) && !this.#seen.has(found.page.path),

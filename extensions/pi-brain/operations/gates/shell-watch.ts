@@ -1,20 +1,31 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Approvals } from "../../core/approval/standing.ts";
 import { type Facts, findTampering, isLogRewritten } from "../../core/gates/tampering.ts";
+import type { Entry } from "../../core/pages/entry.ts";
 import { CONFIG, isShared, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
 import { globBase } from "../../core/rules/globs.ts";
-import { bansOf, breachesOf, enforcedIn, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/rules/rules.ts";
+import {
+  bansOf,
+  breachesOf,
+  enforcedIn,
+  guardsOf,
+  isAuthorized,
+  nameRule,
+  type Rule,
+  type ScopedFolder,
+  toRule,
+} from "../../core/rules/rules.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
-import { pathWithin, readBytes } from "../../store/disk/files.ts";
+import { exists, pathWithin, readBytes } from "../../store/disk/files.ts";
+import { walk } from "../../store/disk/walk.ts";
 import { changesBetween, readWorktree, type Watchlist, type WorktreeState } from "../../store/gates/worktree.ts";
 import { broughtIn } from "../../store/git/history.ts";
 import { headCommit } from "../../store/git/run.ts";
 import { readConfig } from "../../store/home/config.ts";
-import { hasFile } from "../../store/home/files.ts";
+import { hasFile, readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, type Root } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
@@ -25,21 +36,37 @@ export interface Finding {
   text: string;
 }
 
-/** What stood before a shell call. The shell can write anywhere, so it is not parsed: what it did is compared. */
+/** The state before a shell call, as plain data. A shell can write anywhere, so its effect is compared and its command is not parsed. */
 export interface Baseline {
   home: Home;
   /** The commit that the home was at. */
   head: string | undefined;
-  roots: readonly Root[];
   approvals: Approvals;
-  rules: readonly Rule[];
+  rulePages: readonly Entry[];
   facts: Facts;
   settings: ReadonlyMap<string, string | undefined>;
   log: string;
-  worktrees: { root: Root; watchlist: Watchlist; state: WorktreeState }[];
+  folders: WatchedFolder[];
 }
 
-const readLog = ({ root }: Home): string => readBytes(join(root, LOG))?.toString() ?? "";
+interface WatchedFolder {
+  folder: string;
+  isHome: boolean;
+  /** The scopes whose rules apply in it. */
+  scopes: string[];
+  /** Absent if no rule is about its files. */
+  state: WorktreeState | undefined;
+}
+
+const asScoped = ({ isHome, scopes }: WatchedFolder): ScopedFolder => ({ isHome, hasScope: (scope) => scopes.includes(scope) });
+
+function watchlistOf(rules: readonly Rule[], folder: ScopedFolder): Watchlist {
+  const enforced = enforcedIn(rules, folder);
+  const bases = new Set(enforced.flatMap(({ globs }) => globs.filter((glob) => !glob.startsWith("!")).map(globBase)));
+  return { bases: [...bases], has: (path) => enforced.some((rule) => rule.constrains(path)) };
+}
+
+const readLog = (home: Home): string => readHomeBytes(home, LOG)?.toString() ?? "";
 
 function readSettings(home: Home): Map<string, string | undefined> {
   const { root, project } = home;
@@ -48,9 +75,7 @@ function readSettings(home: Home): Map<string, string | undefined> {
     join(root, CONFIG),
     grantsFile(home),
     join(project ?? root, POINTER),
-    ...(existsSync(overrides)
-      ? readdirSync(overrides, { recursive: true, encoding: "utf8" }).map((path) => join(overrides, path))
-      : []),
+    ...walk(overrides).map((path) => join(overrides, path)),
   ];
   return new Map(files.map((file) => [file, readBytes(file)?.toString()]));
 }
@@ -58,27 +83,19 @@ function readSettings(home: Home): Map<string, string | undefined> {
 export async function takeBaseline(context: Context, home: Home, earlier?: Baseline): Promise<Baseline> {
   const { roots } = await findRepositories(home, context.cwd, context.env);
   const { rules, facts } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), facts: factsOf(catalog) }));
-  const worktrees = roots.map(async (root) => {
-    const enforced = enforcedIn(rules, root).filter(({ globs }) => globs.length > 0);
-    const bases = [...new Set(enforced.flatMap(({ globs }) => globs.filter((glob) => !glob.startsWith("!")).map(globBase)))];
-    const watchlist = { bases, has: (path: string) => enforced.some((rule) => rule.constrains(path)) };
-    const known = earlier?.worktrees.find((worktree) => worktree.root.folder === root.folder)?.state;
+  const scopes = [...new Set(rules.map(({ scope }) => scope))];
+  const watching = roots.map(async (root): Promise<WatchedFolder> => {
+    const { folder, isHome } = root;
+    const watchlist = watchlistOf(rules, root);
+    const known = earlier?.folders.find((watched) => watched.folder === folder)?.state;
     // Before the call, no git command of the agent's can be running, so the index's lock is in nobody's way.
-    return bases.length === 0 ? [] : [{ root, watchlist, state: await readWorktree(root.folder, watchlist, known, true) }];
+    const state = watchlist.bases.length === 0 ? undefined : await readWorktree(folder, watchlist, known, true);
+    return { folder, isHome, scopes: scopes.filter(root.hasScope), state };
   });
-  const [head, ...watched] = await Promise.all([headCommit(home.root), ...worktrees]);
+  const [head, ...folders] = await Promise.all([headCommit(home.root), ...watching]);
   const { approvals } = readConfig(home);
-  return {
-    home,
-    head,
-    roots,
-    approvals,
-    rules,
-    facts,
-    settings: readSettings(home),
-    log: readLog(home),
-    worktrees: watched.flat(),
-  };
+  const rulePages = rules.map(({ page }) => page);
+  return { home, head, approvals, rulePages, facts, settings: readSettings(home), log: readLog(home), folders };
 }
 
 /** What has changed since the baseline against the rules. Nothing is ever reverted. */
@@ -92,7 +109,7 @@ export async function compareWith(context: Context, baseline: Baseline): Promise
   const [facts, { roots }, ...breaches] = await Promise.all([
     withCatalog(home, factsOf),
     findRepositories(home, context.cwd, context.env),
-    ...baseline.worktrees.map((worktree) => brokenConstraints(baseline, worktree)),
+    ...baseline.folders.map((watched) => brokenConstraints(baseline, watched)),
   ]);
   const findings = [
     ...[...new Set([...baseline.settings.keys(), ...settings.keys()])]
@@ -115,12 +132,12 @@ export async function compareWith(context: Context, baseline: Baseline): Promise
 }
 
 /** A scope's constraints are lifted from a folder when its project page or a link puts its code elsewhere. */
-function liftedScopes({ home, rules, roots: before }: Baseline, after: readonly Root[]): Finding[] {
-  return before.flatMap((root) => {
-    const scopes = new Set(enforcedIn(rules, root).map(({ scope }) => scope));
+function liftedScopes({ home, rulePages, folders }: Baseline, after: readonly Root[]): Finding[] {
+  return folders.flatMap((root) => {
+    const scopes = new Set(enforcedIn(rulePages.map(toRule), asScoped(root)).map(({ scope }) => scope));
     const now = after.find(({ folder }) => folder === root.folder);
     return [...scopes]
-      .filter((scope) => !isShared(scope) && !now?.hasScope(scope) && existsSync(root.folder))
+      .filter((scope) => !isShared(scope) && !now?.hasScope(scope) && exists(root.folder))
       .map((scope) => ({
         file: join(home.root, `wiki/${scope}/index.md`),
         text: `The constraints of ${scope} no longer apply in ${root.folder}: its project page or its link was changed`,
@@ -128,16 +145,17 @@ function liftedScopes({ home, rules, roots: before }: Baseline, after: readonly 
   });
 }
 
-async function brokenConstraints(
-  { rules, approvals }: Baseline,
-  { root, watchlist, state }: Baseline["worktrees"][number],
-): Promise<Finding[]> {
+async function brokenConstraints({ rulePages, approvals }: Baseline, root: WatchedFolder): Promise<Finding[]> {
+  const { state } = root;
+  if (!state) return [];
+  const rules = rulePages.map(toRule);
+  const watchlist = watchlistOf(rules, asScoped(root));
   const changes = await changesBetween(state, await readWorktree(root.folder, watchlist, state), watchlist);
   return changes.flatMap(({ path, before = "", after = "" }) => {
-    const site = { ...root, path };
-    const guards = isAuthorized(rules, site, approvals) ? [] : guardsOf(rules, site);
+    const scoped = { ...asScoped(root), path };
+    const guards = isAuthorized(rules, scoped, approvals) ? [] : guardsOf(rules, scoped);
     return [
-      ...breachesOf(bansOf(rules, site), before, after).map(({ line, message }) => `${path}:${line}: ${message}`),
+      ...breachesOf(bansOf(rules, scoped), before, after).map(({ line, message }) => `${path}:${line}: ${message}`),
       ...guards.map((rule) => `${path}: changed with no commitment that authorizes it, against the constraint ${nameRule(rule)}`),
     ].map((text) => ({ file: join(root.folder, path), text }));
   });

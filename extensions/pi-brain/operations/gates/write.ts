@@ -30,10 +30,10 @@ export interface Write {
 }
 
 /** `text` is what may be written, which a seal or a lower confidence can make differ from what was asked. */
-export type Passage = { blocked: string } | { text: string; note: string; wasAgreed?: true };
+export type GatedWrite = { blocked: string } | { text: string; note: string; wasAgreed?: true };
 
 /** Holds one write by the agent to the home's rules, asking the person where those say so. */
-export async function gateWrite(context: Context, home: Home | undefined, seen: SeenPages, write: Write): Promise<Passage> {
+export async function gateWrite(context: Context, home: Home | undefined, seen: SeenPages, write: Write): Promise<GatedWrite> {
   const file = realPath(write.file);
   const spellings = [...new Set([file, write.file])];
   const { verdict, owner, path } = judgeByPlace(context, home, spellings, write);
@@ -129,15 +129,15 @@ async function judgeByRules(
   { before = "", after }: Write,
 ): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
   const repositories = await findRepositories(home, context.cwd, context.env);
-  const sites = spellings.flatMap((file) => sitesInAnyCheckout(repositories, file));
+  const scopedFiles = spellings.flatMap((file) => sitesInAnyCheckout(repositories, file));
   const config = readConfig(home);
   const { approvals } = config;
   const { rules, unseen } = await withCatalog(home, (catalog) => ({
     rules: rulesOf(catalog),
-    unseen: seen.unseenGovernors(catalog, sites, approvals),
+    unseen: seen.unseenPages(catalog, scopedFiles, approvals),
   }));
 
-  const breaches = breachesOf([...new Set(sites.flatMap((site) => bansOf(rules, site)))], before, after);
+  const breaches = breachesOf([...new Set(scopedFiles.flatMap((scoped) => bansOf(rules, scoped)))], before, after);
   if (breaches.length > 0) {
     const lines = breaches.map(({ line, message }) => `Line ${line} ${message}.`);
     return {
@@ -148,7 +148,9 @@ async function judgeByRules(
       ),
     };
   }
-  const guards = [...new Set(sites.flatMap((site) => (isAuthorized(rules, site, approvals) ? [] : guardsOf(rules, site))))];
+  const guards = [
+    ...new Set(scopedFiles.flatMap((scoped) => (isAuthorized(rules, scoped, approvals) ? [] : guardsOf(rules, scoped)))),
+  ];
   const stops = flag(config, "intent_first", true) && !unseen.every(isAdvice);
   if (stops && (guards.length === 0 || context.person)) {
     return {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { briefly, type Entry } from "../../core/pages/entry.ts";
 import { toPosix } from "../../core/pages/paths.ts";
@@ -9,7 +8,7 @@ import type { Catalog } from "../../store/catalog/catalog.ts";
 import { resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
-import { realPath, resolvePath } from "../../store/disk/files.ts";
+import { exists, realPath, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { findRepositories, type Repositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
@@ -29,10 +28,7 @@ function filesMeantBy(repositories: Repositories, cwd: string, typed: string): S
   const file = realPath(resolvePath(cwd, typed));
   const scopedFiles = sitesInAnyCheckout(repositories, file);
   const isGuess =
-    scopedFiles.length === 1 &&
-    scopedFiles[0]?.isHome &&
-    !existsSync(file) &&
-    !existsSync(join(cwd, typed.split("/", 1)[0] ?? ""));
+    scopedFiles.length === 1 && scopedFiles[0]?.isHome && !exists(file) && !exists(join(cwd, typed.split("/", 1)[0] ?? ""));
   return isGuess ? scopedFiles.map(({ path }) => ({ path, isHome: false, hasScope: () => true })) : scopedFiles;
 }
 

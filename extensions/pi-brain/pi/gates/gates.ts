@@ -1,146 +1,93 @@
 import {
-  type EditToolCallEvent,
   type ExtensionContext,
   isToolCallEventType,
   type ToolCallEvent,
   type ToolCallEventResult,
   type ToolResultEvent,
   type ToolResultEventResult,
-  type WriteToolCallEvent,
 } from "@earendil-works/pi-coding-agent";
-import { firstLines, joinLines } from "../../core/text.ts";
-import { gateCommand } from "../../operations/gates/command.ts";
-import { noteOnRead } from "../../operations/gates/read-note.ts";
-import { SeenPages } from "../../operations/gates/seen.ts";
-import { type Baseline, compareWith, takeBaseline } from "../../operations/gates/shell-watch.ts";
-import { gateWrite } from "../../operations/gates/write.ts";
-import { grantsFile } from "../../store/approval/grants.ts";
-import { readBytes, realPath } from "../../store/disk/files.ts";
+import { joinLines } from "../../core/text.ts";
+import { isFields } from "../../core/yaml/values.ts";
+import type { Context } from "../../operations/context.ts";
+import { Gates } from "../../operations/gates/gates.ts";
 import { asOneOperation } from "../../store/disk/once.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Session } from "../session/session.ts";
 import { previewWrite, redirectWrite, resolveAsPi } from "./preview.ts";
 
-const MAX_FINDINGS = 15;
-
-/** Stands between the model and pi's own tools. */
-export class Gates {
-  readonly seen = new SeenPages();
+/** Puts pi's tool calls through the gates. */
+export class PiGates {
+  readonly #gates = new Gates();
+  readonly seen = this.#gates.seen;
   readonly #session: Session;
-  /** By call: what to add to its result, or what to compare with once it has run. */
-  readonly #notes = new Map<string, string>();
-  readonly #baselines = new Map<string, Baseline>();
-  /** pi asks about a whole batch before it runs any of it, so each write is judged against what the earlier ones will leave. */
-  readonly #planned = new Map<string, { call: string; text: string }>();
-  /** What this turn's gated writes left, which a shell call beside them did not do. */
-  readonly #passed = new Map<string, string>();
-  /** By call: what the model must hear about the calls that its script made, whose results only the script sees. */
-  readonly #relayed = new Map<string, Set<string>>();
-  #home: Home | undefined;
-  #lastBaseline: Baseline | undefined;
+  /** By a script's call: notes on the calls that the script made, whose results the model does not see. */
+  readonly #forScripts = new Map<string, Set<string>>();
 
   constructor(session: Session) {
     this.#session = session;
   }
 
-  /** Once found, the home stays until a reload: removing the pointer or the config must not lift the gates. */
   homeOf(ctx: ExtensionContext): Home | undefined {
-    this.#home ??= this.#session.home(ctx);
-    return this.#home;
+    this.#gates.home ??= this.#session.home(ctx);
+    return this.#gates.home;
   }
 
   startTurn(): void {
-    this.seen.deliver();
-    for (const ofLastTurn of [this.#notes, this.#baselines, this.#planned, this.#passed, this.#relayed]) ofLastTurn.clear();
+    this.#gates.startTurn();
+    this.#forScripts.clear();
   }
 
   async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
-    const reason = await asOneOperation(() => {
-      if (isToolCallEventType("write", event) || isToolCallEventType("edit", event)) return this.#beforeWrite(event, ctx);
-      const isShell = isToolCallEventType("bash", event) || isToolCallEventType("powershell", event);
-      return isShell ? this.#beforeShell(event.toolCallId, event.input.command, ctx) : undefined;
-    });
+    const reason = await this.#run(ctx, (context) => this.#refusalOf(event, context));
     if (reason === undefined) return undefined;
-    if (event.parentToolCallId) this.#relay(event.parentToolCallId, reason);
+    if (event.parentToolCallId) this.#keepForScript(event.parentToolCallId, reason);
     return { block: true, reason };
   }
 
-  #relay(parent: string, note: string): void {
-    this.#relayed.set(parent, (this.#relayed.get(parent) ?? new Set<string>()).add(note));
-  }
-
-  async #beforeWrite(event: EditToolCallEvent | WriteToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
-    const write = await previewWrite(
-      event,
-      ctx.cwd,
-      (file) => this.#planned.get(realPath(file))?.text ?? readBytes(file)?.toString(),
-    );
-    const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
-    const home = this.homeOf(ctx);
-    const passage = await gateWrite(context, home, this.seen, write);
-    if ("blocked" in passage) return passage.blocked;
-    if (passage.text !== write.after) redirectWrite(event, write, passage.text);
-    this.#planned.set(realPath(write.file), { call: event.toolCallId, text: passage.text });
-    this.#passed.set(realPath(write.file), passage.text);
-    if (home && passage.wasAgreed) this.#passed.set(grantsFile(home), readBytes(grantsFile(home))?.toString() ?? "");
-    this.#notes.set(event.toolCallId, passage.note);
-    return undefined;
-  }
-
-  async #beforeShell(call: string, command: string, ctx: ExtensionContext): Promise<string | undefined> {
-    if (this.#session.agent === "background") return "Background work has no shell. Use read and the brain's tools.";
-    const home = this.homeOf(ctx);
-    if (!home) return undefined;
-    const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
-    const refusal = await gateCommand(context, home, command);
-    if (refusal) return refusal;
-    this.#lastBaseline = await takeBaseline(context, home, this.#lastBaseline);
-    this.#baselines.set(call, this.#lastBaseline);
-    return undefined;
-  }
-
   async afterCall(event: ToolResultEvent, ctx: ExtensionContext): Promise<ToolResultEventResult | undefined> {
-    for (const [file, { call }] of this.#planned) if (call === event.toolCallId) this.#planned.delete(file);
-    const note = joinLines(
-      [...(this.#relayed.get(event.toolCallId) ?? [])],
-      await asOneOperation(() => this.#noteFor(event, ctx)),
-    );
+    const own = await this.#run(ctx, (context) => this.#noteFor(event, ctx, context));
+    const note = joinLines([...(this.#forScripts.get(event.toolCallId) ?? [])], own);
     if (!note) return undefined;
     if (!event.parentToolCallId) return { content: [...event.content, { type: "text", text: `\n\n[brain] ${note}` }] };
     // A script may write back what it read, so its results stay as they are.
-    this.#relay(event.parentToolCallId, note);
+    this.#keepForScript(event.parentToolCallId, note);
     return undefined;
   }
 
-  async #noteFor(
-    { toolName, toolCallId, parentToolCallId, input, content, isError }: ToolResultEvent,
-    ctx: ExtensionContext,
-  ): Promise<string | undefined> {
-    const baseline = this.#baselines.get(toolCallId);
-    if (baseline) return this.#afterShell(baseline, ctx);
-    const home = this.homeOf(ctx);
-    if (isError) return undefined;
-    if (!parentToolCallId && (toolName === "brain_why" || toolName === "brain_propose")) {
-      this.seen.send(content.flatMap((part) => (part.type === "text" && part.text.match(/wiki\/.+?\.md\b/g)) || []));
-    }
-    if (toolName !== "read" || !home || typeof input.path !== "string") return this.#notes.get(toolCallId);
-    return noteOnRead(await this.#session.context(ctx, "model"), home, this.seen, await resolveAsPi(ctx.cwd, input.path));
+  #run<Result>(ctx: ExtensionContext, work: (context: Context) => Promise<Result>): Promise<Result> {
+    this.homeOf(ctx);
+    return asOneOperation(async () => work(await this.#session.context(ctx, "model", { signal: ctx.signal })));
   }
 
-  async #afterShell(baseline: Baseline, ctx: ExtensionContext): Promise<string | undefined> {
-    const findings = (await compareWith(await this.#session.context(ctx, "model"), baseline)).filter(
-      ({ file }) => !this.#passed.has(file) || this.#passed.get(file) !== readBytes(file)?.toString(),
-    );
-    if (findings.length === 0) return undefined;
-    const report = joinLines(
-      "While that command ran, protected files changed. Nothing was reverted:",
-      firstLines(
-        findings.map(({ text }) => `- ${text}`),
-        MAX_FINDINGS,
-      ),
-    );
-    if (ctx.hasUI) ctx.ui.notify(report, "warning");
-    else console.error(report);
-    return `${report}\nThe person has been told. If your command did this and they did not ask for it, undo it and say so.`;
+  #keepForScript(call: string, note: string): void {
+    this.#forScripts.set(call, (this.#forScripts.get(call) ?? new Set<string>()).add(note));
   }
+
+  async #refusalOf(event: ToolCallEvent, context: Context): Promise<string | undefined> {
+    if (isToolCallEventType("bash", event) || isToolCallEventType("powershell", event))
+      return this.#gates.beforeCommand(context, event.toolCallId, event.input.command);
+    if (!isToolCallEventType("write", event) && !isToolCallEventType("edit", event)) return undefined;
+    const write = await previewWrite(event, context.cwd, (file) => this.#gates.expectedText(file));
+    const result = await this.#gates.beforeWrite(context, event.toolCallId, write);
+    if ("blocked" in result) return result.blocked;
+    if (result.text !== write.after) redirectWrite(event, write, result.text);
+    return undefined;
+  }
+
+  async #noteFor(event: ToolResultEvent, ctx: ExtensionContext, context: Context): Promise<string> {
+    const { toolName, toolCallId, parentToolCallId, input, details, isError } = event;
+    if (toolName === "read" && !isError && typeof input.path === "string")
+      return this.#gates.afterRead(context, await resolveAsPi(ctx.cwd, input.path));
+    if (!parentToolCallId && (toolName === "brain_why" || toolName === "brain_propose")) this.seen.send(pagesIn(details));
+    const { note, warning } = await this.#gates.afterCall(context, toolCallId, isError);
+    if (warning && ctx.hasUI) ctx.ui.notify(warning, "warning");
+    else if (warning) console.error(warning);
+    return note;
+  }
+}
+
+/** The pages that `brain_why` listed or that `brain_propose` had approved. */
+function pagesIn(data: unknown): string[] {
+  const pages = isFields(data) ? [data.pages, data.accepted].flat() : [];
+  return pages.map((page) => (isFields(page) ? page.path : page)).filter((path) => typeof path === "string");
 }

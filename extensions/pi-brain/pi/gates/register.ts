@@ -1,16 +1,16 @@
 import { late } from "../../core/late.ts";
 import type { Session } from "../session/session.ts";
-import type { Gates } from "./gates.ts";
+import type { PiGates } from "./gates.ts";
 
 const GATED_TOOLS = ["write", "edit", "bash", "powershell"];
 
 /** The gates load with the first call that needs them. A handler that throws blocks its call, so they fail shut. */
 export function registerGates(session: Session): void {
   const { pi } = session;
-  let loaded: Gates | undefined;
-  const gates = async (): Promise<Gates> => {
+  let loaded: PiGates | undefined;
+  const gates = async (): Promise<PiGates> => {
     const module = await late(() => import("./gates.ts"));
-    loaded ??= new module.Gates(session);
+    loaded ??= new module.PiGates(session);
     return loaded;
   };
 

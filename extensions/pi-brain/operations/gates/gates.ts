@@ -1,0 +1,120 @@
+import { digestOf } from "../../core/digest.ts";
+import { firstLines, joinLines } from "../../core/text.ts";
+import { grantsFile } from "../../store/approval/grants.ts";
+import { readBytes, realPath } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import type { Context } from "../context.ts";
+import { gateCommand } from "./command.ts";
+import { noteOnRead } from "./read-note.ts";
+import { SeenPages } from "./seen.ts";
+import { type Baseline, compareWith, takeBaseline } from "./shell-watch.ts";
+import { gateWrite, type Write } from "./write.ts";
+
+const MAX_FINDINGS = 15;
+
+/** What is kept about a tool call from its check until its result. */
+interface OpenCall {
+  /** What a write will leave, and what to tell the agent about it. */
+  write?: { file: string; text: string; note: string };
+  baseline?: Baseline;
+}
+
+/** What to add to a call's result. The host shows `warning` to the person. */
+export interface Report {
+  note: string;
+  warning?: string;
+}
+
+const digestOnDisk = (file: string): string => digestOf(readBytes(file) ?? "");
+
+/**
+ * Stands between an agent and its file and shell tools, for one conversation, in any host.
+ * `call` is the host's id for a tool call: each `before…` that lets a call through is followed by `afterCall` with the same id.
+ */
+export class Gates {
+  seen = new SeenPages();
+  /** Once set, it stays: removing the pointer or the config must not lift the gates. */
+  home: Home | undefined;
+  #calls = new Map<string, OpenCall>();
+  /** The digests of what this turn's checked writes left, so that a shell call beside them is not blamed for it. */
+  #written = new Map<string, string>();
+  /** Only saves the next baseline from reading unchanged files again. */
+  #lastBaseline: Baseline | undefined;
+
+  /** The state as JSON, for a host that starts a process for each hook. */
+  save(): string {
+    const state = { seen: this.seen, home: this.home, calls: this.#calls, written: this.#written };
+    return JSON.stringify(state, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
+  }
+
+  static restore(json: string): Gates {
+    const { seen, home, calls, written } = JSON.parse(json, (_key, value) => (value?.$map ? new Map(value.$map) : value));
+    const gates = new Gates();
+    [gates.seen, gates.home, gates.#calls, gates.#written] = [new SeenPages(seen), home, calls, written];
+    return gates;
+  }
+
+  /** The model is about to read the results of its last calls. */
+  startTurn(): void {
+    this.seen.deliver();
+    this.#calls.clear();
+    this.#written.clear();
+  }
+
+  /** A file's text once the writes that were let through have run. A host may check a whole batch before it runs any of it. */
+  expectedText(file: string): string | undefined {
+    const real = realPath(file);
+    const planned = [...this.#calls.values()].findLast(({ write }) => write?.file === real)?.write;
+    return planned?.text ?? readBytes(file)?.toString();
+  }
+
+  /** Why the write may not happen, or the text to write, which can differ from what was asked. */
+  async beforeWrite(context: Context, call: string, write: Write): Promise<{ blocked: string } | { text: string }> {
+    const { home } = this;
+    const result = await gateWrite(context, home, this.seen, write);
+    if ("blocked" in result) return result;
+    const file = realPath(write.file);
+    this.#calls.set(call, { write: { file, text: result.text, note: result.note } });
+    this.#written.set(file, digestOf(result.text));
+    if (home && result.wasAgreed) this.#written.set(grantsFile(home), digestOnDisk(grantsFile(home)));
+    return { text: result.text };
+  }
+
+  /** Why the command may not run, if it may not. */
+  async beforeCommand(context: Context, call: string, command: string): Promise<string | undefined> {
+    if (context.actor === "background") return "Background work has no shell. Use read and the brain's tools.";
+    const refusal = this.home && (await gateCommand(context, this.home, command));
+    if (!refusal) await this.watchCall(context, call);
+    return refusal;
+  }
+
+  /** For a call that may write anywhere: `afterCall` reports what it changed against the rules. */
+  async watchCall(context: Context, call: string): Promise<void> {
+    if (!this.home) return;
+    this.#lastBaseline = await takeBaseline(context, this.home, this.#lastBaseline);
+    this.#calls.set(call, { baseline: this.#lastBaseline });
+  }
+
+  async afterCall(context: Context, call: string, failed = false): Promise<Report> {
+    const { write, baseline } = this.#calls.get(call) ?? {};
+    this.#calls.delete(call);
+    if (!baseline) return { note: failed ? "" : (write?.note ?? "") };
+    const findings = (await compareWith(context, baseline))
+      .filter(({ file }) => !this.#written.has(file) || this.#written.get(file) !== digestOnDisk(file))
+      .map(({ text }) => `- ${text}`);
+    if (findings.length === 0) return { note: "" };
+    const warning = joinLines(
+      "While that command ran, protected files changed. Nothing was reverted:",
+      firstLines(findings, MAX_FINDINGS),
+    );
+    return {
+      warning,
+      note: `${warning}\nThe person has been told. If your command did this and they did not ask for it, undo it and say so.`,
+    };
+  }
+
+  /** The pages that govern a file which the agent has just read, unless it has seen them. */
+  async afterRead(context: Context, file: string): Promise<string> {
+    return this.home ? noteOnRead(context, this.home, this.seen, file) : "";
+  }
+}
