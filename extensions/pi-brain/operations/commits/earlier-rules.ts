@@ -1,8 +1,7 @@
 import { describePage } from "../../core/catalog/describe.ts";
 import { type Difference, isCheckedPage } from "../../core/commits/commit.ts";
 import { type Rule, toRule } from "../../core/rules/rules.ts";
-import { commitAsOf } from "../../store/git/history.ts";
-import { readObjects } from "../../store/git/run.ts";
+import { commitAsOf, readObjects } from "../../store/git/history.ts";
 import type { Home } from "../../store/home/home.ts";
 
 /** The commitments as they stood before a diff changed them, as when it both does the work and marks it delivered. */

@@ -1,7 +1,7 @@
 import { formatDiff } from "../../core/diff.ts";
 import { BrainError } from "../../core/errors.ts";
 import { type Done, type Preview, type Queue, referenceTo } from "../../core/workspace/model.ts";
-import { readObjects } from "../../store/git/run.ts";
+import { readObjects } from "../../store/git/history.ts";
 import type { Home } from "../../store/home/home.ts";
 import { type Acceptance, type Candidate, proposeAcceptance, readCandidate } from "../approval/accept.ts";
 import { decide, planPages } from "../approval/plan.ts";

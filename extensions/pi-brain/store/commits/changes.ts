@@ -4,7 +4,8 @@ import type { Difference } from "../../core/commits/commit.ts";
 import { BrainError } from "../../core/errors.ts";
 import { readBytes } from "../disk/files.ts";
 import { textIn } from "../gates/worktree.ts";
-import { git, gitList, readObjects, tryGit } from "../git/run.ts";
+import { readObjects } from "../git/history.ts";
+import { git, gitList, tryGit } from "../git/run.ts";
 
 /** What to compare: the index or the working tree, with HEAD or with where the branch left `base`. */
 export interface DiffRange {

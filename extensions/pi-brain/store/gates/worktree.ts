@@ -3,8 +3,8 @@ import { join, posix } from "node:path";
 import { late } from "../../core/late.ts";
 import { stampOf } from "../catalog/stamps.ts";
 import { readBytes } from "../disk/files.ts";
-import { committedHere } from "../git/history.ts";
-import { ignoreRefusal, readObjects, tryGit } from "../git/run.ts";
+import { committedHere, readObjects } from "../git/history.ts";
+import { ignoreRefusal, tryGit } from "../git/run.ts";
 import { readStatus } from "../git/status.ts";
 
 const MAX_TEXT_BYTES = 5 * 1024 * 1024;

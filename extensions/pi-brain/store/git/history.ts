@@ -1,4 +1,4 @@
-import { gitList, tryGit } from "./run.ts";
+import { gitBytes, gitList, tryGit } from "./run.ts";
 
 /** When each file below a folder was last committed, in milliseconds. Empty outside git. */
 export async function lastCommitTimes(folder: string, since?: number): Promise<Map<string, number>> {
@@ -56,4 +56,18 @@ export async function commitAsOf(folder: string, other: string, commit: string):
 /** The files of a commit, below a folder. */
 export function filesAt(folder: string, commit: string): Promise<string[]> {
   return gitList(folder, ["ls-tree", "-r", "-z", "--name-only", commit]);
+}
+
+/** Many objects, such as `HEAD:./a.md`, in one call. A missing one is `undefined`. */
+export async function readObjects(cwd: string, names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  if (names.length === 0) return [];
+  const input = names.map((name) => `${name.replaceAll("\n", " ")}\n`).join("");
+  const output = await gitBytes(cwd, ["cat-file", "--batch"], { input });
+  let position = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", position) + 1;
+    const size = /^[\da-f]+ \w+ (\d+)\n$/.exec(output.toString("utf8", position, start))?.[1];
+    position = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.subarray(start, position - 1);
+  });
 }

@@ -50,20 +50,6 @@ export async function gitList(cwd: string, args: readonly string[], options?: Gi
   return (await git(cwd, args, options)).split("\0").filter(Boolean);
 }
 
-/** Many objects, such as `HEAD:./a.md`, in one call. A missing one is `undefined`. */
-export async function readObjects(cwd: string, names: readonly string[]): Promise<(Buffer | undefined)[]> {
-  if (names.length === 0) return [];
-  const input = names.map((name) => `${name.replaceAll("\n", " ")}\n`).join("");
-  const output = await gitBytes(cwd, ["cat-file", "--batch"], { input });
-  let position = 0;
-  return names.map(() => {
-    const start = output.indexOf("\n", position) + 1;
-    const size = /^[\da-f]+ \w+ (\d+)\n$/.exec(output.toString("utf8", position, start))?.[1];
-    position = size === undefined ? start : start + Number(size) + 1;
-    return size === undefined ? undefined : output.subarray(start, position - 1);
-  });
-}
-
 export function headCommit(folder: string): Promise<string | undefined> {
   return tryGit(folder, ["rev-parse", "--verify", "--quiet", "HEAD"]);
 }
