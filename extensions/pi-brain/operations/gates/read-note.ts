@@ -3,7 +3,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { pathWithin, realPath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { findRepositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
+import { findRepositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "./seen.ts";
 
@@ -13,7 +13,7 @@ export async function noteOnRead(context: Context, home: Home, seen: SeenPages, 
   seen.send([pathWithin(home.root, file) ?? ""]);
   const config = readConfig(home);
   if (!flag(config, "enrich_tool_results", true)) return "";
-  const scopedFiles = sitesInAnyCheckout(await findRepositories(home, context.cwd, context.env), file);
+  const scopedFiles = scopedInAnyCheckout(await findRepositories(home, context.cwd, context.env), file);
   const unseen = await withCatalog(home, (catalog) => seen.unseenPages(catalog, scopedFiles, config.approvals));
   return seen.present(
     unseen.filter(({ page }) => !seen.wasSent(page.path)),

@@ -15,7 +15,7 @@ import { rulesOf } from "../../store/catalog/rules.ts";
 import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, isHome, personalFolder } from "../../store/home/home.ts";
-import { findRepositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
+import { findRepositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { approverAt } from "../approval/plan.ts";
 import type { Context } from "../context.ts";
@@ -129,7 +129,7 @@ async function judgeByRules(
   { before = "", after }: Write,
 ): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
   const repositories = await findRepositories(home, context.cwd, context.env);
-  const scopedFiles = spellings.flatMap((file) => sitesInAnyCheckout(repositories, file));
+  const scopedFiles = spellings.flatMap((file) => scopedInAnyCheckout(repositories, file));
   const config = readConfig(home);
   const { approvals } = config;
   const { rules, unseen } = await withCatalog(home, (catalog) => ({

@@ -10,7 +10,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { exists, realPath, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
-import { findRepositories, type Repositories, sitesInAnyCheckout } from "../../store/repositories/links.ts";
+import { findRepositories, type Repositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
 const successors = (catalog: Catalog): Entry[] => catalog.entries({ type: "page", withLink: "supersedes" });
@@ -26,7 +26,7 @@ export function findGoverningPages(catalog: Catalog, scopedFiles: readonly Scope
 /** From the home, a path that is not there is asked of every repository, also of those that are not on this machine. */
 function filesMeantBy(repositories: Repositories, cwd: string, typed: string): ScopedFile[] {
   const file = realPath(resolvePath(cwd, typed));
-  const scopedFiles = sitesInAnyCheckout(repositories, file);
+  const scopedFiles = scopedInAnyCheckout(repositories, file);
   const isGuess =
     scopedFiles.length === 1 && scopedFiles[0]?.isHome && !exists(file) && !exists(join(cwd, typed.split("/", 1)[0] ?? ""));
   return isGuess ? scopedFiles.map(({ path }) => ({ path, isHome: false, hasScope: () => true })) : scopedFiles;

@@ -98,7 +98,7 @@ export function scopedFilesOf({ roots }: Pick<Repositories, "roots">, file: stri
 }
 
 /** Like `scopedFilesOf`, also for a file in another worktree of one of the roots. */
-export function sitesInAnyCheckout(repositories: Pick<Repositories, "roots">, file: string): (ScopedFile & Root)[] {
+export function scopedInAnyCheckout(repositories: Pick<Repositories, "roots">, file: string): (ScopedFile & Root)[] {
   return [...new Set([file, inMainCheckout(file)])].flatMap((twin) => scopedFilesOf(repositories, twin));
 }
 
