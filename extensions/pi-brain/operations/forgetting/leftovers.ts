@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Amendment } from "../../core/edits.ts";
 import { type TextTest, withoutLines, withoutStrings } from "../../core/forgetting/quotes.ts";
 import { TASKS } from "../../core/tasks/task.ts";
-import { pathWithin, readBytes } from "../../store/disk/files.ts";
+import { readBytes } from "../../store/disk/files.ts";
+import { walk } from "../../store/disk/walk.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LOCAL, TRASH } from "../../store/home/local.ts";
 import { LEDGER } from "../../store/models/ledger.ts";
@@ -16,10 +16,7 @@ const STATE_FILES = [
 ];
 
 function filesUnder(home: Home, folder: string): string[] {
-  const top = join(home.root, folder);
-  return (existsSync(top) ? readdirSync(top, { recursive: true, withFileTypes: true }) : [])
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => pathWithin(home.root, join(parentPath, name)) ?? "");
+  return walk(join(home.root, folder), { skip: (_path, entry) => entry.isSymbolicLink() }).map((path) => `${folder}/${path}`);
 }
 
 /** The copies of a page that the workspace keeps for Undo. */

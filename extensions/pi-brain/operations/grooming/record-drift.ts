@@ -1,4 +1,4 @@
-import { existsSync, globSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { approvedAt } from "../../core/grooming/chores.ts";
 import type { Entry } from "../../core/pages/entry.ts";
@@ -7,6 +7,7 @@ import { globMatcher, normalizeGlob } from "../../core/rules/globs.ts";
 import { codePathOf } from "../../core/rules/rules.ts";
 import { firstLines } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
+import { hasMatch } from "../../store/disk/walk.ts";
 import { changedFiles, lastCommitTimes } from "../../store/git/history.ts";
 import type { Repositories } from "../../store/repositories/links.ts";
 
@@ -47,7 +48,7 @@ export async function findDriftedRecords(
       .map((entry) => normalizeGlob(codePathOf(entry)))
       .filter((entry) => !/^\w+:\/\//.test(entry));
     const isPresent = (entry: string): boolean =>
-      places.some((cwd) => existsSync(join(cwd, entry)) || (entry.includes("*") && globSync(entry, { cwd }).length > 0));
+      places.some((cwd) => existsSync(join(cwd, entry)) || (entry.includes("*") && hasMatch(cwd, entry)));
     const gone = places.length > 0 && (allPresent || !isShared(record.scope)) ? entries.filter((entry) => !isPresent(entry)) : [];
     if (gone.length > 0) return [{ record, cause: `its code is gone (${firstLines(gone, 5).join(", ")})`, at: 0 }];
 

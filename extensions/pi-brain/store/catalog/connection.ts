@@ -51,7 +51,7 @@ export class Connection {
     const { root } = this.#home;
     if (!this.#watcher && this.#dataVersion !== undefined && wasJustStatted(root)) return this.#catalog;
     let reloaded = this.#reloadIfChangedElsewhere();
-    const { stamps, changed, folders }: Survey = await (this.#watcher?.read() ?? this.#statEverything());
+    const { stamps, changed, folders }: Survey = (await this.#watcher?.read()) ?? this.#statEverything();
     reloaded = this.#reloadIfChangedElsewhere() || reloaded;
     const known = this.#known;
     const differs = (path: string): boolean => stamps.get(path) !== known.get(path);
@@ -78,12 +78,12 @@ export class Connection {
   }
 
   /** While no folder has changed, the known files are all that there are, which spares a command the walk and its library. */
-  async #statEverything(): Promise<Survey> {
+  #statEverything(): Survey {
     const { root } = this.#home;
     const isSame = ([folder, stamp]: [string, number]): boolean => stamp !== UNSETTLED && stamp === folderStamp(root, folder);
     if (this.#folders.length > 0 && this.#folders.every(isSame)) return { stamps: stampFiles(root, this.#known.keys()) };
     const folders: Stamps = new Map();
-    const paths = await listFiles(root, (folder) => folders.set(folder, folderStamp(root, folder)));
+    const paths = listFiles(root, (folder) => folders.set(folder, folderStamp(root, folder)));
     return { stamps: stampFiles(root, paths), folders };
   }
 

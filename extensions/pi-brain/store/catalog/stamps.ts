@@ -1,6 +1,6 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
-import { late } from "../../core/late.ts";
 import { INBOX } from "../../core/pages/paths.ts";
+import { walk } from "../disk/walk.ts";
 
 export const TOP_FOLDERS = ["wiki", "sources"];
 /** File times tick coarsely. What is read this soon after a change may change again unseen, so it is read again next time. */
@@ -24,8 +24,7 @@ export function isCatalogued(path: string): boolean {
 }
 
 /** The files of the wiki and the sources. `enter` hears of each folder before it is read. */
-export async function listFiles(root: string, enter: (folder: string) => void): Promise<string[]> {
-  const { walk } = await late(() => import("../disk/walk.ts"));
+export function listFiles(root: string, enter: (folder: string) => void): string[] {
   return TOP_FOLDERS.flatMap((top) =>
     walk(`${root}/${top}`, {
       enter: (folder) => enter(`${top}/${folder}`.slice(0, -1)),

@@ -40,7 +40,7 @@ export class StampWatcher {
 
     this.close();
     this.#watch("");
-    const paths = await listFiles(this.#root, (folder) => this.#watch(folder));
+    const paths = listFiles(this.#root, (folder) => this.#watch(folder));
     this.#stamps = stampFiles(this.#root, paths, (path, { nlink }) => nlink > 1 && this.#hardLinked.add(path));
     this.#events = this.#outOfWatches ? Infinity : 0;
     return { stamps: this.#stamps };

@@ -1,7 +1,10 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { relative, sep } from "node:path";
-import glob from "fast-glob";
+import type FastGlob from "fast-glob";
 import { hasCode } from "../../core/errors.ts";
+import { onDemand } from "../../core/on-demand.ts";
+
+const fastGlob = onDemand<typeof FastGlob>("fast-glob");
 
 /** `**` leads into every folder, but matches no name that has a line break in it. The second pattern does. */
 const EVERYTHING = ["**", "+([\\s\\S])"];
@@ -31,8 +34,8 @@ export function walk(root: string, { enter, skip, denied }: WalkOptions = {}): s
     }
   };
   // fast-glob prunes only by pattern, so `skip` is applied where it reads a folder.
-  const fs = { readdirSync: read as unknown as glob.FileSystemAdapter["readdirSync"] };
-  return glob
+  const fs = { readdirSync: read as unknown as FastGlob.FileSystemAdapter["readdirSync"] };
+  return fastGlob()
     .sync(EVERYTHING, {
       cwd: root,
       fs,
@@ -43,4 +46,11 @@ export function walk(root: string, { enter, skip, denied }: WalkOptions = {}): s
       unique: false,
     })
     .filter((path) => !path.endsWith("/"));
+}
+
+/** Whether any file or folder under `root` fits a glob. */
+export function hasMatch(root: string, glob: string): boolean {
+  return (
+    fastGlob().sync(glob, { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true }).length > 0
+  );
 }

@@ -1,8 +1,8 @@
 import { type Dirent, existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { late } from "../../core/late.ts";
 import { stampOf } from "../catalog/stamps.ts";
 import { readBytes } from "../disk/files.ts";
+import { walk } from "../disk/walk.ts";
 import { committedHere, readObjects } from "../git/history.ts";
 import { ignoreRefusal, tryGit } from "../git/run.ts";
 import { readStatus } from "../git/status.ts";
@@ -64,7 +64,7 @@ export async function readWorktree(
   const pathspecs = bases.map((base) => `:(literal)${base}`);
   const status = prefix === undefined ? undefined : await readStatus(folder, pathspecs, { refreshIndex }).catch(ignoreRefusal);
   const entries = status?.entries.map(({ path, state }) => ({ path: path.slice(prefix?.length), state }));
-  const listed = entries?.map(({ path }) => path) ?? (await filesUnder(folder, bases));
+  const listed = entries?.map(({ path }) => path) ?? filesUnder(folder, bases);
   // A file that a rule names outright is watched even if git ignores it, as it does `.env`.
   const named = bases.filter((base) => lstatSync(join(folder, base), { throwIfNoEntry: false })?.isFile());
   const paths = [...new Set([...listed, ...named])].filter(watchlist.has);
@@ -83,8 +83,7 @@ function stateOf(file: string, known?: FileState): FileState {
   return { stamp, text: stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? textIn(readBytes(file)) : undefined };
 }
 
-async function filesUnder(folder: string, bases: readonly string[]): Promise<string[]> {
-  const { walk } = await late(() => import("../disk/walk.ts"));
+function filesUnder(folder: string, bases: readonly string[]): string[] {
   return bases.flatMap((base) => {
     let seen = 0;
     const skip = (_path: string, entry: Dirent): boolean =>
