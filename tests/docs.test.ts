@@ -2,7 +2,7 @@ import { chmodSync, existsSync, globSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, it } from "vitest";
 import { extractLinks } from "../extensions/pi-brain/core/links/extract.ts";
-import { outlineOf } from "../extensions/pi-brain/core/markdown/outline.ts";
+import { codeBlocksOf } from "../extensions/pi-brain/core/markdown/blocks.ts";
 import { parsePage } from "../extensions/pi-brain/core/pages/frontmatter.ts";
 import { JOB_GROUPS, JOBS } from "../extensions/pi-brain/operations/jobs/all.ts";
 import { toolDescription, toolSchema, usageOf } from "../extensions/pi-brain/operations/jobs/job.ts";
@@ -68,8 +68,8 @@ it("has a reference of exactly what is registered", async () => {
 it("has getting-started commands that run as written", () => {
   const bin = new Folder().write({ "pi-brain": `#!/bin/sh\nexec node "${CLI}" "$@"\n` });
   chmodSync(bin.path("pi-brain"), 0o755);
-  const script = outlineOf(read("docs/getting-started.md"))
-    .code.filter(({ info }) => info === "sh")
+  const script = codeBlocksOf(read("docs/getting-started.md"))
+    .filter(({ info }) => info === "sh")
     .map(({ content }) => content);
   const { code, all } = new Folder().run("sh", ["-ec", `exec 2>&1\n${script.join("")}`], {
     PATH: bin.root + delimiter + process.env.PATH,

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { ParseError, tryParse } from "../../extensions/pi-brain/core/errors.ts";
 import { parseConfig } from "../../extensions/pi-brain/core/home/config.ts";
-import { outlineOf } from "../../extensions/pi-brain/core/markdown/outline.ts";
+import { headingsOf } from "../../extensions/pi-brain/core/markdown/headings.ts";
 import { parsePersona } from "../../extensions/pi-brain/core/personas/persona.ts";
 import { addContribution } from "../../extensions/pi-brain/core/personas/rfc.ts";
 import { firstPart, parseConversation } from "../../extensions/pi-brain/core/scans/conversation.ts";
@@ -38,7 +38,7 @@ describe("an RFC", () => {
       const text = `${parts.join("")}.`.trim();
       const after = add(add(rfc, text), text);
       expect(after.split(text).length).toBeGreaterThan(2);
-      const headings = outlineOf(after).headings.filter(({ level }) => level <= 3);
+      const headings = headingsOf(after).filter(({ level }) => level <= 3);
       expect(headings.map((heading) => heading.text)).toEqual([
         "Cache",
         "Contributions",

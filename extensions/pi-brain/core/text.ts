@@ -35,16 +35,19 @@ export function splitLines(text: string): string[] {
   return text === "" ? [] : text.split(/(?<=\n)/);
 }
 
-/** Maps offsets to 1-based lines. Asking in ascending order costs one pass over the text. */
+/** Maps offsets to 1-based lines, in any order. The text is scanned once, and only as far as it is asked about. */
 export function lineFinder(text: string): (offset: number) => number {
-  let line = 1;
-  let lineEnd = text.indexOf("\n");
-  let previous = 0;
+  const ends: number[] = [];
+  let next = text.indexOf("\n");
   return (offset) => {
-    if (offset < previous) [line, lineEnd] = [1, text.indexOf("\n")];
-    previous = offset;
-    for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = text.indexOf("\n", lineEnd + 1);
-    return line;
+    for (; next !== -1 && next < offset; next = text.indexOf("\n", next + 1)) ends.push(next);
+    let [low, high] = [(ends.at(-1) ?? 0) < offset ? ends.length : 0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
   };
 }
 

@@ -1,8 +1,8 @@
 import { globSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describePage } from "../../../extensions/pi-brain/core/catalog/describe.ts";
+import { findSection } from "../../../extensions/pi-brain/core/markdown/headings.ts";
 import { bodyOf } from "../../../extensions/pi-brain/core/markdown/split.ts";
-import { findSection } from "../../../extensions/pi-brain/core/pages/sections.ts";
 import { findPrecedents } from "../../../extensions/pi-brain/core/precedents/precedents.ts";
 import { Folder } from "../../support/home.ts";
 import { row } from "../kit.ts";

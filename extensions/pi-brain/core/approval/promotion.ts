@@ -1,10 +1,11 @@
 import type { Resolver } from "../links/resolve.ts";
+import { headingOn, withoutComments } from "../markdown/patterns.ts";
 import { splitPage } from "../markdown/split.ts";
 import type { Entry, Summary } from "../pages/entry.ts";
 import { parsePage, setFields } from "../pages/frontmatter.ts";
 import { classOf, findKind, type Kind, kindOnShelf } from "../pages/kinds.ts";
 import { governedKind, placeOf } from "../pages/paths.ts";
-import { mainTextOf, withoutComments } from "../pages/sections.ts";
+import { mainTextOf } from "../pages/sections.ts";
 import { isError } from "../problems.ts";
 import { withLineEndsOf } from "../text.ts";
 import { listOf } from "../yaml/values.ts";
@@ -18,7 +19,7 @@ export interface Surroundings {
 }
 
 const PLACEHOLDER_LINE =
-  /^(?:#{1,6} .*|(?:[-*+>]|\d+\.)?[\s*_]*(?:(?:todo|tbd|tbc|fixme|xxx|placeholder|to be (?:decided|determined|written))(?::.*)?|\{[^{}]*\}|<[^<>]*>|\[(?:todo|tbd)[^\]]*\]|…)?[\s*_.?!-]*)$/i;
+  /^(?:[-*+>]|\d+\.)?[\s*_]*(?:(?:todo|tbd|tbc|fixme|xxx|placeholder|to be (?:decided|determined|written))(?::.*)?|\{[^{}]*\}|<[^<>]*>|\[(?:todo|tbd)[^\]]*\]|…)?[\s*_.?!-]*$/i;
 
 function isSuggestionKind(kind: Kind | undefined): boolean {
   return kind?.shelf?.startsWith("ai-suggestions") === true;
@@ -43,7 +44,7 @@ export function missingForApproval(page: Entry, text: string, { approvals, resol
   if (
     withoutComments(main.text)
       .split("\n")
-      .every((line) => line.length < 200 && PLACEHOLDER_LINE.test(line.trim()))
+      .every((line) => line.length < 200 && (headingOn(line.trim()) || PLACEHOLDER_LINE.test(line.trim())))
   ) {
     missing.push(main.isSection ? `its ${kind.mainSection} section is empty or a placeholder` : "it has no text below the title");
   }

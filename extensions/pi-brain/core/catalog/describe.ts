@@ -3,12 +3,13 @@ import { sealOf } from "../approval/seal.ts";
 import { digestOf } from "../digest.ts";
 import { ParseError, tryParse } from "../errors.ts";
 import { extractLinks } from "../links/extract.ts";
+import { headingOn, withoutComments, withoutEscapes } from "../markdown/patterns.ts";
 import { bodyOf, opensHeader } from "../markdown/split.ts";
 import type { Entry } from "../pages/entry.ts";
 import { type Page, parsePage } from "../pages/frontmatter.ts";
 import { findKind } from "../pages/kinds.ts";
 import { governedKind, INBOX, INDEX, isBuildOutput, isPage, isSource, placeOf } from "../pages/paths.ts";
-import { gistOf, withoutComments } from "../pages/sections.ts";
+import { gistOf } from "../pages/sections.ts";
 import { rejectedAlternatives } from "../precedents/alternatives.ts";
 import { encodingFault, errorAt, warningAt } from "../problems.ts";
 import { clip, oneLine } from "../text.ts";
@@ -74,7 +75,7 @@ export function describePage(path: string, text: string, digest = digestOf(text)
     gist: gistOf(text, governedKind(path, kind)),
     alternatives: seal !== "none" && findKind(kind)?.name === "decision" ? rejectedAlternatives(title, text) : [],
     // The index links to every page, which says nothing about any of them.
-    links: path === INDEX ? [] : extractLinks(text, page).map(({ start, end, ...link }) => link),
+    links: path === INDEX ? [] : extractLinks(text, page).map(({ start, end, wiki, ...link }) => link),
     problems: [...conflicts, ...pageProblems(path, page, text, title)],
   };
 }
@@ -124,8 +125,7 @@ function blankEntry(path: string): Entry {
 /** The heading that opens the body (a warning in a quote may precede it), else the `title` key, else the first line. */
 export function titleOf(fields: Fields, body: string): string {
   const first = oneLine(/^[^\S\n]{0,8}(?!>|<!--)\S.*/m.exec(withoutComments(body.slice(0, 4000)))?.[0] ?? "");
-  const heading = /^# (.*?)(?: #+)?$/.exec(first)?.[1];
-  const title =
-    heading || oneLine(textOf(fields, "title")) || (/^(?:```|~~~|---|[-*+|] )/.test(first) ? "" : first.replace(/^#+ ?/, ""));
-  return clip(title.replace(/\\([^\w\s])/g, "$1"), 200);
+  const heading = headingOn(first);
+  const firstWords = /^(?:```|~~~|---|[-*+|] )/.test(first) ? "" : (heading?.text ?? first);
+  return clip(withoutEscapes((heading?.level === 1 && heading.text) || oneLine(textOf(fields, "title")) || firstWords), 200);
 }

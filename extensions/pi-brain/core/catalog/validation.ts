@@ -1,5 +1,5 @@
 import { blockProblems } from "../intent/blocks.ts";
-import { outlineOf } from "../markdown/outline.ts";
+import { codeBlocksOf } from "../markdown/blocks.ts";
 import { lineOfKey, type Page } from "../pages/frontmatter.ts";
 import { CONFIDENCES, findKind, KINDS, LIFECYCLE } from "../pages/kinds.ts";
 import { errorAt, type Problem, warningAt } from "../problems.ts";
@@ -54,7 +54,7 @@ export function pageProblems(path: string, page: Page, text: string, title: stri
 /** Markers that a merge left behind, outside code examples. */
 export function conflictProblems(path: string, text: string): Problem[] {
   if (!text.includes("<<<<<<< ")) return [];
-  const { code } = outlineOf(text);
+  const code = codeBlocksOf(text);
   const lineAt = lineFinder(text);
   let block = 0;
   return [...text.matchAll(/^<{7} /gm)]

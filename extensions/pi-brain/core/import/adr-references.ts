@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import type { Resolver } from "../links/resolve.ts";
+import { inlineLinkAt, wikilinkAt } from "../markdown/patterns.ts";
 
-/** One way of naming another ADR: a link, a wikilink, a file's name, or a number. */
+/** One way of naming another ADR besides a link: a label in brackets, a file's name, or a number. */
 const REFERENCE = new RegExp(
   [
-    /\[\[(?<wiki>[^[\]|#]+)[^[\]]*\]\]/,
-    /\[(?<label>[^[\]]*)\](?:\(<?(?<target>[^()<>#"]*)[^()]*\)|\[[^[\]]*\])?/,
-    /(?<name>(?:[\w.-]+\/)*(?:(?:adr[-_]?)?\d+[-_]\p{L}[\p{L}\d_-]*(?:\.md)?|[\p{L}\d_-]+\.md))/u,
-    /(?<number>(?:(?:adr|decision)[-_ #]{0,2}|#)?\d{1,8})(?![-/.]?\d)/,
+    /\[([^[\]]*)\](?:\[[^[\]]*\])?/,
+    /((?:[\w.-]+\/)*(?:(?:adr[-_]?)?\d+[-_]\p{L}[\p{L}\d_-]*(?:\.md)?|[\p{L}\d_-]+\.md))/u,
+    /((?:(?:adr|decision)[-_ #]{0,2}|#)?\d{1,8})(?![-/.]?\d)/,
   ]
     .map(({ source }) => source)
     .join("|"),
@@ -20,16 +20,18 @@ const REAL = /^(?!.*xxx).*(?:[1-9]|\.md$)/i;
 /** The ADRs that a text names at its start. Each comes as the spellings to try, the surest first. */
 export function readReferences(text: string): string[][] {
   const references: string[][] = [];
-  for (let position = 0; ; position = REFERENCE.lastIndex) {
+  for (let position = 0; ; ) {
     BETWEEN.lastIndex = position;
     BETWEEN.test(text);
-    REFERENCE.lastIndex = BETWEEN.lastIndex;
-    const groups = REFERENCE.exec(text)?.groups;
-    if (!groups) return references;
-    const spellings = [groups.target, groups.wiki, groups.name, groups.label, groups.number].flatMap(
-      (name) => name?.trim() || [],
-    );
-    if (groups.wiki || spellings.some((name) => REAL.test(name))) references.push(spellings);
+    const start = BETWEEN.lastIndex;
+    REFERENCE.lastIndex = start;
+    const [wiki, link, other] = [wikilinkAt(text, start), inlineLinkAt(text, start), REFERENCE.exec(text)];
+    const written = (wiki ?? link)?.written ?? other?.[0];
+    if (written === undefined) return references;
+    const names = wiki ? [wiki.target] : link ? [link.target, link.label] : (other?.slice(1) ?? []);
+    const spellings = names.flatMap((name) => name?.trim() || []);
+    if (wiki?.target || spellings.some((name) => REAL.test(name))) references.push(spellings);
+    position = start + written.length;
   }
 }
 

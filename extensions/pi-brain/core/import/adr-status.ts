@@ -1,3 +1,4 @@
+import { withoutLinks } from "../markdown/patterns.ts";
 import { byCodePoint, oneLine } from "../text.ts";
 import { ANY_DATE, readDate } from "./dates.ts";
 
@@ -22,8 +23,7 @@ const statusOf = (words: string): string | undefined => Object.keys(WORDS).find(
 /** `proposed | accepted | superseded by ADR-0005`, as left in by whoever copied a template. */
 export function isMenu(line: string): boolean {
   return (
-    line
-      .replace(/\]\([^()]*\)/g, "")
+    withoutLinks(line)
       .split(/[|/]| or /)
       .filter((choice) => statusOf(wordsOf(choice))).length > 1
   );
@@ -51,10 +51,9 @@ export function readStatus(lines: readonly string[]): string | undefined {
 
 /** `- **2021-03-04:** ✅ ~~Proposed~~ Accepted` → `accepted` */
 function wordsOf(line: string): string {
-  const plain = line
-    .toLowerCase()
+  // A badge states the status in its address.
+  const plain = withoutLinks(line.toLowerCase(), (label, address) => /\/status-(\p{L}+)/u.exec(address)?.[1] ?? `[${label}]`)
     .replace(/~~[^~]*~~|^\W*\[ \].*|<[^<>]*>|:[a-z_]+:/g, "")
-    .replace(/!\[[^[\]]*\]\([^()]*\/status-(\p{L}+)[^()]*\)/gu, "$1")
     .replace(/[*_`]|\[x\]/g, "")
     .replace(ANY_DATE, "");
   return oneLine(plain).replace(/^\P{L}*(?:status\P{L}*)?(?:this (?:adr|decision|record) (?:is|was|has been) )?/u, "");

@@ -1,6 +1,7 @@
-import { type Heading, outlineOf } from "../markdown/outline.ts";
+import { codeBlocksOf } from "../markdown/blocks.ts";
+import { type Heading, headingsOf } from "../markdown/headings.ts";
+import { withoutComments } from "../markdown/patterns.ts";
 import { splitPage } from "../markdown/split.ts";
-import { withoutComments } from "../pages/sections.ts";
 import { oneLine } from "../text.ts";
 import { type Fields, fieldOf, isFields, listOf } from "../yaml/values.ts";
 import { readReferences } from "./adr-references.ts";
@@ -112,10 +113,10 @@ const isEmptyLabel = (line: string): boolean => /\bby[*_ ]*:[*_ ]*(?:n\/?a|none|
 const nameOf = (text: string): string => /\p{L}(?:.*\p{L})?/u.exec(capped(text).toLowerCase())?.[0] ?? "";
 
 function partsOf(text: string): Part[] {
-  const { headings, code } = outlineOf(text);
+  const headings = headingsOf(text);
   const lines = text.split("\n");
   // A status that someone indented is no example, so only fences and nested code are left out.
-  const examples = code.filter(({ line, nested }) => nested || /^ {0,3}[`~]/.test(lines[line - 1] ?? ""));
+  const examples = codeBlocksOf(text).filter(({ line, nested }) => nested || /^ {0,3}[`~]/.test(lines[line - 1] ?? ""));
   for (const { line, end } of [{ line: 1, end: splitPage(text).bodyLine }, ...examples]) lines.fill("", line - 1, end - 1);
   const linesOf = (from: number, next: Heading | undefined): string[] =>
     withoutComments(lines.slice(from - 1, next && next.line - 1).join("\n"))

@@ -1,13 +1,12 @@
 import { ParseError, tryParse } from "../errors.ts";
-import { type CodeBlock, outlineOf } from "../markdown/outline.ts";
+import { type CodeBlock, codeBlocksOf } from "../markdown/blocks.ts";
 import type { Page } from "../pages/frontmatter.ts";
 import { classOf } from "../pages/kinds.ts";
 import { errorAt, type Problem, warningAt } from "../problems.ts";
-import { clip } from "../text.ts";
+import { clip, lineFinder } from "../text.ts";
 import { offsetFinder } from "../yaml/places.ts";
 import { parseYamlMap } from "../yaml/read.ts";
 import { fieldOf, wordOf } from "../yaml/values.ts";
-import { lineIndex } from "./lines.ts";
 import { BLOCK_TYPES, type Block, type BlockType, type Origin, type Remark } from "./parts.ts";
 import { BlockReader } from "./schema.ts";
 
@@ -18,8 +17,8 @@ type Reading = Pick<Block, "parts" | "faults" | "doubts">;
 /** A page's intent blocks. One inside another fence, a quote or a list is an example, and not among them. */
 export function readBlocks(path: string, text: string): Block[] {
   if (!/(?:```|~~~)[ \t]*intent:/i.test(text)) return [];
-  return outlineOf(text)
-    .code.filter(({ info, nested }) => !nested && /^intent:/i.test(info))
+  return codeBlocksOf(text)
+    .filter(({ info, nested }) => !nested && /^intent:/i.test(info))
     .map((fence) => readBlock(path, fence));
 }
 
@@ -43,7 +42,7 @@ function readContent(type: BlockType, name: string, origin: Origin, content: str
   const yaml = tryParse(() => parseYamlMap(content, origin.line + 1));
   if (yaml instanceof ParseError) return failure({ line: yaml.line, message: yaml.message });
   const offsetOf = offsetFinder(content, yaml.fields);
-  const lineAt = lineIndex(content);
+  const lineAt = lineFinder(content);
   const reader = new BlockReader(origin, (holder, key) => {
     const isWhole = holder === yaml.fields && !Object.hasOwn(holder, key ?? "");
     return origin.line + (isWhole ? 0 : lineAt(offsetOf(holder, key)));

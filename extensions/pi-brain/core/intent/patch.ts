@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Edit } from "../edits.ts";
-import { relativeTo } from "../pages/paths.ts";
+import { relativeTo } from "../markdown/write.ts";
 import { applySplices, type Splice, withLineEndsOf } from "../text.ts";
 import { isTypeScript, withFiles } from "./checkout.ts";
 import { Finder } from "./drift/finder.ts";

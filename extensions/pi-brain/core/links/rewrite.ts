@@ -1,8 +1,8 @@
 import { ParseError, tryParse } from "../errors.ts";
-import { encodeLinkPath } from "../markdown/write.ts";
+import { encodeLinkPath, relativeTo } from "../markdown/write.ts";
 import { parsePage } from "../pages/frontmatter.ts";
 import type { Link } from "../pages/link.ts";
-import { pageId, relativeTo } from "../pages/paths.ts";
+import { pageId } from "../pages/paths.ts";
 import { applySplices, type Splice } from "../text.ts";
 import { extractLinks, type PlacedLink } from "./extract.ts";
 import type { Resolver } from "./resolve.ts";

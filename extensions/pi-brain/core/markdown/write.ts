@@ -1,4 +1,4 @@
-import { relativeTo } from "../pages/paths.ts";
+import { posix } from "node:path";
 
 /** Text that shows as typed in Markdown, on one line. */
 export function escapeMarkdown(text: string): string {
@@ -25,6 +25,15 @@ function labelOf(title: string): string {
     .split(/((?<!`)`[^`]+`(?!`))/)
     .map((part, index) => (index % 2 === 1 && !/[\\[\]<>|\n]/.test(part) ? part : escapeMarkdown(part)))
     .join("");
+}
+
+/** The way from the page at `from` to a path of the home, which may start with `../`. */
+export function relativeTo(from: string, target: string): string {
+  const folders = posix.dirname(from).split("/");
+  const parts = target.split("/");
+  let shared = 0;
+  while (shared < folders.length && shared < parts.length - 1 && folders[shared] === parts[shared]) shared++;
+  return "../".repeat(folders.length - shared) + parts.slice(shared).join("/");
 }
 
 /** A Markdown link to `target` that works on the page at `from`. */

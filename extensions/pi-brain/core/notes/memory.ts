@@ -1,3 +1,4 @@
+import { headingsOf, splitAt, splitTitle } from "../markdown/headings.ts";
 import { bodyOf } from "../markdown/split.ts";
 import { formatPage } from "../pages/frontmatter.ts";
 import { appendLines, clip, count, joinLines, oneLine } from "../text.ts";
@@ -11,18 +12,19 @@ export const memoryPath = (file: MemoryFile): string => `wiki/${PERSONAL_SCOPE}/
 /** Replaced memory is kept under `_state/`, where search does not find what is no longer true. */
 export const replacedMemoryStem = (file: MemoryFile, date: string): string => `wiki/_state/memory/${file}-${date}`;
 
-const titleOf = (file: MemoryFile): string => `# ${file.replace(/^./, (letter) => letter.toUpperCase())}`;
+const titleOf = (file: MemoryFile): string => file.replace(/^./, (letter) => letter.toUpperCase());
 
 /** Adds `## 2031-04-09 14:05 (agent)` and the text below it, to a memory file that may not exist yet. */
 export function appendMemory(file: MemoryFile, current: string | undefined, heading: string, text: string): string {
-  const page = current ?? formatPage({ kind: "meta", status: "living", confidence: "low" }, titleOf(file));
+  const page = current ?? formatPage({ kind: "meta", status: "living", confidence: "low" }, `# ${titleOf(file)}`);
   return appendLines(page, `\n## ${heading}\n\n${text.trim()}`);
 }
 
 /** What a memory file says, without its header and title. */
 export function memoryText(file: MemoryFile, page: string): string {
   const body = bodyOf(page).replaceAll("\r\n", "\n").trim();
-  return `${body}\n`.startsWith(`${titleOf(file)}\n`) ? body.slice(titleOf(file).length).trim() : body;
+  const { title, rest } = splitTitle(body);
+  return title === titleOf(file) ? rest.trim() : body;
 }
 
 /** The last `limit` characters, and how many there are in all. A character is never cut in two. */
@@ -33,11 +35,12 @@ export function tailOf(text: string, limit: number): { text: string; total: numb
 
 /** How much a memory file holds, and its latest entries in a line each. */
 export function summariseMemory(memory: string): { entries: number; characters: number; text: string } {
-  const entries = memory.split(/^## (?=\d{4}-\d\d-\d\d)/m).filter((entry) => entry.trim() !== "");
+  const dated = headingsOf(memory).filter(({ level, text }) => level === 2 && /^\d{4}-\d\d-\d\d/.test(text));
+  const entries = splitAt(memory, dated).filter((entry) => entry.trim() !== "");
   const characters = tailOf(memory, 1).total;
   const text = joinLines(
     entries.length === 0 ? "empty" : `${count(entries.length, "entry", "entries")}, ${count(characters, "character")}`,
-    entries.slice(-3).map((entry) => `  ${clip(oneLine(entry.slice(0, 500)), 120)}`),
+    entries.slice(-3).map((entry) => `  ${clip(oneLine(entry.slice(entry.startsWith("## ") ? 3 : 0, 500)), 120)}`),
   );
   return { entries: entries.length, characters, text };
 }

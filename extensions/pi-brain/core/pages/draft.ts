@@ -1,10 +1,9 @@
-import { outlineOf } from "../markdown/outline.ts";
+import { findSection, headingsOf, splitTitle } from "../markdown/headings.ts";
 import { splitPage } from "../markdown/split.ts";
-import { applySplices, fill, oneLine, splitLines } from "../text.ts";
+import { applySplices, fill, oneLine } from "../text.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 import { parsePage, setFields } from "./frontmatter.ts";
 import type { Kind } from "./kinds.ts";
-import { findSection } from "./sections.ts";
 
 export interface Draft {
   kind: Kind;
@@ -22,10 +21,10 @@ const WARNING = "> AI suggestion. No person has approved it.";
 /** A new page from its kind's template. Whatever the template or the body say, it starts unapproved and at low confidence. */
 export function formatDraft(template: string, { kind, title, body = "", context, fields, suggestion }: Draft): string {
   const given = parsePage(body);
-  const content = given.body.trim().replace(/^# .*\s*/, "");
+  const content = splitTitle(given.body).rest.trim();
   const { bodyStart } = splitPage(template);
   const text =
-    outlineOf(content).headings.length > 0
+    headingsOf(content).length > 0
       ? `# ${oneLine(title)}\n\n${paragraphs(context, content)}\n`
       : filled(fill(template.slice(bodyStart), { TITLE: oneLine(title) }).trimStart(), kind, context, content);
   return setFields(`${template.slice(0, bodyStart)}\n${suggestion ? `${WARNING}\n\n` : ""}${text}`, {
@@ -43,7 +42,7 @@ const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Bo
 
 /** A template's body with `context` in its first section and `content` in its main one. */
 function filled(body: string, kind: Kind, context: string | undefined, content: string): string {
-  const sections = outlineOf(body).headings.flatMap(({ level, text }) => (level === 2 ? [text] : []));
+  const sections = headingsOf(body).flatMap(({ level, text }) => (level === 2 ? [text] : []));
   const [first] = sections;
   const main = sections.find((name) => name === kind.mainSection) ?? first;
   if (main === first) return fillSection(body, first, paragraphs(context, content));
@@ -56,9 +55,7 @@ function fillSection(text: string, name: string | undefined, content: string): s
   const section =
     name === undefined ? undefined : findSection(text, new RegExp(`^${name.replace(/[^\p{L}\p{N} ]/gu, ".")}$`, "u"));
   if (!section) return `${text.trimEnd()}\n\n${content}\n`;
-  const start = splitLines(text)
-    .slice(0, section.heading.end - 1)
-    .join("").length;
+  const start = section.heading.to;
   const end = start + section.text.length;
   return applySplices(text, [{ start, end, text: `\n${content}\n${end < text.length ? "\n" : ""}` }]);
 }

@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { findKind, type Kind, kindOnShelf, needsApproval } from "./kinds.ts";
 
 export const CONFIG = "brain.config.yml";
@@ -55,15 +54,6 @@ export function pageId(path: string): string {
 /** A scope is one folder name. */
 export function isScopeName(name: string): boolean {
   return /^[\p{L}\p{N}][\p{L}\p{N}\p{M}._-]{0,99}$/u.test(name);
-}
-
-/** The way from the page at `from` to a path of the home, which may start with `../`. */
-export function relativeTo(from: string, target: string): string {
-  const folders = posix.dirname(from).split("/");
-  const parts = target.split("/");
-  let shared = 0;
-  while (shared < folders.length && shared < parts.length - 1 && folders[shared] === parts[shared]) shared++;
-  return "../".repeat(folders.length - shared) + parts.slice(shared).join("/");
 }
 
 /** Scopes whose rules apply in the home, in each known repository and in the project that points at the home. */

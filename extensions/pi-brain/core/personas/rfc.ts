@@ -1,7 +1,6 @@
-import { outlineOf } from "../markdown/outline.ts";
+import { findSection, headingsOf } from "../markdown/headings.ts";
 import { fenced } from "../markdown/write.ts";
-import { findSection } from "../pages/sections.ts";
-import { appendLines, oneLine, splitLines, withLineEndsOf } from "../text.ts";
+import { appendLines, oneLine, withLineEndsOf } from "../text.ts";
 
 export interface Contribution {
   date: string;
@@ -17,7 +16,7 @@ export interface Contribution {
  * It goes in a fence only if it has headings that would pass for the page's own, or leaves a fence or a comment open.
  */
 export function contained(text: string): string {
-  const { headings } = outlineOf(`.\n\n${text}\n\n# End`);
+  const headings = headingsOf(`.\n\n${text}\n\n# End`);
   const isHarmless = headings.at(-1)?.text === "End" && headings.filter(({ level }) => level <= 3).length === 1;
   return isHarmless && text.lastIndexOf("<!--") <= text.lastIndexOf("-->") ? text : fenced(text, "markdown");
 }
@@ -25,11 +24,9 @@ export function contained(text: string): string {
 const credited = (text: string, credit: string | undefined): string =>
   contained(text) + (credit ? `\n\n_${oneLine(credit)}_` : "");
 
-/** Puts a block, with a blank line on each side, before a 1-based line, or at the end. */
-function insertBlock(page: string, block: string, line = Infinity): string {
-  const lines = splitLines(page);
-  const head = lines.slice(0, line - 1).join("");
-  const tail = lines.slice(line - 1).join("");
+/** Puts a block, with a blank line on each side, at the start of a line, or at the end. */
+function insertBlock(page: string, block: string, offset = page.length): string {
+  const [head, tail] = [page.slice(0, offset), page.slice(offset)];
   const before = /\n\r?\n$/.test(head) ? "" : "\n";
   const after = /^(?:\r?\n|$)/.test(tail) ? "" : "\n";
   return appendLines(head, withLineEndsOf(page, before + block + after)) + tail;
@@ -37,7 +34,7 @@ function insertBlock(page: string, block: string, line = Infinity): string {
 
 /** Adds a section at the end of the page, ahead of Related. */
 function addSection(page: string, block: string): string {
-  return insertBlock(page, block, findSection(page, /^related$/i)?.heading.line);
+  return insertBlock(page, block, findSection(page, /^related$/i)?.heading.from);
 }
 
 /** The RFC with one more contribution, newest first. */
@@ -48,7 +45,7 @@ export function addContribution(rfc: string, { date, author, task, text, credit 
     credited(text, credit),
   ].join("\n\n");
   const section = findSection(rfc, /^contributions$/i);
-  return section ? insertBlock(rfc, block, section.heading.end) : addSection(rfc, `## Contributions\n\n${block}`);
+  return section ? insertBlock(rfc, block, section.heading.to) : addSection(rfc, `## Contributions\n\n${block}`);
 }
 
 export function addSynthesis(rfc: string, text: string, credit?: string): string {

@@ -1,5 +1,5 @@
-import { outlineOf } from "../markdown/outline.ts";
-import { findSection, withoutComments } from "../pages/sections.ts";
+import { findSection, headingsOf } from "../markdown/headings.ts";
+import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { clip, oneLine } from "../text.ts";
 import { proposalOf, sharedTerms, stanceOf } from "./stance.ts";
 
@@ -42,7 +42,9 @@ export function rejectedAlternatives(title: string, text: string): string[] {
 
 /** The subsections, list items, table rows or paragraphs of a section. */
 function optionsIn(section: string): string[] {
-  if (outlineOf(section).headings.length > 0) return section.split(/^#{3,6} /m).slice(1);
+  const headings = headingsOf(section);
+  if (headings.length > 0)
+    return headings.map(({ text, to }, index) => `${text}\n${section.slice(to, headings[index + 1]?.from)}`);
   const items = section.split(/^(?:[-*+]|\d{1,3}[.)]) /m).slice(1);
   if (items.length > 0) return items;
   const rows = [...section.matchAll(/^\|(.*)/gm)].slice(2).map((row) => (row[1] ?? "").replace("|", ": "));
@@ -51,11 +53,10 @@ function optionsIn(section: string): string[] {
 
 /** `**Option B: [MongoDB](…).** No joins.` → `MongoDB` */
 function nameOf(option: string): string {
-  const line = option
-    .replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")
-    .replace(/^(\**)(?:(?:option|alternative) \w{1,2}\s?[:.)–—-]|\w[.):]|\w [–—-])(\**)\s+/i, (_label, open, close) =>
-      close ? "" : open,
-    );
+  const line = withoutLinks(option).replace(
+    /^(\**)(?:(?:option|alternative) \w{1,2}\s?[:.)–—-]|\w[.):]|\w [–—-])(\**)\s+/i,
+    (_label, open, close) => (close ? "" : open),
+  );
   const name =
     /^\*\*(.+?)\*\*/.exec(line)?.[1] ??
     line.split(/: | [–—-] |\. |[,;] | \(| (?:was|were|is) (?:rejected|considered)| because /, 1)[0] ??

@@ -1,5 +1,6 @@
+import { findSection, headingsOf, splitTitle } from "../markdown/headings.ts";
+import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { bodyOf } from "../markdown/split.ts";
-import { findSection, withoutComments } from "../pages/sections.ts";
 import { parseQuery } from "../search/query.ts";
 import { termsOf } from "../search/terms.ts";
 
@@ -27,9 +28,8 @@ export function keyTerms(name: string): string[] {
 
 /** What a sentence speaks for and against: "Use Postgres, not MongoDB, because of joins" → postgr, -mongodb */
 export function stanceOf(sentence: string): string[] {
-  const [claim = ""] = sentence
-    .slice(0, 1000)
-    .replace(/\]\([^()]*\)|https?:\S+/g, " ")
+  const [claim = ""] = withoutLinks(sentence.slice(0, 1000))
+    .replace(/https?:\S+/g, " ")
     .split(/\bbecause\b/i, 1);
   // "Replace X with Y" and "move from X to Y" speak for Y.
   const turned = claim.replace(/\b(?:replac\w+ (.{1,80}?) (?:with|by)|from (.{1,80}?) to)\b/i, ", not $1$2,");
@@ -50,9 +50,9 @@ export function sentencesOf(text: string): string[] {
 
 /** The sentences in which a page says what it wants: the start of its proposal, or of a page that has no sections. */
 export function proposalOf(text: string): string[] {
-  const section = findSection(text, PROPOSAL)?.text ?? bodyOf(text).replace(/^\s*# .*/, "");
-  const [lead = ""] = withoutComments(section.slice(0, 3000)).split(/^#/m, 1);
-  return sentencesOf(lead).slice(0, PROPOSAL_SENTENCES);
+  const section = findSection(text, PROPOSAL)?.text ?? splitTitle(bodyOf(text)).rest;
+  const start = withoutComments(section.slice(0, 3000));
+  return sentencesOf(start.slice(0, headingsOf(start)[0]?.from)).slice(0, PROPOSAL_SENTENCES);
 }
 
 /** Which of `terms` a stance has. A long term also counts as its longer spelling: Postgres is PostgreSQL. */

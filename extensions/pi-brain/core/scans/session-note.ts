@@ -1,7 +1,9 @@
 import { digestOf } from "../digest.ts";
+import { splitTitle } from "../markdown/headings.ts";
+import { visitLinks } from "../markdown/links.ts";
 import { formatNote, PERSONAL_SCOPE } from "../notes/note.ts";
 import { parsePage, setFields } from "../pages/frontmatter.ts";
-import { slugify } from "../text.ts";
+import { applySplices, type Splice, slugify } from "../text.ts";
 import { type Fields, textOf } from "../yaml/values.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 
@@ -31,7 +33,7 @@ export function coveredLength(fields: Fields, transcript: string): number {
 
 /** A note, which records its own digest so that a later edit by hand can be told. Of `earlier` it keeps the header. */
 export function formatSessionNote({ title, summary, links, created, updated, fields }: SessionNote, earlier?: string): string {
-  const body = `${summary.trim().replace(/^# .*\s*/, "")}${RELATED}${links.map((id) => `- [[${id}]]`).join("\n")}`;
+  const body = `${splitTitle(summary).rest.trim()}${RELATED}${links.map((id) => `- [[${id}]]`).join("\n")}`;
   const fresh = formatNote({ title, body, tags: ["session"], source: "generated", created, updated });
   const written = parsePage(fresh).body;
   const note = earlier === undefined ? fresh : earlier.slice(0, parsePage(earlier).bodyStart) + written;
@@ -43,14 +45,17 @@ export function untouchedSummary(note: string): string | undefined {
   const { fields, body } = parsePage(note);
   if (textOf(fields, "generated_digest") !== bodyDigest(body)) return undefined;
   const text = body.replaceAll("\r\n", "\n");
-  return text.slice(0, text.lastIndexOf(RELATED)).replace(/^\s*# .*\s*/, "");
+  return splitTitle(text.slice(0, text.lastIndexOf(RELATED))).rest;
 }
 
 /** Leaves the brackets only on links to notes that exist. */
 export function withKnownLinks(summary: string, known: readonly string[]): string {
-  return summary.replace(/\[\[([^\s[\]][^[\]\n]{0,300})\]\]/g, (link, target: string) =>
-    known.includes(target) ? link : target,
-  );
+  const splices: Splice[] = [];
+  visitLinks(summary, ({ wiki }) => {
+    if (!wiki || known.includes(wiki.target)) return;
+    splices.push({ start: wiki.from, end: wiki.from + wiki.written.length, text: wiki.label ?? wiki.target });
+  });
+  return applySplices(summary, splices);
 }
 
 /** The page that every conversation in one folder links to. Its backlinks list them. */

@@ -1,4 +1,5 @@
 import { blankGenerated } from "../markdown/generated.ts";
+import { headingsOf } from "../markdown/headings.ts";
 import { splitPage } from "../markdown/split.ts";
 import { type Fields, listOf } from "../yaml/values.ts";
 
@@ -14,8 +15,6 @@ export interface SearchDocument {
 
 const LABEL_KEYS = ["title", "aliases", "tags", "description", "summary"];
 
-export const HEADING = /^#{1,6} /;
-
 export function labelsOf(path: string, fields: Fields): string {
   return [path.replace(/^\w+\/|\.md$/g, ""), ...LABEL_KEYS.flatMap((key) => listOf(fields, key))].join(" ").slice(0, 2000);
 }
@@ -25,6 +24,8 @@ export function searchDocument(title: string, labels: string, text: string): Sea
   return { title, labels, body: blankGenerated(text.slice(bodyStart)), bodyLine };
 }
 
-export function headingsOf(body: string): string {
-  return body.match(/^#{1,6} .*/gm)?.join("\n") ?? "";
+export function headingWords(body: string): string {
+  return headingsOf(body)
+    .map(({ text }) => text)
+    .join("\n");
 }

@@ -1,8 +1,9 @@
+import { headingOn } from "../markdown/patterns.ts";
 import type { Summary } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
 import { placeOf } from "../pages/paths.ts";
 import { lineFinder } from "../text.ts";
-import { HEADING, type SearchDocument } from "./document.ts";
+import type { SearchDocument } from "./document.ts";
 import { scanTerms, termsOf } from "./terms.ts";
 
 /** What one occurrence counts for. A heading is also part of the body, so it counts twice. */
@@ -99,7 +100,7 @@ function findOccurrences({ weights }: WeighedQuery, body: string): { occurrences
       const lineStart = body.lastIndexOf("\n", offset) + 1;
       current = {
         line,
-        weight: FIELD_WEIGHTS.body + (HEADING.test(body.slice(lineStart, lineStart + 7)) ? FIELD_WEIGHTS.headings : 0),
+        weight: FIELD_WEIGHTS.body + (headingOn(body.slice(lineStart, lineStart + 10)) ? FIELD_WEIGHTS.headings : 0),
       };
     }
     occurrences.push({ term, position, line, weight: current.weight });

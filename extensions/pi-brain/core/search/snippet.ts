@@ -1,6 +1,7 @@
+import { headingOn, withoutComments, withoutEscapes, withoutLinks } from "../markdown/patterns.ts";
 import { pageOf } from "../markdown/pdf-pages.ts";
 import { clip, oneLine } from "../text.ts";
-import { HEADING, type SearchDocument } from "./document.ts";
+import type { SearchDocument } from "./document.ts";
 import type { WeighedQuery } from "./rank.ts";
 import { termsOf } from "./terms.ts";
 
@@ -24,11 +25,11 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLin
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
   // A heading says little by itself, so the passage runs on to the end of the first section that has text.
-  const firstText = HEADING.test(first) ? following.findIndex((line) => line !== "" && !HEADING.test(line)) : -1;
-  const nextSection = following.findIndex((line, index) => index > firstText && HEADING.test(line));
+  const firstText = headingOn(first) ? following.findIndex((line) => line !== "" && !headingOn(line)) : -1;
+  const nextSection = following.findIndex((line, index) => index > firstText && headingOn(line));
   const text = [first.slice(start), ...following.slice(0, nextSection === -1 ? undefined : nextSection)]
     .filter(Boolean)
-    .map((line) => (HEADING.test(line) ? `${line.replace(HEADING, "")}:` : line))
+    .map((line) => (headingOn(line) ? `${headingOn(line)?.text}:` : line))
     .join(" ");
   return {
     line: document.bodyLine + bodyLine + blank,
@@ -38,12 +39,7 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLin
 }
 
 function readable(line: string): string {
-  return oneLine(
-    line
-      .replace(/<!--[^<>]*-->|<a name="[^"<>]*"><\/a>/g, "")
-      .replace(/\[([^[\]]*)\]\([^()\s]*\)/g, "$1")
-      .replace(/\\([^\w\s])/g, "$1"),
-  );
+  return oneLine(withoutEscapes(withoutLinks(withoutComments(line).replace(/<a name="[^"<>]*"><\/a>/g, ""))));
 }
 
 /** Where to start in a long line, so that the snippet holds the most of the question. */

@@ -1,5 +1,6 @@
 import { ParseError, tryParse } from "../errors.ts";
-import { splitPage } from "../markdown/split.ts";
+import { headingsOf, splitTitle } from "../markdown/headings.ts";
+import { bodyOf, splitPage } from "../markdown/split.ts";
 import { escapeMarkdown, fenced } from "../markdown/write.ts";
 import { parsePage } from "../pages/frontmatter.ts";
 import { clip, oneLine } from "../text.ts";
@@ -54,22 +55,14 @@ export function cutText(text: string, limit: number, marks = ["\n#", "\n\n", "\n
 /** The `title` of a Markdown file's own header, else its first top-level heading in either style. */
 function ownTitle(text: string): string {
   const page = tryParse(() => parsePage(text));
-  const start =
-    text
-      .slice(splitPage(text).bodyStart)
-      .slice(0, 2000)
-      .split(/^(?:```|~~~)/m, 1)[0] ?? "";
-  const [, hashed, underlined] = /^# +(.+)|^(.+)\n=+ *$/m.exec(start) ?? [];
-  return (page instanceof ParseError ? "" : textOf(page.fields, "title")) || hashed || underlined || "";
+  const stated = page instanceof ParseError ? "" : textOf(page.fields, "title");
+  return stated || (headingsOf(bodyOf(text).slice(0, 2000)).find(({ level }) => level === 1)?.text ?? "");
 }
 
 /** A file's own header goes into a fence, where it stays searchable and cannot pass for the snapshot's. */
 function underTitle(text: string, heading: string): string {
   const { header, bodyStart } = splitPage(text);
-  const body = text.slice(bodyStart).replace(/^\n+/, "").trimEnd();
-  const [opening = "", underlined] = /^# .+|^(.+)\n=+ *(?=\n|$)/.exec(body) ?? [];
-  const title = underlined ? `# ${underlined}` : opening || heading;
+  const { title, rest } = splitTitle(text.slice(bodyStart).replace(/^\n+/, "").trimEnd());
   const fields = header && text.slice(header.start, header.end).trim() && fenced(text.slice(header.start, header.end), "yaml");
-  const rest = body.slice(opening.length).replace(/^\n+/, "");
-  return `${[title, fields, rest].filter(Boolean).join("\n\n")}\n`;
+  return `${[title ? `# ${oneLine(title)}` : heading, fields, rest].filter(Boolean).join("\n\n")}\n`;
 }

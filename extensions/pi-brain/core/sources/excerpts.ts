@@ -1,4 +1,4 @@
-import { pageOf } from "../markdown/pdf-pages.ts";
+import { pageOf, splitPages } from "../markdown/pdf-pages.ts";
 import type { SearchDocument } from "../search/document.ts";
 import { rankDocuments } from "../search/loose.ts";
 import { cutText } from "./document.ts";
@@ -59,7 +59,7 @@ function within(limit: number, excerpts: readonly Excerpt[]): Excerpt[] {
 function partsOf({ path, text, isConverted }: FileText): Part[] {
   let line = 1;
   // A part never spans two pages of a PDF, so that it has one to cite.
-  return (isConverted ? text.split(/^(?=## Page \d+$)/m) : [text]).flatMap((section) => {
+  return (isConverted ? splitPages(text) : [text]).flatMap((section) => {
     const page = isConverted ? pageOf(section.split("\n", 1)) : undefined;
     return cutText(section, PART_LENGTH).map((piece) => {
       const blank = piece.search(/[^\n]|$/);

@@ -1,3 +1,4 @@
+import { headingOn } from "../markdown/patterns.ts";
 import { clip, oneLine } from "../text.ts";
 
 /** One thing that was said in a brainstorm. */
@@ -6,7 +7,7 @@ export interface Remark {
   text: string;
 }
 
-const HEADING = /^#{1,2} {1,4}(Decision|Brainstorm) Brief\b:?(.*)$/im;
+const BRIEF = /^(Decision|Brainstorm) Brief\b:?(.*)$/i;
 
 export function formatTranscript(remarks: readonly Remark[]): string {
   return remarks.map(({ speaker, text }) => `**${speaker}:** ${text.trim()}`).join("\n\n");
@@ -31,16 +32,25 @@ export function undecidedBrief(topic: string, body: string): string {
 
 /** A model's answer as a brief: without the chat or the fence around it, and under one of the two headings. */
 export function briefFrom(answer: string, topic: string): string {
-  const heading = HEADING.exec(answer);
-  if (!heading) return undecidedBrief(topic, answer);
-  const [line, kind = "", named = ""] = heading;
-  const rest = answer.slice(heading.index + line.length).trim();
-  const isFenced = /^```/m.test(answer.slice(0, heading.index));
+  const lines = answer.split("\n");
+  const at = lines.findIndex(briefHeadingOn);
+  const [, kind, named = ""] = briefHeadingOn(lines[at] ?? "") ?? [];
+  if (!kind) return undecidedBrief(topic, answer);
+  const rest = lines
+    .slice(at + 1)
+    .join("\n")
+    .trim();
+  const isFenced = lines.slice(0, at).some((line) => line.startsWith("```"));
   const body = isFenced && rest.endsWith("```") ? rest.slice(0, rest.lastIndexOf("\n") + 1).trimEnd() : rest;
   return `# ${/^d/i.test(kind) ? "Decision" : "Brainstorm"} Brief: ${named.trim() || topic}\n\n${body}\n`;
 }
 
 /** The topic that a brief's heading names, if it has such a heading. */
 export function topicInHeading(brief: string): string {
-  return HEADING.exec(brief)?.[2]?.trim() ?? "";
+  return brief.split("\n").map(briefHeadingOn).find(Boolean)?.[2]?.trim() ?? "";
+}
+
+function briefHeadingOn(line: string): RegExpExecArray | null {
+  const heading = headingOn(line);
+  return heading && heading.level <= 2 ? BRIEF.exec(heading.text) : null;
 }

@@ -1,4 +1,4 @@
-import MarkdownIt from "markdown-it";
+import { createParser } from "../markdown/syntax.ts";
 import { slugify } from "../text.ts";
 import { addressOf, GHOST, readAddress } from "./model.ts";
 
@@ -11,7 +11,7 @@ const IMAGE = /\.(?:png|jpe?g|gif|webp|avif|svg)$/i;
 
 export const isImage = (path: string): boolean => IMAGE.test(path);
 
-const parser = MarkdownIt({ html: true, linkify: true });
+const parser = createParser({ linkify: true });
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 const { escapeHtml } = parser.utils;
 const { rules } = parser.renderer;

@@ -1,4 +1,5 @@
 import { BrainError } from "../../core/errors.ts";
+import { wikilinkAt } from "../../core/markdown/patterns.ts";
 import { PERSONAL_SCOPE } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { toPosix } from "../../core/pages/paths.ts";
@@ -36,8 +37,7 @@ export const noSuchNote = (name: string): BrainError =>
 
 /** The one note that a title, a file name, a path or a `[[wikilink]]` means. */
 export function findNote(catalog: Catalog, scope: string | undefined, typed: string): Entry {
-  const linked = /^\[\[([^\]|#]+)/.exec(typed.trim())?.[1];
-  const name = (linked ?? typed).trim().normalize("NFC");
+  const name = (wikilinkAt(typed.trim())?.target ?? typed).trim().normalize("NFC");
   const inHome = `${catalog.home.root}/`;
   const [note, ...others] = notesNamed(catalog, name.startsWith(inHome) ? name.slice(inHome.length) : toPosix(name), scope);
   if (!note) throw noSuchNote(typed);

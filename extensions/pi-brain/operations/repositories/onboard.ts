@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import type { Amendment, Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
+import { addUnder } from "../../core/markdown/headings.ts";
 import { escapeMarkdown, linkTo } from "../../core/markdown/write.ts";
 import { isShared } from "../../core/pages/paths.ts";
 import { formatSnapshot } from "../../core/repositories/snapshot.ts";
@@ -114,8 +115,6 @@ function projectPage(home: Home, scope: string, { structure, keys }: Codebase, s
     (title) => `- ${linkTo(path, { path: `wiki/${scope}/${title}.md`, title })}`,
   );
   const describe = (template: string): string =>
-    template
-      .replace(/^## What this is\n/m, (heading) => `${heading}\n${about.filter(Boolean).join("\n\n")}\n`)
-      .replace(/^## Related\n/m, (heading) => `${heading}\n${related.join("\n")}\n`);
+    addUnder(addUnder(template, /^related$/i, related.join("\n")), /^what this is$/i, about.filter(Boolean).join("\n\n"));
   return amendProjectPage(home, scope, keys, describe);
 }

@@ -24,7 +24,7 @@ export async function find(workspace: Workspace, text: string): Promise<Referenc
       const { byPath, nodes } = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
       const passages = hits.flatMap(({ path, snippet }) => {
         const node = byPath.get(path);
-        return node ? [referenceTo(node, snippet.replace(/(^|\s)#{1,6} |^[-*+] |\*\*|`/g, "$1").trim())] : [];
+        return node ? [referenceTo(node, snippet.replace(/^[-*+] |\*\*|`/g, "").trim())] : [];
       });
       return { names: named(nodes), passages };
     }),

@@ -1,5 +1,6 @@
 import { getMarkdownTheme, type Theme, type ThemeColor } from "@earendil-works/pi-coding-agent";
 import { Input, type KeyId, Markdown, matchesKey, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { withoutLinks } from "../../core/markdown/patterns.ts";
 import { oneLine, printable } from "../../core/text.ts";
 import type { Detail, RailSection, Reference, Standing, ViewNode } from "../../core/workspace/model.ts";
 import { type Branch, buildTree, parentRow, type Row, rowsOf, startsOpen } from "../../core/workspace/tree.ts";
@@ -205,10 +206,10 @@ export class SearchScreen implements Screen {
 
 /** A terminal would print each link's address. Here a link is only marked, and the neighbours lead on. */
 function withoutAddresses(body: string): string {
-  return body.replace(
-    /\[((?:\\.|[^\\[\]\n]){1,500})\]\(<?#\/(ghost\/)?[^\s)]{1,2000}\)/g,
-    (_link, label: string, isGhost?: string) => (isGhost ? `~~${label}~~` : `*${label}*`),
-  );
+  return withoutLinks(body, (label, address, written) => {
+    if (!/^<?#\//.test(address)) return written;
+    return /^<?#\/ghost\//.test(address) ? `~~${label}~~` : `*${label}*`;
+  });
 }
 
 export class PageScreen implements Screen {

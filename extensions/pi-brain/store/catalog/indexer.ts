@@ -6,7 +6,7 @@ import { digestOf } from "../../core/digest.ts";
 import { hasCode } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { headingsOf, labelsOf, searchDocument } from "../../core/search/document.ts";
+import { headingWords, labelsOf, searchDocument } from "../../core/search/document.ts";
 import { standingWeight } from "../../core/search/rank.ts";
 import { termsOf } from "../../core/search/terms.ts";
 import { fieldOf, textOf } from "../../core/yaml/values.ts";
@@ -134,7 +134,7 @@ function prepareRows(database: DatabaseSync): Rows {
       ).lastInsertRowid;
       insertDetails.run(id, JSON.stringify(details));
       if (!document || !body) return;
-      const names = [document.title, document.labels, headingsOf(document.body)].map((field) => termsOf(field).join(" "));
+      const names = [document.title, document.labels, headingWords(document.body)].map((field) => termsOf(field).join(" "));
       insertTerms.run(id, ...names, body.bytes);
     },
   };

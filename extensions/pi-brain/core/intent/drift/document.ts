@@ -1,9 +1,9 @@
 import { CORE_SCHEMA, load, mergeTag, Schema, YAMLException } from "js-yaml";
+import { lineFinder } from "../../text.ts";
 import { offsetFinder, placeIn } from "../../yaml/places.ts";
 import { isJsonObject, type Json, type JsonObject, rewriteDocument } from "../../yaml/rewrite.ts";
 import { NO_SCHEMA } from "../build/json-schema.ts";
 import type { Checkout } from "../checkout.ts";
-import { lineIndex } from "../lines.ts";
 import type { Origin } from "../parts.ts";
 import { lazily, literal, merge, named, objectOf, plain, type Shape, union, unresolved, unwrap } from "../shape.ts";
 
@@ -62,7 +62,7 @@ export class Document {
     this.root = parseDocument(text);
     this.#text = text;
     this.#offsetOf = offsetFinder(text, this.root);
-    this.#lineAt = lineIndex(text);
+    this.#lineAt = lineFinder(text);
   }
 
   placeOf(holder: object, key?: string): Origin {

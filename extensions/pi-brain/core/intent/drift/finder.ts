@@ -1,10 +1,10 @@
 import type { Span } from "oxc-parser";
 import type { Splice } from "../../text.ts";
+import { lineFinder } from "../../text.ts";
 import { isBuilt, TypeScriptWriter, typesIn } from "../build/typescript.ts";
 import { isAmbient, isTest, isTypeScript } from "../checkout.ts";
 import { Comparer } from "../compare.ts";
 import { referencesIn, shapeOfType, toMember } from "../declared-type.ts";
-import { lineIndex } from "../lines.ts";
 import { pascalCase } from "../names.ts";
 import type { DataModel, Field, Origin, Signature } from "../parts.ts";
 import { type Member, mayHaveFields, named, type ObjectShape, objectOf, type Shape, unresolved, unwrap } from "../shape.ts";
@@ -107,7 +107,7 @@ export class Finder {
   }
 
   placeIn(source: Source, { start }: Span): Origin {
-    const lineAt = this.#lines.get(source) ?? lineIndex(source.text);
+    const lineAt = this.#lines.get(source) ?? lineFinder(source.text);
     this.#lines.set(source, lineAt);
     return { path: source.path, line: lineAt(start) };
   }

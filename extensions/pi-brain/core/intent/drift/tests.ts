@@ -1,9 +1,9 @@
 import type { CallExpression, Node } from "oxc-parser";
-import { oneLine } from "../../text.ts";
+import { lineFinder, oneLine } from "../../text.ts";
 import { formatCase, formatSuite, VITEST_IMPORT } from "../build/tests.ts";
 import { isBuilt } from "../build/typescript.ts";
 import { isTest } from "../checkout.ts";
-import { indentAt, lineIndex, lineStart, opensLine } from "../lines.ts";
+import { indentAt, lineStart, opensLine } from "../lines.ts";
 import type { Origin, TestCase } from "../parts.ts";
 import { childrenOf, dottedName, keyName, literalValue, parse, type Source } from "../typescript/syntax.ts";
 import { Findings, type Fix, preferring, type Subject } from "./findings.ts";
@@ -30,7 +30,7 @@ const groupsAround = ({ parent }: Call): Call[] => (parent ? [parent, ...groupsA
 
 function callsIn(source: Source): { calls: Call[]; fault: boolean } {
   const { program, errors } = parse(source);
-  const lineAt = lineIndex(source.text);
+  const lineAt = lineFinder(source.text);
   const calls: Call[] = [];
   const pending: [Node, Call | undefined][] = [[program, undefined]];
   for (const [node, parent] of pending) {
