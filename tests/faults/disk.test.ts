@@ -50,3 +50,32 @@ it("neither reads nor writes through a symlink that leaves the home, nor follows
   expect(home.cli("new", "adr", "loop", "Spin")).toMatchObject({ code: 2, err: expect.stringContaining("loop") });
   expect(Object.keys(outside.snapshot())).toEqual(["private.md"]);
 });
+
+it.each([
+  ["after the commit point", "log/log.md", ["capture", "Buy clay"], /is saved, but.*sync/, "log/log.md", "Buy clay"],
+  [
+    "in a later write",
+    "wiki/index.md",
+    ["move", "wiki/a.md", "wiki/b.md", "--yes"],
+    /earlier changes were made/,
+    "wiki/b.md",
+    "Clay",
+  ],
+])("never says that nothing was changed after a failure %s", async (when, file, words, message, kept, text) => {
+  const home = await makeHome({ "wiki/a.md": page("Clay") });
+  const call = when.includes("commit") ? "renameSync" : "accessSync";
+  const failing = new Folder().write({
+    "fail.mjs": `import fs from "node:fs";
+      const original = fs.${call};
+      fs.${call} = (...args) => {
+        if (args.join().includes("${file}")) throw Object.assign(new Error("Refused"), { code: "EPERM" });
+        return original(...args);
+      };
+      (await import("node:module")).syncBuiltinESMExports();`,
+  });
+  const { code, err } = home.run(process.execPath, ["--import", failing.path("fail.mjs"), CLI, ...words]);
+  expect([code, err]).toEqual([2, expect.stringMatching(message)]);
+  expect(err).not.toMatch(/Nothing was changed|not saved/);
+  home.cli("sync");
+  expect(home.read(kept)).toContain(text);
+});

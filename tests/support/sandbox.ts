@@ -1,12 +1,16 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { AGENT_MARKS } from "../../extensions/pi-brain/core/actor.ts";
 
 /** Hides the real home folder, git identity and keys from this process and all that it starts. Returns the clean-up. */
 export function enterSandbox() {
   const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "pi-brain-test-")));
   for (const name of Object.keys(process.env)) {
-    if (/^(?:PI_|GIT_|GITHUB_|BRAIN_|XDG_|AWS_|AI_AGENT$|CLAUDECODE$|VISUAL$|EDITOR$)|_(?:API_KEY|TOKEN)$/.test(name))
+    if (
+      /^(?:PI_|GIT_|GITHUB_|BRAIN_|XDG_|AWS_|CLAUDECODE$|VISUAL$|EDITOR$)|_(?:API_KEY|TOKEN)$/.test(name) ||
+      AGENT_MARKS.includes(name)
+    )
       delete process.env[name];
   }
   Object.assign(process.env, {

@@ -1,11 +1,13 @@
+import { actorOf, agentMark } from "../../extensions/pi-brain/core/actor.ts";
 import { BrainError, hasCode, messageOf } from "../../extensions/pi-brain/core/errors.ts";
 import { printable } from "../../extensions/pi-brain/core/text.ts";
-import { type Context, isUnderAgent, type Outcome } from "../../extensions/pi-brain/operations/context.ts";
+import type { Context, Outcome } from "../../extensions/pi-brain/operations/context.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import { findJob, readWords } from "../../extensions/pi-brain/operations/jobs/arguments.ts";
-import { type Job, type Params, usageOf } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import type { Job } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { type Params, usageOf } from "../../extensions/pi-brain/operations/jobs/params.ts";
 import { resolvePath } from "../../extensions/pi-brain/store/disk/files.ts";
-import { clearProgress, consentingPerson, showProgress, terminalPerson } from "./terminal.ts";
+import { clearProgress, consentingPerson, isAtTerminal, showProgress, terminalPerson } from "./terminal.ts";
 import { CLI_JOBS, COMMON_HELP, help } from "./verbs.ts";
 
 const COMMON: Params = { home: {}, json: { type: "flag" }, yes: { type: "flag" } };
@@ -90,17 +92,19 @@ async function takeStandardInput({ params }: Job, input: Record<string, unknown>
 }
 
 function contextFor(home: unknown, yes: unknown, cancel: AbortController): Context {
-  const underAgent = isUnderAgent(process.env);
-  if (yes && underAgent)
+  // Nobody answers for --yes, so a terminal is no sign of a person there.
+  const mark = yes && agentMark(process.env, false);
+  if (mark)
     throw new BrainError(
-      "--yes is for a person's own scripts, and this shell belongs to a coding agent. Ask the person to run the command, or use brain_propose.",
+      `--yes is for a person's own scripts, and this shell belongs to a coding agent (${mark} is set). Ask the person to run the command in a terminal, without --yes, or use brain_propose.`,
     );
+  const actor = actorOf(process.env, isAtTerminal());
   let reportsProgress = false;
   return {
     cwd: process.cwd(),
     env: process.env,
-    actor: underAgent ? "agent" : "person",
-    person: underAgent ? undefined : yes ? consentingPerson() : terminalPerson(),
+    actor,
+    person: actor !== "person" ? undefined : yes ? consentingPerson() : terminalPerson(),
     homeFolder: typeof home === "string" ? resolvePath(process.cwd(), home) : undefined,
     signal: cancel.signal,
     progress(text) {

@@ -2,6 +2,11 @@ import { BrainError } from "../../extensions/pi-brain/core/errors.ts";
 import { clip, oneLine, printable } from "../../extensions/pi-brain/core/text.ts";
 import type { Person } from "../../extensions/pi-brain/operations/context.ts";
 
+const { isatty } = process.getBuiltinModule("node:tty");
+
+/** git gives a hook no input, but leaves it the terminal to write to. */
+export const isAtTerminal = (): boolean => isatty(0) || isatty(2);
+
 let showsProgress = false;
 
 export function showProgress(text: string): void {
@@ -30,7 +35,7 @@ async function prompt(question: string, body = ""): Promise<string | undefined> 
 
 /** The person at the terminal, if there is one. */
 export function terminalPerson(): Person | undefined {
-  if (!process.getBuiltinModule("node:tty").isatty(0)) return undefined;
+  if (!isatty(0)) return undefined;
   return {
     confirm: async (title, body) => /^y(?:es)?$/i.test((await prompt(`${title} [y/N] `, body)) ?? ""),
     async choose(title, options, body) {

@@ -1,6 +1,7 @@
 import type { Outcome } from "../../extensions/pi-brain/operations/context.ts";
 import { JOB_GROUPS } from "../../extensions/pi-brain/operations/jobs/all.ts";
-import { type Job, usageOf } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import type { Job } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { usageOf } from "../../extensions/pi-brain/operations/jobs/params.ts";
 import { VIEW_JOBS } from "../../extensions/pi-brain/web/jobs.ts";
 import { MCP_JOB } from "../mcp/job.ts";
 

@@ -3,7 +3,8 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../../extensions/pi-brain/core/errors.ts";
 import { type Context, type Outcome, optionalHome } from "../../extensions/pi-brain/operations/context.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
-import { fitsHome, type Job, type Tool, toolDescription, toolSchema } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { fitsHome, type Job, type Tool, toolDescription } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import { toolSchema } from "../../extensions/pi-brain/operations/jobs/schema.ts";
 import { callTool } from "../../extensions/pi-brain/operations/jobs/tool-call.ts";
 import { systemPrompt } from "../../extensions/pi-brain/operations/status/prompt.ts";
 import { watchHomes } from "../../extensions/pi-brain/store/catalog/open.ts";
@@ -12,7 +13,12 @@ import { serveResources } from "./resources.ts";
 
 /** Serves until the client closes stdin. The caller is an agent and there is nobody to ask, so nothing here can approve. */
 export async function serve(given: Context): Promise<Outcome> {
-  const context: Context = { ...given, actor: "agent", person: undefined, progress: undefined };
+  const context: Context = {
+    ...given,
+    actor: given.actor === "person" ? "agent" : given.actor,
+    person: undefined,
+    progress: undefined,
+  };
   const home = optionalHome(context);
   watchHomes();
   const instructions = home && (await systemPrompt(context, home));

@@ -8,6 +8,9 @@ export class StaleError extends BrainError {
   }
 }
 
+/** A change was committed, but not all of its files are in place yet. It is not lost, and must not be made again. */
+export class UnfinishedError extends BrainError {}
+
 /** Text that cannot be parsed, with the 1-based line at fault. */
 export class ParseError extends BrainError {
   readonly line: number;

@@ -1,7 +1,6 @@
 import type { Actor } from "../core/actor.ts";
 import { BrainError } from "../core/errors.ts";
 import type { Choice, Reply, Request } from "../core/models/run.ts";
-import { readBytes } from "../store/disk/files.ts";
 import { findHome, type Home, homeAt, NO_HOME } from "../store/home/home.ts";
 
 /** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
@@ -90,20 +89,4 @@ export function requirePerson({ person, actor }: Context, what: string): Person 
 /** The outcome when the person says no. */
 export function declined(): Outcome {
   return { text: "The person said no. Nothing was changed.", data: { declined: true }, exitCode: 2 };
-}
-
-/** The variables by which coding agents mark their shells. */
-export function isUnderAgent(env: NodeJS.ProcessEnv): boolean {
-  return Boolean(env.AI_AGENT || env.PI_CODING_AGENT || env.CLAUDECODE);
-}
-
-/** pi marks its own environment as an agent's, so what counts is the one that it was started with. */
-export function wasStartedByAgent(env: NodeJS.ProcessEnv): boolean {
-  const inherited = (readBytes("/proc/self/environ")?.toString() ?? "").split("\0").map((entry) => entry.split("=", 2));
-  return isUnderAgent(Object.fromEntries(inherited)) || Boolean(env.CLAUDECODE || env.PI_SESSION_ID);
-}
-
-/** pi gives the model's shell a session id, so a pi that has one was started by an agent, whatever is typed at it. */
-export function isPersonAsking({ actor, env }: Context): boolean {
-  return actor === "person" && !env.PI_BRAIN_BACKGROUND && !env.PI_SESSION_ID;
 }

@@ -3,7 +3,7 @@ import { late } from "../core/late.ts";
 import { renderHtml } from "../core/workspace/html.ts";
 import type { Done } from "../core/workspace/model.ts";
 import { checkInput } from "../operations/jobs/input.ts";
-import type { Input, Params } from "../operations/jobs/job.ts";
+import type { Input, Params } from "../operations/jobs/params.ts";
 import { find, readLinks } from "../operations/workspace/find.ts";
 import { readRail } from "../operations/workspace/rail.ts";
 import { readDetail } from "../operations/workspace/read.ts";

@@ -5,15 +5,7 @@ import { isAutonomous, switchAutonomy } from "../../store/autonomy/switch.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import {
-  type Context,
-  declined,
-  isPersonAsking,
-  type Outcome,
-  requireHome,
-  requirePerson,
-  wasStartedByAgent,
-} from "../context.ts";
+import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
 
 const WHAT_IT_DOES = `In this checkout, the agent then captures and suggests without being asked, and ingests share one inbox item.
 When pi goes idle after the home has changed, one refinement run spends tokens in the background.
@@ -32,12 +24,14 @@ function describe(home: Home): Outcome<{ enabled: boolean }> {
 }
 
 async function isAgreed(context: Context): Promise<boolean> {
-  const what = "Turning autonomy on";
-  if (context.actor !== "person") return requirePerson(context, what).confirm("The agent asks to turn autonomy on", WHAT_IT_DOES);
-  if (!isPersonAsking(context))
-    throw new BrainError("Only the person can turn autonomy on, and an agent started this pi. Ask them, with brain_autonomy.");
-  // The person's own command is their yes, also in print mode, unless an agent's shell may have typed it.
-  if (!context.isTyped || wasStartedByAgent(context.env)) requirePerson(context, what);
+  const { actor, person, isTyped } = context;
+  if (actor !== "person") {
+    if (!person)
+      throw new BrainError("Only the person can turn autonomy on, and there is nobody to ask here. Ask them to run /brain:auto.");
+    return person.confirm("The agent asks to turn autonomy on", WHAT_IT_DOES);
+  }
+  // A command typed at pi is the person's yes, also in print mode.
+  if (!isTyped) requirePerson(context, "Turning autonomy on");
   return true;
 }
 

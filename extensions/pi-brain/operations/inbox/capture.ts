@@ -1,4 +1,4 @@
-import { BrainError, messageOf } from "../../core/errors.ts";
+import { BrainError, messageOf, UnfinishedError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { addItem, type InboxItem } from "../../core/inbox/items.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
@@ -34,6 +34,7 @@ export async function capture(
       : `Captured ${item.id} in the personal inbox (${home.root}).\nThere is no team home here; /brain:setup makes one.`;
     return { text: joinLines(report, redactionNotice(secrets)), data: { ...item, secrets, personal: !team } };
   } catch (error) {
+    if (error instanceof UnfinishedError) throw error;
     throw new BrainError(`${messageOf(error)}\nThe note was not saved:\n${text}`);
   }
 }

@@ -1,14 +1,12 @@
 import { parseArgs } from "node:util";
 import { BrainError } from "../../core/errors.ts";
-import { type Job, optionName, type Param, type Params, typedParams, usageOf } from "./job.ts";
-
-type Typed = Pick<Job, "verb" | "params">;
+import { optionName, type Param, type Params, type Signature, typedParams, usageOf } from "./params.ts";
 
 const isOption = (word: string): boolean => /^--(?:[a-z][\w-]*(?:=|$)|$)/i.test(word);
 const isText = ([, { position }]: [string, Param]): boolean => position === "rest" || position === "verbatim";
 
 /** The job whose verb the words start with. `tend resolve` wins over `tend`. */
-export function findJob<Found extends Typed>(jobs: readonly Found[], words: readonly string[]): Found | undefined {
+export function findJob<Found extends Signature>(jobs: readonly Found[], words: readonly string[]): Found | undefined {
   return (
     jobs.find(({ verb }) => verb === `${words[0]} ${words[1]}`) ??
     jobs.find(({ verb }) => verb !== undefined && verb === words[0])
@@ -16,7 +14,7 @@ export function findJob<Found extends Typed>(jobs: readonly Found[], words: read
 }
 
 /** A job's input from the words that follow its verb. `common` are the door's own options, which its usage leaves out. */
-export function readWords(job: Typed, words: readonly string[], common: Params = {}): Record<string, unknown> {
+export function readWords(job: Signature, words: readonly string[], common: Params = {}): Record<string, unknown> {
   const params = [...typedParams(job), ...Object.entries(common)];
   const options = Object.fromEntries(
     params.map(([name, { type }]) => [optionName(name), { type: type === "flag" ? "boolean" : "string" } as const]),
@@ -58,7 +56,7 @@ export function readWords(job: Typed, words: readonly string[], common: Params =
 }
 
 /** A job's input from a slash command's line. Free text keeps its quotes, spaces and line breaks. */
-export function readLine(job: Typed, line: string): Record<string, unknown> {
+export function readLine(job: Signature, line: string): Record<string, unknown> {
   const params = typedParams(job);
   const found = [...line.matchAll(/(--[\w-]+=)?(?:"([^"\n]*)"|'([^'\n]*)')(?=\s|$)|\S+/g)];
   const words = found.map(([whole, option = "", double, single]) =>

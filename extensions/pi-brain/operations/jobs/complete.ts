@@ -8,7 +8,8 @@ import { waitingPages } from "../approval/waiting.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
 import { findJob } from "./arguments.ts";
-import { type Job, optionName, type Param, typedParams } from "./job.ts";
+import type { Job } from "./job.ts";
+import { optionName, type Param, typedParams } from "./params.ts";
 
 const MAX_COMPLETIONS = 50;
 

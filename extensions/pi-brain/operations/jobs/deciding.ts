@@ -1,3 +1,4 @@
+import { LIFECYCLE } from "../../core/pages/kinds.ts";
 import { type Job, job } from "./job.ts";
 
 const page = { required: true, position: "word", complete: "page" } as const;
@@ -26,7 +27,7 @@ export const TRUST_JOBS: readonly Job[] = [
   job({
     summary: "Ask the person to approve a page, or to give it another status",
     tool: { name: "brain_propose", active: "with home", sequential: true },
-    params: { path: { required: true }, status: {}, reason: {} },
+    params: { path: { required: true }, status: { choices: ["approved", ...LIFECYCLE] }, reason: {} },
     load: async () => (await import("../approval/status-change.ts")).propose,
   }),
   job({

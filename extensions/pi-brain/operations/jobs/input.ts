@@ -1,8 +1,8 @@
 import { BrainError } from "../../core/errors.ts";
-import { type Input, type Job, type Param, type Params, usageOf } from "./job.ts";
+import { type Input, type Param, type Params, type Signature, usageOf } from "./params.ts";
 
 /** Checks a job's input against its declaration, and drops whatever is not declared. */
-export function checkInput<const P extends Params>(job: Pick<Job, "verb"> & { params: P }, input: unknown): Input<P> {
+export function checkInput<const P extends Params>(job: Signature<P>, input: unknown): Input<P> {
   const given = new Map(Object.entries(input ?? {}));
   const checked: Record<string, unknown> = {};
   for (const [name, param] of Object.entries<Param>(job.params)) {
@@ -19,13 +19,15 @@ export function checkInput<const P extends Params>(job: Pick<Job, "verb"> & { pa
   return checked as Input<P>;
 }
 
-function checkValue(name: string, { type = "text", choices }: Param, value: unknown): unknown {
+function checkValue(name: string, { type = "text", choices, most = Infinity }: Param, value: unknown): unknown {
   const refuse = (expected: string): never => {
     throw new BrainError(`The ${name} must be ${expected}, not ${JSON.stringify(value).slice(0, 80)}.`);
   };
   if (type === "flag") return typeof value === "boolean" ? value : refuse("true or false");
   if (type === "number")
-    return Number.isInteger(Number(value)) && Number(value) > 0 ? Number(value) : refuse("a whole number above 0");
+    return Number.isInteger(Number(value)) && Number(value) > 0
+      ? Math.min(Number(value), most)
+      : refuse("a whole number above 0");
   if (type === "list") return [value].flat().map((item) => (typeof item === "string" ? item : refuse("a list of texts")));
   if (typeof value !== "string") return refuse("text");
   if (!choices) return value;

@@ -3,11 +3,11 @@ import { asOneOperation } from "../../store/disk/once.ts";
 import type { Context, Outcome } from "../context.ts";
 import { settleKilledConversion } from "../repositories/cut-short.ts";
 import { checkInput } from "./input.ts";
-import type { Declaration, Params } from "./job.ts";
+import type { Operation, Params, Signature } from "./params.ts";
 
 /** What happens around every operation, whichever door it came through. */
 export async function runJob<const P extends Params>(
-  declared: Declaration<P>,
+  declared: Signature<P> & { load(): Promise<Operation<P>> },
   context: Context,
   input: unknown,
 ): Promise<Outcome> {

@@ -35,7 +35,7 @@ export const SOURCE_JOBS: readonly Job[] = [
     params: {
       target: { required: true, position: "word" },
       question: { position: "rest" },
-      max_files: { type: "number" },
+      max_files: { type: "number", most: 50 },
       store: { type: "flag" },
     },
     load: async () => (await import("../sources/deepdive.ts")).deepdive,

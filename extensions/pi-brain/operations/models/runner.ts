@@ -5,7 +5,7 @@ import { clip, count } from "../../core/text.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { recordRun } from "../../store/models/ledger.ts";
-import { type Context, isPersonAsking, type Model } from "../context.ts";
+import type { Context, Model } from "../context.ts";
 import { BorrowedModel } from "./borrowed-model.ts";
 import { claimLease, stoppedBy } from "./stopping.ts";
 
@@ -70,7 +70,7 @@ export class Runner {
 
 /** Refuses work that the person did not ask for. `what` completes "Only the person can …". */
 export function requireAsked(context: Context, what: string): void {
-  if (!isPersonAsking(context))
+  if (context.actor !== "person")
     throw new BrainError(`Only the person can ${what}, and an agent is asking. Tell them the command to run.`);
 }
 

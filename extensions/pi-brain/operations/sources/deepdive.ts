@@ -16,7 +16,6 @@ import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { summariesAround } from "../search/code-summaries.ts";
 import { findTarget, readEach, type Target } from "./target.ts";
 
-const MAX_FILES = 50;
 const MAX_TOTAL_LENGTH = 200_000_000;
 const KEPT_DIVES = 50;
 
@@ -43,12 +42,11 @@ interface Candidate extends SearchDocument, Omit<FileText, "text"> {}
 
 export async function deepdive(
   context: Context,
-  { target: typed, question = "", max_files = 10, store = true }: DeepdiveInput,
+  { target: typed, question = "", max_files: limit = 10, store = true }: DeepdiveInput,
 ): Promise<Outcome<Dive>> {
   const hasQuestion = parseQuery(question).terms.length > 0;
   const target = findTarget(context, typed.trim());
   const { candidates, skipped } = await readCandidates(context, target);
-  const limit = Math.min(max_files, MAX_FILES);
   const chosen = hasQuestion
     ? rankDocuments(question, candidates, limit).map(({ document }) => document)
     : candidates.toSorted((a, b) => openingOrder(a) - openingOrder(b)).slice(0, limit);

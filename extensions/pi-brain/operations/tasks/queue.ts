@@ -20,7 +20,7 @@ import type { Home } from "../../store/home/home.ts";
 import { stopAll } from "../../store/models/leases.ts";
 import { consentTo, findTask, readTasks, recordConsent, withdrawYes, workerState } from "../../store/tasks/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, isPersonAsking, type Outcome, requireHome } from "../context.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
 import { requireAsked } from "../models/runner.ts";
 import { keepable } from "../notes/text.ts";
 import { checkScope } from "../pages/locate.ts";
@@ -44,7 +44,7 @@ export function reasonToAsk(home: Home, task: Task): string | undefined {
 
 export async function enqueue(context: Context, input: EnqueueInput): Promise<Outcome<Task>> {
   const home = requireHome(context);
-  if (context.actor === "background" || context.env.PI_BRAIN_BACKGROUND) requireAsked(context, "queue more work");
+  if (context.actor === "background") requireAsked(context, "queue more work");
   const task: Task = {
     id: randomUUID(),
     status: "pending",
@@ -57,7 +57,7 @@ export async function enqueue(context: Context, input: EnqueueInput): Promise<Ou
   };
   await applyChanges(home, [
     ...saveTask(task),
-    ...(isPersonAsking(context) ? [recordConsent(home, task, "seen")] : []),
+    ...(context.actor === "person" ? [recordConsent(home, task, "seen")] : []),
     logLine(context.now(), `enqueue: ${formatTaskLine(task)}`),
   ]);
   const isBlocked = trustOf(readConfig(home), task.operation) === "blocked";

@@ -7,6 +7,7 @@ import { late } from "../../core/late.ts";
 import type { Context, Model, Outcome, Person } from "../../operations/context.ts";
 import { findHome, type Home } from "../../store/home/home.ts";
 import { show } from "./output.ts";
+import { starterOfPi } from "./starter.ts";
 
 const STOP_PATIENCE_MS = 5000;
 
@@ -31,7 +32,7 @@ export class Session {
   readonly #unfinished = new Set<Promise<void>>();
 
   /** A process that does only background work says so in its environment. */
-  constructor(pi: ExtensionAPI, isBackground = Boolean(process.env.PI_BRAIN_BACKGROUND)) {
+  constructor(pi: ExtensionAPI, isBackground = starterOfPi(false) === "background") {
     this.pi = pi;
     this.agent = isBackground ? "background" : "agent";
   }
@@ -55,8 +56,10 @@ export class Session {
   async context(ctx: ExtensionContext, by: "person" | "model", more: Partial<Context> = {}): Promise<Context> {
     this.usesCatalog = true;
     (await late(() => import("../../store/catalog/open.ts"))).watchHomes();
-    const actor = by === "person" ? by : this.agent;
-    const person = ctx.hasUI && actor !== "background" ? await this.#person(ctx, more.signal) : undefined;
+    const starter = starterOfPi(ctx.hasUI);
+    const actor = by === "person" ? starter : this.agent;
+    // The dialogs of a pi that an agent started are answered by that agent.
+    const person = ctx.hasUI && starter === "person" && actor !== "background" ? await this.#person(ctx, more.signal) : undefined;
     const context: Context = { cwd: ctx.cwd, env: process.env, actor, person, now: () => new Date(), ...more };
     return by === "person" ? { ...context, ...this.#meansOfWork(ctx, more) } : context;
   }

@@ -1,6 +1,6 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { JOB_GROUPS } from "../../operations/jobs/all.ts";
-import { usageOf } from "../../operations/jobs/job.ts";
+import { usageOf } from "../../operations/jobs/params.ts";
 
 /** Every brain command that pi has, so that none can be forgotten here: jobs by their group, then the rest. */
 export function helpText(pi: ExtensionAPI): string {

@@ -2,7 +2,7 @@ import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { joinLines } from "../../core/text.ts";
-import { type Context, wasStartedByAgent } from "../../operations/context.ts";
+import type { Context } from "../../operations/context.ts";
 import { readLine } from "../../operations/jobs/arguments.ts";
 import { Workspace } from "../../operations/workspace/workspace.ts";
 import { editorOf, type LendTerminal, openBrowser } from "../../web/launch.ts";
@@ -20,10 +20,10 @@ export interface Viewer {
 const USAGE = { verb: "view", params: { tui: { position: "word" }, no_open: { type: "flag" } } } as const;
 
 export function runView(session: Session, ctx: ExtensionCommandContext, viewer: Viewer, line: string): Promise<void> {
-  return runOperation(session, ctx, async ({ cwd, env, now }) => {
+  return runOperation(session, ctx, async ({ cwd, env, now, actor }) => {
     const { tui, no_open } = readLine(USAGE, line);
     if (tui !== undefined && tui !== "tui") throw new BrainError("Usage: /brain:view [--no-open], or /brain:view tui");
-    const context: Context = { cwd, env, now, actor: wasStartedByAgent(env) ? "agent" : "person" };
+    const context: Context = { cwd, env, now, actor };
     await (tui ? explore(ctx, context) : open(ctx, context, viewer, no_open !== true));
     return { text: "", data: {} };
   });

@@ -3,17 +3,18 @@ import { AsyncLocalStorage } from "node:async_hooks";
 /** An operation that has waited this long, as for a person or a model, looks at the files again. */
 const MAX_AGE_MS = 500;
 
-interface StatCache {
+interface Progress {
   isRunning: boolean;
+  hasWritten?: true;
   /** When each home's files were last statted. */
   statted: Map<string, number>;
 }
 
-const operations = new AsyncLocalStorage<StatCache>();
+const operations = new AsyncLocalStorage<Progress>();
 
 /** Lets the reads of one operation share one stat of every file. Any other read makes its own. */
 export async function asOneOperation<Result>(work: () => Promise<Result> | Result): Promise<Result> {
-  const operation: StatCache = { isRunning: true, statted: new Map() };
+  const operation: Progress = { isRunning: true, statted: new Map() };
   try {
     return await operations.run(operation, work);
   } finally {
@@ -34,4 +35,15 @@ export function wasJustStatted(root: string): boolean {
 /** Around a write: others may have written while the lock was awaited, and this operation is about to. */
 export function forgetStats(): void {
   operations.getStore()?.statted.clear();
+}
+
+export function noteWrite(): void {
+  const operation = operations.getStore();
+  if (operation) operation.hasWritten = true;
+}
+
+/** Whether the running operation has changed a home already, so that a later failure cannot say that nothing was changed. */
+export function hasWritten(): boolean {
+  const operation = operations.getStore();
+  return operation?.isRunning === true && operation.hasWritten === true;
 }

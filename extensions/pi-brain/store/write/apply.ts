@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Change } from "../../core/edits.ts";
-import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError } from "../../core/errors.ts";
+import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError, UnfinishedError } from "../../core/errors.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../disk/files.ts";
+import { hasWritten, noteWrite } from "../disk/once.ts";
 import { sqliteCode } from "../disk/sqlite.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL } from "../home/local.ts";
@@ -28,10 +29,15 @@ export type Plan = readonly Change[] | (() => readonly Change[] | Promise<readon
 export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied> {
   try {
     return await withLock(makeIgnoredFolder(join(root, insideHome(root, LOCAL))), async () => {
-      recover(root);
+      try {
+        recover(root);
+      } catch (error) {
+        throw error instanceof UnfinishedError ? new BrainError(`An earlier change comes first. ${error.message}`) : error;
+      }
       const { steps, secrets } = await toSteps(root, typeof plan === "function" ? await plan() : plan);
       if (steps.length > 0) {
         commit(root, steps);
+        noteWrite();
         await ensureMergeRules(root);
       }
       return { written: steps.map(({ path }) => path), secrets };
@@ -41,7 +47,8 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
     const advice = isDiskFull(error)
       ? "The disk is full: free some space"
       : "Check that the home is writable and its disk has space";
-    throw new BrainError(`Could not write to ${root} (${messageOf(error)}). Nothing was changed. ${advice}, then try again.`);
+    const state = hasWritten() ? "The command's earlier changes were made, and its last one was not" : "Nothing was changed";
+    throw new BrainError(`Could not write to ${root} (${messageOf(error)}). ${state}. ${advice}, then try again.`);
   }
 }
 

@@ -14,7 +14,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
-import { BrainError } from "../../core/errors.ts";
+import { BrainError, isUnwritable, messageOf, UnfinishedError } from "../../core/errors.ts";
 import { pathWithin, readBytes, readText, realPath } from "../disk/files.ts";
 import { LOCAL } from "../home/local.ts";
 
@@ -78,12 +78,23 @@ function stage(root: string, { path, before, content, from, copyOf }: Step, stag
 }
 
 function play(root: string, steps: readonly Recorded[]): void {
-  for (const { path, from } of steps) {
-    if (from === undefined) rmSync(join(root, path), { force: true });
-    else renameSync(join(root, from), join(root, path));
+  try {
+    for (const { path, from } of steps) {
+      if (from === undefined) rmSync(join(root, path), { force: true });
+      else renameSync(join(root, from), join(root, path));
+    }
+    rmSync(join(root, JOURNAL));
+  } catch (error) {
+    throw new UnfinishedError(
+      `A change to ${root} is saved, but only some of its files are in place (${messageOf(error)}). Mend that, then run \`pi-brain sync\` to complete it.`,
+    );
   }
-  rmSync(join(root, JOURNAL));
-  for (const vacated of new Set(steps.map(({ path, from }) => dirname(from ?? path)))) removeEmptyFolders(root, vacated);
+  try {
+    for (const vacated of new Set(steps.map(({ path, from }) => dirname(from ?? path)))) removeEmptyFolders(root, vacated);
+  } catch (error) {
+    // The change is complete, and an empty folder does no harm.
+    if (!isUnwritable(error)) throw error;
+  }
 }
 
 /** Keeps the top folders, such as `wiki/`, by which a home is recognised. */
