@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { approvedAt } from "../../core/grooming/chores.ts";
 import type { Entry } from "../../core/pages/entry.ts";
@@ -7,6 +6,7 @@ import { globMatcher, normalizeGlob } from "../../core/rules/globs.ts";
 import { codePathOf } from "../../core/rules/rules.ts";
 import { firstLines } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
+import { exists, modifiedAt } from "../../store/disk/files.ts";
 import { hasMatch } from "../../store/disk/walk.ts";
 import { changedFiles, lastCommitTimes } from "../../store/git/history.ts";
 import type { Repositories } from "../../store/repositories/links.ts";
@@ -23,7 +23,7 @@ async function changeTimes(folder: string, since: number): Promise<Map<string, n
   const times = await lastCommitTimes(folder, since);
   for (const path of await changedFiles(folder, "HEAD")) times.set(path, Infinity);
   // Code that was written before its record and committed after it has not changed since. Commit times are whole seconds.
-  const onDisk = (path: string): number => statSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  const onDisk = (path: string): number => modifiedAt(join(folder, path)) ?? Infinity;
   return new Map([...times].map(([path, time]) => [path, Math.min(time + 999, onDisk(path))]));
 }
 
@@ -33,14 +33,8 @@ export async function findDriftedRecords(
   { roots, declared, folders }: Repositories,
 ): Promise<Drift[]> {
   const since = records.reduce((earliest, record) => Math.min(earliest, approvedAt(record) ?? Infinity), Infinity);
-  const changes = new Map(
-    await Promise.all(
-      roots.map(
-        async ({ folder }) =>
-          [folder, since === Infinity ? new Map<string, number>() : await changeTimes(folder, since)] as const,
-      ),
-    ),
-  );
+  const changes = new Map<string, Map<string, number>>();
+  if (since < Infinity) await Promise.all(roots.map(async ({ folder }) => changes.set(folder, await changeTimes(folder, since))));
   const allPresent = [...declared].every((scope) => folders.has(scope));
   return records.flatMap((record) => {
     const places = roots.filter((root) => isShared(record.scope) || root.hasScope(record.scope)).map(({ folder }) => folder);
@@ -48,7 +42,7 @@ export async function findDriftedRecords(
       .map((entry) => normalizeGlob(codePathOf(entry)))
       .filter((entry) => !/^\w+:\/\//.test(entry));
     const isPresent = (entry: string): boolean =>
-      places.some((cwd) => existsSync(join(cwd, entry)) || (entry.includes("*") && hasMatch(cwd, entry)));
+      places.some((cwd) => exists(join(cwd, entry)) || (entry.includes("*") && hasMatch(cwd, entry)));
     const gone = places.length > 0 && (allPresent || !isShared(record.scope)) ? entries.filter((entry) => !isPresent(entry)) : [];
     if (gone.length > 0) return [{ record, cause: `its code is gone (${firstLines(gone, 5).join(", ")})`, at: 0 }];
 
