@@ -29,7 +29,7 @@ const PRODUCT_FILES: readonly [RegExp, string][] = [
   ],
 ];
 
-const block = (reason: string): Verdict => ({ action: "block", reason });
+export const block = (reason: string): Verdict => ({ action: "block", reason });
 
 export function askAboutSettings(what: string, text: string): Verdict {
   return {

@@ -1,32 +1,22 @@
-import { RE2JS, RE2JSException } from "re2js";
+import { RE2JS } from "re2js";
+import { messageOf } from "../errors.ts";
 import { lineFinder, plainText } from "../text.ts";
 
-/** Users' regular expressions run on RE2, in linear time, so none can hang the agent. */
-function compile(pattern: string): RE2JS | RE2JSException {
-  try {
-    return RE2JS.compile(pattern, RE2JS.MULTILINE);
-  } catch (error) {
-    if (error instanceof RE2JSException) return error;
-    throw error;
-  }
-}
-
-/** Why a pattern cannot be used, if it cannot. */
+/** Why a pattern cannot be used, if it cannot. Users' patterns run on RE2, in linear time, so none can hang the agent. */
 export function patternFault(pattern: string): string | undefined {
-  const compiled = compile(pattern);
-  return compiled instanceof RE2JSException ? compiled.message : undefined;
+  try {
+    RE2JS.compile(pattern);
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 const compiled = new Map<string, RE2JS>();
 
 /** To fail safe, a pattern that does not compile matches as plain text. */
 function regexOf(pattern: string): RE2JS {
-  let regex = compiled.get(pattern);
-  if (!regex) {
-    const attempt = compile(pattern);
-    regex = attempt instanceof RE2JS ? attempt : RE2JS.compile(RE2JS.quote(pattern));
-    compiled.set(pattern, regex);
-  }
+  const regex = compiled.get(pattern) ?? RE2JS.compile(patternFault(pattern) ? RE2JS.quote(pattern) : pattern, RE2JS.MULTILINE);
+  compiled.set(pattern, regex);
   return regex;
 }
 

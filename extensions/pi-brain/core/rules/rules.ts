@@ -92,23 +92,34 @@ export function isProse({ globs, commands }: Rule): boolean {
   return globs.length === 0 && commands.length === 0;
 }
 
-export function isAuthorized(rules: readonly Rule[], scoped: ScopedFile, approvals: Approvals): boolean {
-  return rules.some((rule) => isInForce(rule.page, approvals) && appliesIn(rule, scoped) && rule.authorizes(scoped.path));
+/**
+ * The constraints under which a file changes only on the person's yes, since none of `authorities` is a commitment that covers it.
+ * The wiki and the log have their own gate.
+ */
+export function guardsAt(
+  rules: readonly Rule[],
+  files: readonly ScopedFile[],
+  approvals: Approvals,
+  authorities = rules,
+): Rule[] {
+  const open = files.filter(
+    (file) =>
+      !(file.isHome && /^(?:wiki|log)\//.test(file.path)) &&
+      !authorities.some((rule) => isInForce(rule.page, approvals) && appliesIn(rule, file) && rule.authorizes(file.path)),
+  );
+  return rules.filter((rule) => rule.forbid.length === 0 && open.some((file) => holds(rule, file)));
 }
 
-/** The constraints under which a file changes only with a commitment or the person's yes. The wiki and the log have their own gate. */
-export function guardsOf(rules: readonly Rule[], scoped: ScopedFile): Rule[] {
-  if (scoped.isHome && /^(?:wiki|log)\//.test(scoped.path)) return [];
-  return enforcedIn(rules, scoped).filter((rule) => rule.forbid.length === 0 && rule.constrains(scoped.path));
-}
+const holds = (rule: Rule, file: ScopedFile): boolean =>
+  rule.binds && rule.must && appliesIn(rule, file) && rule.constrains(file.path);
 
 /** A constraint may quote what it forbids, and so may what the home keeps or generates about it. */
 const MAY_QUOTE = /^(?:(?:wiki\/(?:_state|.*\/constraints)|sources|log)\/|wiki\/(?:index|[^/]+\/(?:state|roadmap|options))\.md$)/;
 
 /** The constraints that forbid some text in a file. */
-export function bansOf(rules: readonly Rule[], scoped: ScopedFile): Rule[] {
-  if (scoped.isHome && MAY_QUOTE.test(scoped.path)) return [];
-  return enforcedIn(rules, scoped).filter((rule) => rule.forbid.length > 0 && rule.constrains(scoped.path));
+export function bansAt(rules: readonly Rule[], files: readonly ScopedFile[]): Rule[] {
+  const open = files.filter(({ isHome, path }) => !(isHome && MAY_QUOTE.test(path)));
+  return rules.filter((rule) => rule.forbid.length > 0 && open.some((file) => holds(rule, file)));
 }
 
 export interface Breach {

@@ -3,7 +3,7 @@ import { homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts"
 import { BrainError } from "../../core/errors.ts";
 import { CONFIG, isShared, LOG } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
-import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/rules/rules.ts";
+import { bansAt, breachesOf, guardsAt, nameRule, type Rule } from "../../core/rules/rules.ts";
 import { grantsInEffect } from "../../store/approval/grants.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
@@ -56,11 +56,9 @@ export async function checkChanges(context: Context, home: Home, top: string, in
   const { approvals } = readConfig(home);
   const inHome = (path: string): string | undefined =>
     pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
-  const bansAt = (path: string): Rule[] => [
-    ...new Set(scopedFilesOf(repositories, join(top, path)).flatMap((scoped) => bansOf(rules, scoped))),
-  ];
+  const bansFor = (path: string): Rule[] => bansAt(rules, scopedFilesOf(repositories, join(top, path)));
   const needsText = (path: string): boolean =>
-    [CONFIG, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansAt(path).length > 0;
+    [CONFIG, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansFor(path).length > 0;
 
   const { base, differences } = await readChanges(top, input, needsText);
   const ofHome = differences.flatMap((difference) => {
@@ -82,16 +80,12 @@ export async function checkChanges(context: Context, home: Home, top: string, in
   const uncovered = isAgent || input.strict ? errorAt : warningAt;
   const problems = differences.flatMap(({ path, before = "", theirs = "", after = "" }) => {
     const file = join(top, path);
-    const guards = grants.has(file)
-      ? []
-      : scopedFilesOf(repositories, file).flatMap((scoped) =>
-          isAuthorized(authorities, scoped, approvals) ? [] : guardsOf(rules, scoped),
-        );
+    const guards = grants.has(file) ? [] : guardsAt(rules, scopedFilesOf(repositories, file), approvals, authorities);
     return [
-      ...breachesOf(bansAt(path), `${before}\n${theirs}`, after).map(({ line, message }) =>
+      ...breachesOf(bansFor(path), `${before}\n${theirs}`, after).map(({ line, message }) =>
         errorAt(path, line, `The change ${message}. Remove it.`),
       ),
-      ...[...new Set(guards)].map((rule) =>
+      ...guards.map((rule) =>
         uncovered(
           path,
           1,

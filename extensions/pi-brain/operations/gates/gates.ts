@@ -43,7 +43,7 @@ export class Gates {
 
   /** The state as JSON, for a host that starts a process for each hook. */
   save(): string {
-    const state = { seen: this.seen, home: this.home, calls: this.#calls, written: this.#written };
+    const state = { seen: this.seen.pages, home: this.home, calls: this.#calls, written: this.#written };
     return JSON.stringify(state, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
   }
 

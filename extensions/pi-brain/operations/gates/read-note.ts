@@ -15,8 +15,5 @@ export async function noteOnRead(context: Context, home: Home, seen: SeenPages, 
   if (!flag(config, "enrich_tool_results", true)) return "";
   const scopedFiles = scopedInAnyCheckout(await findRepositories(home, context.cwd, context.env), file);
   const unseen = await withCatalog(home, (catalog) => seen.unseenPages(catalog, scopedFiles, config.approvals));
-  return seen.present(
-    unseen.filter(({ page }) => !seen.wasSent(page.path)),
-    config.approvals,
-  );
+  return seen.presentNew(unseen, config.approvals);
 }

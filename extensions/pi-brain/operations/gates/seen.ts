@@ -9,42 +9,31 @@ const MAX_SHOWN = 6;
 
 /** The pages that the model has been shown in its current context. */
 export class SeenPages {
-  readonly #seen: Set<string>;
-  /** In a result that the model has yet to read. A call in the same batch was made without them. */
-  readonly #sent: Set<string>;
+  /** By path: whether the model has read it. Until then it waits in a result, and a call in the same batch was made without it. */
+  readonly pages: Map<string, boolean>;
 
-  constructor({ seen, sent }: { seen?: string[]; sent?: string[] } = {}) {
-    [this.#seen, this.#sent] = [new Set(seen), new Set(sent)];
-  }
-
-  toJSON(): object {
-    return { seen: [...this.#seen], sent: [...this.#sent] };
+  constructor(pages = new Map<string, boolean>()) {
+    this.pages = pages;
   }
 
   send(paths: readonly string[]): void {
-    for (const path of paths) this.#sent.add(path);
+    for (const path of paths) if (!this.wasSent(path)) this.pages.set(path, false);
   }
 
   wasSent(path: string): boolean {
-    return this.#sent.has(path) || this.#seen.has(path);
+    return this.pages.has(path);
   }
 
   /** The model is about to read all that was sent. */
   deliver(): void {
-    for (const path of this.#sent) this.#seen.add(path);
-    this.#sent.clear();
-  }
-
-  clear(): void {
-    this.#seen.clear();
-    this.#sent.clear();
+    for (const path of this.pages.keys()) this.pages.set(path, true);
   }
 
   /** The pages that govern a file and that the model has not read. The wiki's pages have their own gate. */
   unseenPages(catalog: Catalog, scopedFiles: readonly ScopedFile[], approvals: Approvals): GoverningPage[] {
     const outsideWiki = scopedFiles.filter(({ isHome, path }) => !(isHome && path.startsWith("wiki/")));
     return findGoverningPages(catalog, outsideWiki).filter(
-      (found) => isBinding(found, approvals) && !this.#seen.has(found.page.path),
+      (found) => isBinding(found, approvals) && !this.pages.get(found.page.path),
     );
   }
 
@@ -53,5 +42,11 @@ export class SeenPages {
     this.send(governing.map(({ page }) => page.path));
     const lines = governing.map((found) => formatGoverningPage(found, approvals));
     return lines.length === 0 ? "" : joinLines("This file is governed by:", firstLines(lines, MAX_SHOWN, "brain_why lists all"));
+  }
+
+  /** Like `present`, without the pages that already wait in another result. */
+  presentNew(governing: readonly GoverningPage[], approvals: Approvals): string {
+    const unsent = governing.filter(({ page }) => !this.wasSent(page.path));
+    return this.present(unsent, approvals);
   }
 }

@@ -5,11 +5,10 @@ import type { Entry } from "../../core/pages/entry.ts";
 import { CONFIG, isShared, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
 import { globBase } from "../../core/rules/globs.ts";
 import {
-  bansOf,
+  bansAt,
   breachesOf,
   enforcedIn,
-  guardsOf,
-  isAuthorized,
+  guardsAt,
   nameRule,
   type Rule,
   type ScopedFolder,
@@ -152,10 +151,10 @@ async function brokenConstraints({ rulePages, approvals }: Baseline, root: Watch
   const watchlist = watchlistOf(rules, asScoped(root));
   const changes = await changesBetween(state, await readWorktree(root.folder, watchlist, state), watchlist);
   return changes.flatMap(({ path, before = "", after = "" }) => {
-    const scoped = { ...asScoped(root), path };
-    const guards = isAuthorized(rules, scoped, approvals) ? [] : guardsOf(rules, scoped);
+    const scoped = [{ ...asScoped(root), path }];
+    const guards = guardsAt(rules, scoped, approvals);
     return [
-      ...breachesOf(bansOf(rules, scoped), before, after).map(({ line, message }) => `${path}:${line}: ${message}`),
+      ...breachesOf(bansAt(rules, scoped), before, after).map(({ line, message }) => `${path}:${line}: ${message}`),
       ...guards.map((rule) => `${path}: changed with no commitment that authorizes it, against the constraint ${nameRule(rule)}`),
     ].map((text) => ({ file: join(root.folder, path), text }));
   });

@@ -1,11 +1,11 @@
 import { settleSeal } from "../../core/approval/sealing.ts";
 import { formatDiff } from "../../core/diff.ts";
 import { digestOf } from "../../core/digest.ts";
-import { askAboutSettings, judgeHomeWrite, type Verdict } from "../../core/gates/home-write.ts";
+import { askAboutSettings, block, judgeHomeWrite, type Verdict } from "../../core/gates/home-write.ts";
 import { flag } from "../../core/home/config.ts";
 import { logLine } from "../../core/home/log.ts";
 import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
-import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule, type Rule } from "../../core/rules/rules.ts";
+import { bansAt, breachesOf, guardsAt, nameRule, type Rule } from "../../core/rules/rules.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines } from "../../core/text.ts";
 import { isAdvice } from "../../core/why/why.ts";
@@ -104,10 +104,9 @@ function judgeByPlace(
     const owner = root === undefined ? undefined : { root: realPath(root) };
     const judge = (): Verdict => {
       if (actor === "background" && !(owner && /^wiki\/[^/]+\/ai-suggestions\//.test(path))) {
-        return {
-          action: "block",
-          reason: "Background work writes only to wiki/<scope>/ai-suggestions/ and the inbox. Use brain_draft or brain_capture.",
-        };
+        return block(
+          "Background work writes only to wiki/<scope>/ai-suggestions/ and the inbox. Use brain_draft or brain_capture.",
+        );
       }
       if (toPosix(file).toLowerCase().endsWith(`/${POINTER}`)) return askAboutSettings("The pointer to the brain's home", after);
       return owner ? judgeHomeWrite(path, before, after, actor) : { action: "allow", text: after };
@@ -137,37 +136,15 @@ async function judgeByRules(
     unseen: seen.unseenPages(catalog, scopedFiles, approvals),
   }));
 
-  const breaches = breachesOf([...new Set(scopedFiles.flatMap((scoped) => bansOf(rules, scoped)))], before, after);
+  const breaches = breachesOf(bansAt(rules, scopedFiles), before, after);
+  const stop = (...reasons: string[]): { blocked: string } => ({ blocked: joinLines(reasons, seen.present(unseen, approvals)) });
   if (breaches.length > 0) {
     const lines = breaches.map(({ line, message }) => `Line ${line} ${message}.`);
-    return {
-      blocked: joinLines(
-        lines,
-        "Do it another way. If the rule is wrong here, tell the person: only they can change it.",
-        seen.present(unseen, approvals),
-      ),
-    };
+    return stop(...lines, "Do it another way. If the rule is wrong here, tell the person: only they can change it.");
   }
-  const guards = [
-    ...new Set(scopedFiles.flatMap((scoped) => (isAuthorized(rules, scoped, approvals) ? [] : guardsOf(rules, scoped)))),
-  ];
+  const guards = guardsAt(rules, scopedFiles, approvals);
   const stops = flag(config, "intent_first", true) && !unseen.every(isAdvice);
-  if (stops && (guards.length === 0 || context.person)) {
-    return {
-      blocked: joinLines(
-        "Stopped once, so that you see this first. If your change respects it, make the same call again.",
-        seen.present(unseen, approvals),
-      ),
-    };
-  }
-  const shows = stops || flag(config, "enrich_tool_results", true);
-  return {
-    guards,
-    note: shows
-      ? seen.present(
-          unseen.filter(({ page }) => !seen.wasSent(page.path)),
-          approvals,
-        )
-      : "",
-  };
+  if (stops && (guards.length === 0 || context.person))
+    return stop("Stopped once, so that you see this first. If your change respects it, make the same call again.");
+  return { guards, note: stops || flag(config, "enrich_tool_results", true) ? seen.presentNew(unseen, approvals) : "" };
 }

@@ -3,7 +3,7 @@ import { formatDiff } from "../../core/diff.ts";
 import type { Edit } from "../../core/edits.ts";
 import { BrainError, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { bansOf, breachesOf, guardsOf, isAuthorized, nameRule } from "../../core/rules/rules.ts";
+import { bansAt, breachesOf, guardsAt, nameRule } from "../../core/rules/rules.ts";
 import { joinLines } from "../../core/text.ts";
 import { grant } from "../../store/approval/grants.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -65,14 +65,12 @@ export async function writeCode(
   refuseStale();
 
   const breaches = files.flatMap(({ path, scopedFiles, before = "", after }) =>
-    breachesOf([...new Set(scopedFiles.flatMap((scoped) => bansOf(rules, scoped)))], before, after).map(
-      ({ line, message }) => `${path}:${line}: the change ${message}.`,
-    ),
+    breachesOf(bansAt(rules, scopedFiles), before, after).map(({ line, message }) => `${path}:${line}: the change ${message}.`),
   );
   if (breaches.length > 0)
     throw new BrainError(joinLines(breaches, "Nothing was changed. Revise the intent or the constraint, so that they agree."));
   const guards = files.flatMap(({ path, scopedFiles }) =>
-    [...new Set(scopedFiles.flatMap((scoped) => (isAuthorized(rules, scoped, approvals) ? [] : guardsOf(rules, scoped))))].map(
+    guardsAt(rules, scopedFiles, approvals).map(
       (rule) => `${path} is under the constraint ${nameRule(rule)}, and no commitment covers it. Your yes allows this change.`,
     ),
   );

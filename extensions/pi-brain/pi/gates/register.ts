@@ -29,6 +29,6 @@ export function registerGates(session: Session): void {
     if (home) await (await late(() => import("../reminders/conversation.ts"))).harvestMessages(session, ctx, home, event);
   });
   pi.on("turn_start", () => loaded?.startTurn());
-  pi.on("session_compact", () => loaded?.seen.clear());
-  pi.on("session_tree", () => loaded?.seen.clear());
+  pi.on("session_compact", () => loaded?.seen.pages.clear());
+  pi.on("session_tree", () => loaded?.seen.pages.clear());
 }
