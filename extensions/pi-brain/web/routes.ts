@@ -15,12 +15,9 @@ export interface Host {
   openEditor(file: string): Promise<void>;
 }
 
-const edit = (): Promise<typeof import("../operations/workspace/edit.ts")> =>
-  late(() => import("../operations/workspace/edit.ts"));
-const drafts = (): Promise<typeof import("../operations/workspace/drafts.ts")> =>
-  late(() => import("../operations/workspace/drafts.ts"));
-const review = (): Promise<typeof import("../operations/workspace/review.ts")> =>
-  late(() => import("../operations/workspace/review.ts"));
+const edit = () => late(() => import("../operations/workspace/edit.ts"));
+const drafts = () => late(() => import("../operations/workspace/drafts.ts"));
+const review = () => late(() => import("../operations/workspace/review.ts"));
 
 /** `GET /api/<name>?id=…`. None changes anything. */
 export const QUERIES = {

@@ -10,7 +10,7 @@ import { MissingError } from "../operations/workspace/workspace.ts";
 import { watchHomes } from "../store/catalog/open.ts";
 import { ICON, LOCKED_HTML, loadAssets, pageHtml } from "./assets.ts";
 import { Guards, isReading, newSecret, Refusal, securityHeaders } from "./guards.ts";
-import { Live } from "./live.ts";
+import { tellRevisions } from "./live.ts";
 import { ACTIONS, type Host, QUERIES } from "./routes.ts";
 
 const IDLE_MS = 30 * 60_000;
@@ -28,7 +28,6 @@ export interface Server {
 
 interface Site extends Host {
   guards: Guards;
-  live: Live;
   assets: ReadonlyMap<string, string>;
   /** Counts a response as a client for as long as it is open. */
   attend(response: ServerResponse): void;
@@ -51,7 +50,7 @@ export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server>
     clients++;
     response.on("close", () => --clients === 0 && idle.refresh());
   };
-  const site: Site = { ...host, assets, attend, guards: new Guards(port), live: new Live(host.workspace) };
+  const site: Site = { ...host, assets, attend, guards: new Guards(port) };
   server.on("request", (request, response) => serve(site, request, response).catch((error: unknown) => fail(response, error)));
   // The home is read while the browser starts. A failure shows there, when the page asks for itself.
   setImmediate(() => host.workspace.listing().catch(() => {}));
@@ -88,7 +87,7 @@ async function serve(site: Site, request: IncomingMessage, response: ServerRespo
   if (pathname === "/") send(response, HTML, pageHtml(nonce, site.assets));
   else if (pathname === "/icon.svg") send(response, imageType(pathname), ICON);
   else if (asset) send(response, `text/${pathname.endsWith(".css") ? "css" : "javascript"}; charset=utf-8`, asset);
-  else if (name === "events" && request.method === "GET") site.live.add(response);
+  else if (name === "events" && request.method === "GET") await tellRevisions(site.workspace, response);
   else if (name === "image") send(response, imageType(id), await readImage(site.workspace, id));
   else if (isKeyOf(QUERIES, name)) sendJson(response, await QUERIES[name](site.workspace, id));
   else throw new Refusal(404, "There is no such route.");

@@ -1,5 +1,5 @@
 import { lineFinder } from "../text.ts";
-import { entriesOf, treeOf, yaml } from "./places.ts";
+import { type Entry, entriesOf, treeOf, yaml } from "./places.ts";
 import type { Value } from "./values.ts";
 
 /** A text within a key's value, and the range of the source that holds it. */
@@ -11,65 +11,51 @@ interface Scalar {
 
 const QUOTE_OR_COMMENT = /(?<![^\s[{,])(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*'|(?<!\S)(#.*))/g;
 
+export interface Key {
+  name: string;
+  /** The 1-based line in the file. */
+  readonly line: number;
+  readonly scalars: Scalar[];
+}
+
 /**
  * A top-level key, which finds its place when asked. Indexing asks on most pages, so a key and texts that stand in the
  * source letter for letter are found by searching. Anything else is left to `yaml`.
  */
-export class Key {
-  readonly name: string;
-  readonly #source: string;
-  readonly #firstLine: number;
-  readonly #value: Value;
+export function keyIn(source: string, firstLine: number, name: string, value: Value): Key {
+  const search = (): number => `\n${source}`.indexOf(`\n${name}:`);
+  const parse = (): Entry | undefined => entriesOf(source, treeOf(source)).find(({ key }) => key === name);
+  return {
+    name,
+    get line() {
+      return firstLine - 1 + lineFinder(source)(search() === -1 ? (parse()?.start ?? 0) : search());
+    },
+    get scalars() {
+      return (search() !== -1 && searchScalars(source, search() + name.length + 1, value)) || parseScalars(source, parse());
+    },
+  };
+}
 
-  constructor(source: string, firstLine: number, name: string, value: Value) {
-    this.name = name;
-    this.#source = source;
-    this.#firstLine = firstLine;
-    this.#value = value;
+function searchScalars(source: string, start: number, whole: Value): Scalar[] | undefined {
+  const text = source
+    .slice(0, start + source.slice(start).search(/\n[^\s#-]|$/))
+    .replace(QUOTE_OR_COMMENT, (match, comment) => (comment ? " ".repeat(match.length) : match));
+  const scalars: Scalar[] = [];
+  for (const value of [whole].flat(2).filter((item) => item !== null)) {
+    const at = text.indexOf(`${value}`, scalars.at(-1)?.end ?? start);
+    if (at === -1 || typeof value !== "string") return undefined;
+    scalars.push({ value, start: at, end: at + value.length });
   }
+  return scalars;
+}
 
-  /** The 1-based line in the file. */
-  get line(): number {
-    return this.#firstLine - 1 + lineFinder(this.#source)(this.#searchKey() ?? this.#entry()?.start ?? 0);
-  }
-
-  get scalars(): Scalar[] {
-    return this.#searchScalars() ?? this.#parseScalars();
-  }
-
-  #searchKey(): number | undefined {
-    const at = `\n${this.#source}`.indexOf(`\n${this.name}:`);
-    return at === -1 ? undefined : at;
-  }
-
-  #searchScalars(): Scalar[] | undefined {
-    const start = this.#searchKey();
-    if (start === undefined) return undefined;
-    const nextKey = this.#source.slice(start).search(/\n[^\s#-]|$/);
-    const text = this.#source
-      .slice(0, start + nextKey)
-      .replace(QUOTE_OR_COMMENT, (match, comment) => (comment ? " ".repeat(match.length) : match));
-    const scalars: Scalar[] = [];
-    for (const value of [this.#value].flat(2)) {
-      if (value === null) continue;
-      const at = typeof value === "string" ? text.indexOf(value, scalars.at(-1)?.end ?? start + this.name.length + 1) : -1;
-      if (at === -1) return undefined;
-      scalars.push({ value: `${value}`, start: at, end: at + `${value}`.length });
-    }
-    return scalars;
-  }
-
-  #entry(): ReturnType<typeof entriesOf>[number] | undefined {
-    return entriesOf(this.#source, treeOf(this.#source)).find(({ key }) => key === this.name);
-  }
-
-  #parseScalars(): Scalar[] {
-    const scalars: Scalar[] = [];
-    yaml().visit(this.#entry()?.value ?? null, {
-      Scalar: (_role, { value, range }) => {
-        if (range) scalars.push({ value: String(value), start: range[0], end: range[1] });
-      },
-    });
-    return scalars.filter(({ start, end }) => !this.#source.slice(start, end).includes("\n"));
-  }
+function parseScalars(source: string, entry: Entry | undefined): Scalar[] {
+  const scalars: Scalar[] = [];
+  yaml().visit(entry?.value ?? null, {
+    Scalar(_role, { value, range }) {
+      if (range && !source.slice(range[0], range[1]).includes("\n"))
+        scalars.push({ value: `${value}`, start: range[0], end: range[1] });
+    },
+  });
+  return scalars;
 }

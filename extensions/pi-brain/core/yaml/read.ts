@@ -1,7 +1,7 @@
 import { boolCoreTag, FAILSAFE_SCHEMA, loadAll, nullCoreTag, Schema, YAMLException } from "js-yaml";
 import { ParseError } from "../errors.ts";
 import { lineFinder } from "../text.ts";
-import { Key } from "./key.ts";
+import { type Key, keyIn } from "./key.ts";
 import { type Fields, isFields } from "./values.ts";
 
 const SCHEMA = new Schema([...FAILSAFE_SCHEMA.tags, nullCoreTag, boolCoreTag]);
@@ -23,7 +23,7 @@ export function parseYamlMap(source: string, firstLine = 1): YamlMap {
     if (!isFields(fields))
       throw typingFault(source, firstLine) ?? new ParseError("The YAML is not a map. Write one `key: value` a line.", firstLine);
     if (source.includes("*") && source.includes("&")) refuseExplosion(fields, firstLine);
-    return { fields, keys: Object.entries(fields).map(([name, value]) => new Key(source, firstLine, name, value)) };
+    return { fields, keys: Object.entries(fields).map(([name, value]) => keyIn(source, firstLine, name, value)) };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const line = firstLine + (error.mark?.line ?? 0);

@@ -51,11 +51,9 @@ interface Holder {
 
 class Rewriter {
   readonly #source: string;
-  readonly #isJson: boolean;
 
   constructor(source: string) {
     this.#source = source;
-    this.#isJson = /^\s*\{\s*"/.test(source);
   }
 
   /** Changes a map or a list entry by entry. `undefined` if nothing of it stays, so that it is better written anew. */
@@ -112,7 +110,7 @@ class Rewriter {
   #format({ flow, isMap }: Holder, model: Entry, key: string, value: Json): string {
     const indent = this.#ownsLine(model.start) ? (/^[ \t]+(?=")/m.exec(this.#source)?.[0] ?? "  ") : "";
     const inFlow = (part: Json): string =>
-      typeof part === "string" && !this.#isJson ? formatScalar(part) : JSON.stringify(part, null, indent);
+      typeof part === "string" && !/^\s*\{\s*"/.test(this.#source) ? formatScalar(part) : JSON.stringify(part, null, indent);
     const text = flow ? (isMap ? `${inFlow(key)}: ` : "") + inFlow(value) : formatBlock(isMap ? { [key]: value } : value);
     return withLineEndsOf(this.#source, text.replaceAll("\n", `\n${this.#margin(model.start)}`));
   }

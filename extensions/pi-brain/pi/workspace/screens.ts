@@ -3,7 +3,7 @@ import { Input, type KeyId, Markdown, matchesKey, wrapTextWithAnsi } from "@eare
 import { withoutLinks } from "../../core/markdown/patterns.ts";
 import { oneLine, printable } from "../../core/text.ts";
 import type { Detail, RailSection, Reference, Standing, ViewNode } from "../../core/workspace/model.ts";
-import { type Branch, buildTree, parentRow, type Row, rowsOf, startsOpen } from "../../core/workspace/tree.ts";
+import { buildTree, parentRow, type Row, rowsOf, startsOpen } from "../../core/workspace/tree.ts";
 
 /** One view of the explorer. */
 export interface Screen {
@@ -74,14 +74,13 @@ export class TreeScreen implements Screen {
   readonly #theme: Theme;
   readonly #cursor = new Cursor();
   readonly #opened = new Map<string, boolean>();
-  #tree: Branch;
+  #tree = buildTree([]);
   #rows: Row[] = [];
 
   constructor(theme: Theme, title: string, nodes: readonly ViewNode[]) {
     this.#theme = theme;
     this.title = safe(title);
-    this.#tree = buildTree(nodes);
-    this.#layOut();
+    this.update(nodes);
   }
 
   /** Takes in a change on disk. Open folders stay open, and the cursor stays on its row. */
