@@ -19,16 +19,8 @@ const MODEL_LIMIT = 20_000;
 const TAGGED_CANDIDATES = 200;
 const NO_NOTES = "There are no notes yet.";
 
-interface NoteSummary {
-  path: string;
-  title: string;
-  status: string;
-  /** Empty for a note that names none. */
-  source: string;
-  tags: string[];
-  created: string;
-  updated: string;
-}
+/** `source` is empty for a note that names none. */
+type NoteSummary = Record<"path" | "title" | "status" | "source" | "created" | "updated", string> & { tags: string[] };
 
 function summarise({ path, title, status, fields }: Entry): NoteSummary {
   const created = textOf(fields, "created");

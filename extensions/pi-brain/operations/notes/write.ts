@@ -2,7 +2,6 @@ import { createFile, freePath } from "../../core/edits.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import {
-  type Addition,
   addTags,
   appendToNote,
   finalizeNote,
@@ -64,21 +63,18 @@ export async function addNote(
   return { text, data: { path, source } };
 }
 
-export function append(context: Context, input: Revision): Promise<Outcome<{ path: string }>> {
-  return revise(context, input, "append", appendToNote, (note) => `Appended to ${note}.`);
-}
+const REVISIONS = {
+  append: { change: appendToNote, report: (note: string) => `Appended to ${note}.` },
+  finalize: { change: finalizeNote, report: (note: string) => `Finalized ${note}. The original words are kept below.` },
+};
 
-export function finalize(context: Context, input: Revision): Promise<Outcome<{ path: string }>> {
-  return revise(context, input, "finalize", finalizeNote, (note) => `Finalized ${note}. The original words are kept below.`);
-}
+export const append = (context: Context, input: Revision): Promise<Outcome<{ path: string }>> => revise(context, input, "append");
+export const finalize = (context: Context, input: Revision): Promise<Outcome<{ path: string }>> =>
+  revise(context, input, "finalize");
 
-async function revise(
-  context: Context,
-  { title, text, tags = [], scope }: Revision,
-  action: string,
-  change: (note: string, addition: Addition) => string,
-  report: (note: string) => string,
-): Promise<Outcome<{ path: string }>> {
+async function revise(context: Context, input: Revision, action: keyof typeof REVISIONS): Promise<Outcome<{ path: string }>> {
+  const { title, text, tags = [], scope } = input;
+  const { change, report } = REVISIONS[action];
   const addition = await keepable(text);
   const shelf = await findShelf(context, scope);
   if (!shelf) throw noSuchNote(title);

@@ -102,11 +102,8 @@ export class Catalog {
   /** For `store/` alone: the entries that meet an SQL condition on `files` and `details`, by path. */
   entriesWhere(condition: string, ...values: SQLInputValue[]): Entry[] {
     const sql = `SELECT ${SUMMARY}, digest, json FROM files JOIN details USING (id) WHERE ${condition} ORDER BY +path`;
-    return Array.from(this.#rows<Summary & { digest: string; json: string }>(sql, values), (row) => {
-      const { fields, gist, alternatives, links, problems }: Entry = parseCached(row.json);
-      const { path, type, title, kind, status, confidence, scope, seal, digest } = row;
-      return { path, type, title, kind, status, confidence, scope, seal, digest, fields, gist, alternatives, links, problems };
-    });
+    const rows = this.#rows<Summary & { digest: string; json: string }>(sql, values);
+    return Array.from(rows, ({ json, ...columns }) => ({ ...parseCached<Entry>(json), ...columns }));
   }
 
   /** Like `entries`, without headers and links. */
@@ -114,7 +111,7 @@ export class Catalog {
     const [condition, ...values] = conditionOf(selections);
     const sql = `SELECT ${SUMMARY} FROM files WHERE ${condition} ORDER BY +path`;
     // SQLite's rows are dictionaries, several times the size of a literal.
-    return Array.from(this.#rows<Summary>(sql, values), toSummary);
+    return Array.from(this.#rows<Summary>(sql, values), (row) => ({ ...row }));
   }
 }
 
@@ -143,10 +140,6 @@ export function parseCached<Value>(json: unknown): Value {
 }
 
 export class DamagedCacheError extends Error {}
-
-function toSummary({ path, type, title, kind, status, confidence, scope, seal }: Summary): Summary {
-  return { path, type, title, kind, status, confidence, scope, seal };
-}
 
 const counts = (catalog: Catalog): Count[] =>
   catalog.select("SELECT type, kind, count(*) AS amount FROM files GROUP BY type, kind");

@@ -19,6 +19,8 @@ const MAX_FILE_BYTES = 10 * 1024 * 1024;
 const SLICE_MS = 120;
 
 type Reading = { stamp: number; digest: string } & ({ bytes: Buffer } | { cause: string });
+/** Says whether any content changed. */
+type Writer = (path: string, reading: Reading | undefined) => boolean;
 
 /** Brings the rows of these paths in line with the disk, and notes their new stamps in `known`. Says whether any content changed. */
 export async function indexFiles(
@@ -28,7 +30,9 @@ export async function indexFiles(
   known: Stamps,
 ): Promise<boolean> {
   const { describeFile, describeUnread } = await late(() => import("../../core/catalog/describe.ts"));
-  const rows = prepareRows(database);
+  const write = prepareWriter(database, (path, reading) =>
+    "bytes" in reading ? describeFile(path, reading.bytes, reading.digest) : describeUnread(path, reading.digest, reading.cause),
+  );
   let changed = false;
   for (let next = 0; next < paths.length; await nextLoop()) {
     const until = performance.now() + SLICE_MS;
@@ -38,16 +42,7 @@ export async function indexFiles(
         const reading = read(`${root}/${path}`);
         if (reading) known.set(path, reading.stamp);
         else known.delete(path);
-        if (reading && rows.restamp(path, reading)) continue;
-        changed = true;
-        rows.remove(path);
-        if (reading)
-          rows.insert(
-            "bytes" in reading
-              ? describeFile(path, reading.bytes, reading.digest)
-              : describeUnread(path, reading.digest, reading.cause),
-            reading.stamp,
-          );
+        changed = write(path, reading) || changed;
       } while (next < paths.length && performance.now() < until);
     });
   }
@@ -56,22 +51,18 @@ export async function indexFiles(
 
 function read(file: string): Reading | undefined {
   let stamp = UNSETTLED;
-  const unread = (cause: string): Reading => ({ stamp, digest: `unread ${stamp}`, cause });
+  const unread = (cause: string, digest = `unread ${stamp}`): Reading => ({ stamp, digest, cause });
   try {
     const stats = lstatSync(file);
     if (stats.isDirectory()) return undefined;
     stamp = settledStampOf(stats);
     if (!stats.isFile())
-      return {
-        ...unread("Not a regular file, so it is left out of the index. Replace the link with the file itself."),
-        digest: "link",
-      };
-    if (stats.size > MAX_FILE_BYTES) {
-      return {
-        ...unread("Over the limit of 10 MB, so it is left out of the index. Split it."),
-        digest: `${stats.size} bytes at ${stats.mtimeMs}`,
-      };
-    }
+      return unread("Not a regular file, so it is left out of the index. Replace the link with the file itself.", "link");
+    if (stats.size > MAX_FILE_BYTES)
+      return unread(
+        "Over the limit of 10 MB, so it is left out of the index. Split it.",
+        `${stats.size} bytes at ${stats.mtimeMs}`,
+      );
     const bytes = readFileSync(file);
     return { stamp, digest: digestOf(bytes), bytes };
   } catch (error) {
@@ -82,61 +73,35 @@ function read(file: string): Reading | undefined {
   }
 }
 
-interface Rows {
-  /** Records a new stamp if the content is the same, as after a checkout. */
-  restamp(path: string, reading: Reading): boolean;
-  remove(path: string): void;
-  insert(description: Description, stamp: number): void;
-}
-
-function prepareRows(database: DatabaseSync): Rows {
+/** Returns a function that records a new stamp if a file's content is the same, as after a checkout, and else replaces its rows. */
+function prepareWriter(database: DatabaseSync, describe: (path: string, reading: Reading) => Description): Writer {
   const restamp = database.prepare("UPDATE files SET stamp = ? WHERE path = ? AND digest = ?");
-  const findFile = database.prepare("SELECT id, length FROM files WHERE path = ?");
-  const deleteFile = database.prepare("DELETE FROM files WHERE id = ?");
+  const deleteFile = database.prepare("DELETE FROM files WHERE path = ? RETURNING id, length");
   const deleteDetails = database.prepare("DELETE FROM details WHERE id = ?");
   const deleteTerms = database.prepare("DELETE FROM terms WHERE rowid = ?");
   const insertFile = database.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   const insertDetails = database.prepare("INSERT INTO details VALUES (?, ?)");
   const insertTerms = database.prepare("INSERT INTO terms (rowid, title, labels, headings, body) VALUES (?, ?, ?, ?, ?)");
-  return {
-    restamp: (path, { stamp, digest }) => restamp.run(stamp, path, digest).changes > 0,
-    remove(path) {
-      const row = findFile.get(path);
-      if (!row?.id) return;
-      deleteFile.run(row.id);
-      deleteDetails.run(row.id);
-      if (row.length !== null) deleteTerms.run(row.id);
-    },
-    insert({ entry, text }, stamp) {
-      const { path, type, title, kind, status, confidence, scope, seal, digest, ...details } = entry;
-      const document = text === undefined ? undefined : searchDocument(title, labelsOf(path, entry.fields), text);
-      const body = document && packTerms(document.body);
-      const replaces = (type === "source" && textOf(entry.fields, "supersedes")) || null;
-      const facts = [
-        Number(governs(entry)),
-        Number(entry.problems.length > 0),
-        replaces,
-        standingWeight(entry),
-        body?.terms ?? null,
-      ];
-      const id = insertFile.run(
-        path,
-        stamp,
-        type,
-        title,
-        kind,
-        status,
-        confidence,
-        scope,
-        seal,
-        digest,
-        ...facts,
-      ).lastInsertRowid;
-      insertDetails.run(id, JSON.stringify(details));
-      if (!document || !body) return;
-      const names = [document.title, document.labels, headingWords(document.body)].map((field) => termsOf(field).join(" "));
-      insertTerms.run(id, ...names, body.bytes);
-    },
+  return (path, reading) => {
+    if (reading && restamp.run(reading.stamp, path, reading.digest).changes > 0) return false;
+    const old = deleteFile.get(path);
+    if (old?.id) deleteDetails.run(old.id);
+    if (old?.id && old.length !== null) deleteTerms.run(old.id);
+    if (!reading) return true;
+
+    const { entry, text } = describe(path, reading);
+    const { path: _path, type, title, kind, status, confidence, scope, seal, digest, ...details } = entry;
+    const document = text === undefined ? undefined : searchDocument(title, labelsOf(path, entry.fields), text);
+    const body = document && packTerms(document.body);
+    const replaces = (type === "source" && textOf(entry.fields, "supersedes")) || null;
+    const summary = [type, title, kind, status, confidence, scope, seal, digest];
+    const facts = [Number(governs(entry)), Number(entry.problems.length > 0), replaces, standingWeight(entry)];
+    const id = insertFile.run(path, reading.stamp, ...summary, ...facts, body?.terms ?? null).lastInsertRowid;
+    insertDetails.run(id, JSON.stringify(details));
+    if (!document || !body) return true;
+    const names = [document.title, document.labels, headingWords(document.body)].map((field) => termsOf(field).join(" "));
+    insertTerms.run(id, ...names, body.bytes);
+    return true;
   };
 }
 
