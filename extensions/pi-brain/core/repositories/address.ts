@@ -12,3 +12,11 @@ export function isRemoteAddress(text: string): boolean {
 export function nameInAddress(address: string): string {
   return (address.split(/[/:\\]/).findLast((part) => part !== "" && part !== ".git") ?? "").replace(/\.git$/, "");
 }
+
+/** `git@github.com:Acme/shop.git` and `https://github.com/acme/shop` → `github.com/acme/shop` */
+export function repositoryName(url: string): string {
+  return url
+    .toLowerCase()
+    .replace(/^\w+:\/\/|[^/@]*@|\.git\/?$|\/$/g, "")
+    .replace(":", "/");
+}

@@ -61,10 +61,7 @@ export function languageOf(path: string): string | undefined {
 
 /** The languages of some files, the commonest first. */
 export function languagesOf(paths: readonly string[]): Language[] {
-  const counts = new Map<string, number>();
-  for (const path of paths) {
-    const name = languageOf(path);
-    if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
-  return [...counts].map(([name, files]) => ({ name, files })).sort((a, b) => b.files - a.files || byCodePoint(a.name, b.name));
+  return [...Map.groupBy(paths, languageOf)]
+    .flatMap(([name, { length }]) => (name ? [{ name, files: length }] : []))
+    .sort((a, b) => b.files - a.files || byCodePoint(a.name, b.name));
 }

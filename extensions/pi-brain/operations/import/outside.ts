@@ -1,7 +1,7 @@
 import { dirname, join, posix } from "node:path";
 import { exists, isFolder, pathWithin, realPath } from "../../store/disk/files.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { isIgnored } from "../../store/git/repository.ts";
-import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
 import type { Folder } from "./folder.ts";
 import type { Reading } from "./read.ts";
 

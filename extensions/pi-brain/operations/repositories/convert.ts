@@ -7,8 +7,7 @@ import { removeCache } from "../../store/catalog/open.ts";
 import { listNames, makeIgnoredFolder, readText, realPath } from "../../store/disk/files.ts";
 import { makeFolder, removeFile, writeWhole } from "../../store/disk/write.ts";
 import { filesAt } from "../../store/git/history.ts";
-import { readSetting } from "../../store/git/repository.ts";
-import { headCommit } from "../../store/git/run.ts";
+import { headCommit, readSetting } from "../../store/git/repository.ts";
 import { untrackedPaths, writeMovedIndex } from "../../store/git/staging.ts";
 import { readRevision } from "../../store/repositories/code-index.ts";
 import {

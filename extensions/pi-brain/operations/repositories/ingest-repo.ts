@@ -2,16 +2,16 @@ import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { POINTER } from "../../core/pages/paths.ts";
-import { isRemoteAddress, nameInAddress, withoutCredentials } from "../../core/repositories/address.ts";
+import { isRemoteAddress, nameInAddress, repositoryName, withoutCredentials } from "../../core/repositories/address.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { exists, isFolder, listNames, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { withTemporaryFolder } from "../../store/disk/temporary.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { cloneLatest } from "../../store/git/repository.ts";
 import { type Home, isHome } from "../../store/home/home.ts";
-import { findRepositoryRoot } from "../../store/repositories/code-index.ts";
 import { findRepositories, linkRepository } from "../../store/repositories/links.ts";
 import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
 import { createHome } from "../home/init.ts";
@@ -108,13 +108,7 @@ async function refuseNamesake(
 ): Promise<void> {
   const known = (await findRepositories(home, home.root, context.env)).folders.get(scope);
   const url = await withCatalog(home, (catalog) => textOf(catalog.entry(`wiki/${scope}/index.md`)?.fields ?? {}, "repo_url"));
-  const ownerAndName = (address: string): string =>
-    address
-      .toLowerCase()
-      .replace(/\.git\/?$|\/$/, "")
-      .split(/[/:]/)
-      .slice(-2)
-      .join("/");
+  const ownerAndName = (address: string): string => repositoryName(address).split("/").slice(-2).join("/");
   const isOther = url && keys.repo_url ? ownerAndName(url) !== ownerAndName(keys.repo_url) : known && folder && known !== folder;
   if (isOther)
     throw new BrainError(

@@ -13,7 +13,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { exists } from "../../store/disk/files.ts";
 import { remoteOf } from "../../store/git/repository.ts";
 import type { Home } from "../../store/home/home.ts";
-import { listRepository, readSmallFile } from "../../store/repositories/code-index.ts";
+import { listRepository, readCode } from "../../store/repositories/code-index.ts";
 import { listFolder } from "../../store/sources/folder.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
@@ -33,13 +33,6 @@ export interface Codebase {
   keys: { repo_url: string; branch: string; repo_path?: string };
 }
 
-export interface Onboarded {
-  scope: string;
-  snapshot: string;
-  written: string[];
-  secrets: number;
-}
-
 /** The scope for some code: as typed, else after its name. */
 export function scopeFor(name: string, typed?: string): string {
   const scope = checkScope(typed ?? (slugify(name) || name));
@@ -53,11 +46,11 @@ export async function readCodebase({ signal }: Context, folder: string): Promise
   const isRepository = exists(join(folder, ".git"));
   const { paths, branch } = isRepository ? await listRepository(folder, signal) : { paths: listFolder(folder).files, branch: "" };
   const remote = isRepository ? await remoteOf(folder) : "";
-  const structure = structureOf(basename(folder), paths, (path) => readSmallFile(folder, path));
+  const structure = structureOf(basename(folder), paths, (path) => readCode(folder, path) ?? "");
   const readme = paths.find((path) => /^readme(?:\.\w+)?$/i.test(path));
   return {
     structure,
-    text: formatSnapshot(structure, paths, readme ? readSmallFile(folder, readme) : ""),
+    text: formatSnapshot(structure, paths, (readme && readCode(folder, readme)) ?? ""),
     keys: { repo_url: remote, branch },
   };
 }
@@ -69,7 +62,7 @@ export async function onboard(
   scope: string,
   code: Codebase,
   also: readonly Change[] = [],
-): Promise<Onboarded> {
+): Promise<{ scope: string; snapshot: string; written: string[]; secrets: number }> {
   const fields = { kind: "repo-snapshot", scope, ...code.keys };
   const material = await prepare({
     kind: "repo",

@@ -6,25 +6,14 @@ import { readConfig } from "../../store/home/config.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 
-interface Project {
-  scope: string;
-  title: string;
-  /** The project page's value, or "" if the scope has no such page. */
-  status: string;
-  confidence: string;
-  url: string;
-  /** Where its code is on this machine. */
-  folder: string | null;
-}
-
 const MAX_LISTED = 200;
 
-export async function projects(context: Context): Promise<Outcome<{ projects: Project[] }>> {
+export async function projects(context: Context): Promise<Outcome> {
   const home = requireHome(context);
   const { folders } = await findRepositories(home, context.cwd, context.env);
   const scopes = [...new Set(readConfig(home).activeRepos.map((entry) => basename(entry)))];
   const listed = await withCatalog(home, (catalog) =>
-    scopes.map((scope): Project => {
+    scopes.map((scope) => {
       const { title = scope, status = "", confidence = "", fields = {} } = catalog.entry(`wiki/${scope}/index.md`) ?? {};
       return { scope, title, status, confidence, url: textOf(fields, "repo_url"), folder: folders.get(scope) ?? null };
     }),

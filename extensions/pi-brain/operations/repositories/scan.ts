@@ -3,17 +3,18 @@ import { BrainError } from "../../core/errors.ts";
 import { nameInAddress } from "../../core/repositories/address.ts";
 import { structureOf } from "../../core/repositories/structure.ts";
 import { count, joinLines } from "../../core/text.ts";
-import { makeIgnoredFolder, realPath } from "../../store/disk/files.ts";
+import { makeIgnoredFolder } from "../../store/disk/files.ts";
 import { writeWhole } from "../../store/disk/write.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { remoteOf } from "../../store/git/repository.ts";
 import {
-  findRepositoryRoot,
   INDEX_FILE,
   INDEX_FOLDER,
   INDEX_VERSION,
   listRepository,
   type RepositoryIndex,
-  readSmallFile,
+  readCode,
+  writableFile,
 } from "../../store/repositories/code-index.ts";
 import type { Context, Outcome } from "../context.ts";
 
@@ -27,17 +28,15 @@ export function requireRepository({ cwd }: Context): string {
 
 /** Indexes a repository, and keeps the index in it. */
 export async function scanRepository(context: Context, root: string): Promise<RepositoryIndex> {
-  for (const file of [join(root, INDEX_FILE), join(root, INDEX_FOLDER, ".gitignore")]) {
-    if (realPath(file) !== file)
-      throw new BrainError(`${file} leads through a symbolic link, so nothing was written. Remove the link.`);
-  }
+  const file = writableFile(root, INDEX_FILE);
+  writableFile(root, `${INDEX_FOLDER}/.gitignore`);
   const [{ paths, ...revision }, remote] = await Promise.all([listRepository(root, context.signal), remoteOf(root)]);
   const name = nameInAddress(remote) || basename(root);
-  const structure = structureOf(name, paths, (path) => readSmallFile(root, path));
+  const structure = structureOf(name, paths, (path) => readCode(root, path) ?? "");
   const index = { version: INDEX_VERSION, name, remote, scannedAt: context.now().toISOString(), ...revision, ...structure };
   context.signal?.throwIfAborted();
   makeIgnoredFolder(join(root, INDEX_FOLDER));
-  writeWhole(join(root, INDEX_FILE), `${JSON.stringify(index, undefined, 2)}\n`, { fsync: false });
+  writeWhole(file, `${JSON.stringify(index, undefined, 2)}\n`, { fsync: false });
   return index;
 }
 

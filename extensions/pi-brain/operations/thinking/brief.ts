@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { writeFileSync } from "atomically";
 import { createFile, freePath } from "../../core/edits.ts";
 import { logLine } from "../../core/home/log.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines, localDate, slugify } from "../../core/text.ts";
 import { exists } from "../../store/disk/files.ts";
+import { writeWhole } from "../../store/disk/write.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
@@ -35,6 +35,6 @@ async function saveAsPitch(context: Context, home: Home, name: string, brief: st
 
 function saveInFolder({ cwd, now }: Context, name: string, brief: string): Outcome<{ file: string }> {
   const path = freePath(`brainstorms/${localDate(now())}-${name}`, (taken) => exists(join(cwd, taken)));
-  writeFileSync(join(cwd, path), brief);
+  writeWhole(join(cwd, path), brief);
   return { text: `Saved the brief as ${path}.`, data: { file: join(cwd, path) } };
 }

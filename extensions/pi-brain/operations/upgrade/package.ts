@@ -1,7 +1,7 @@
 import { BrainError } from "../../core/errors.ts";
 import { isFetched, readPackageList, sourceAt } from "../../core/upgrade/package-source.ts";
 import { realPath } from "../../store/disk/files.ts";
-import { headCommit } from "../../store/git/run.ts";
+import { headCommit } from "../../store/git/repository.ts";
 import { PACKAGE_ROOT, packageVersion } from "../../store/home/resources.ts";
 import { findPi } from "../../store/models/headless-pi.ts";
 import { hideCredentials, type Pi, runPi } from "../../store/upgrade/pi-command.ts";

@@ -1,12 +1,13 @@
 import { basename, join } from "node:path";
 import { freePath } from "../../core/edits.ts";
+import { BrainError } from "../../core/errors.ts";
 import type { ScopedFile } from "../../core/rules/rules.ts";
 import { REPO, type ViewNode } from "../../core/workspace/model.ts";
 import { isPrivate, plainNode } from "../../core/workspace/nodes.ts";
 import { exists } from "../../store/disk/files.ts";
-import { GitError } from "../../store/git/run.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import type { Home } from "../../store/home/home.ts";
-import { findRepositoryRoot, listRepository, readRepositoryIndex } from "../../store/repositories/code-index.ts";
+import { listRepository, readRepositoryIndex } from "../../store/repositories/code-index.ts";
 import { findRepositories, scopedFilesOf } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
 
@@ -85,7 +86,7 @@ export class Checkouts {
 
   async #filesOf(id: string, folder: string, earlier: readonly Checkout[]): Promise<Omit<Checkout, "scopedFilesOf"> | undefined> {
     const listed = await listRepository(folder).catch((error: unknown) => {
-      if (error instanceof GitError || !exists(folder)) return undefined;
+      if (error instanceof BrainError || !exists(folder)) return undefined;
       throw error;
     });
     if (!listed) return undefined;

@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import type { Session } from "../session/session.ts";
 
 const STATUS_KEY = "brain-repo";
@@ -13,7 +14,7 @@ export function registerRepositories(session: Session): void {
   let running: AbortController | undefined;
 
   const check = async (ctx: ExtensionContext, cwd: string, signal: AbortSignal): Promise<void> => {
-    const { findRepositoryRoot, repositoryIndexStatus } = await late(() => import("../../store/repositories/code-index.ts"));
+    const { repositoryIndexStatus } = await late(() => import("../../store/repositories/code-index.ts"));
     const { settleKilledConversion } = await late(() => import("../../store/repositories/conversion.ts"));
     let text: string | undefined;
     try {

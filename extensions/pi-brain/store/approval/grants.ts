@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import type { Amendment } from "../../core/edits.ts";
 import { ancestorsOf } from "../disk/files.ts";
-import { headCommit, tryGit } from "../git/run.ts";
+import { headCommit } from "../git/repository.ts";
+import { tryGit } from "../git/run.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL, localFile } from "../home/local.ts";
 

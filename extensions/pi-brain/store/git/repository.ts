@@ -7,6 +7,10 @@ export function repositoryRoot(folder: string): Promise<string | undefined> {
   return tryGit(folder, ["rev-parse", "--show-toplevel"]);
 }
 
+export function headCommit(folder: string): Promise<string | undefined> {
+  return tryGit(folder, ["rev-parse", "--verify", "--quiet", "HEAD"]);
+}
+
 /** git's author name, else the system user. */
 export async function authorName(folder: string): Promise<string> {
   return process.env.GIT_AUTHOR_NAME || (await readSetting(folder, "user.name")) || userInfo().username;

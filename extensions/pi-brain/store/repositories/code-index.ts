@@ -1,8 +1,10 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
+import { BrainError } from "../../core/errors.ts";
 import type { Structure } from "../../core/repositories/structure.ts";
-import { ancestorsOf, readBytes, realPath } from "../disk/files.ts";
+import { plainText } from "../../core/text.ts";
+import { pathWithin, readBytes, realPath } from "../disk/files.ts";
 import { gitList, tryGit } from "../git/run.ts";
 import { readStatus } from "../git/status.ts";
 
@@ -37,11 +39,6 @@ export type IndexStatus =
   | { state: "not indexed" }
   | { state: "fresh"; index: RepositoryIndex }
   | { state: "stale"; index: RepositoryIndex; reason: string };
-
-/** The root of the repository that holds a folder. It does not start git, so it costs nothing at start-up. */
-export function findRepositoryRoot(folder: string): string | undefined {
-  return [...ancestorsOf(realPath(folder))].find((ancestor) => existsSync(join(ancestor, ".git")));
-}
 
 /** One small read. A damaged index, or one of another version, counts as none. */
 export function readRepositoryIndex(root: string): RepositoryIndex | undefined {
@@ -105,8 +102,19 @@ export async function listRepository(root: string, signal?: AbortSignal): Promis
   return { ...revision, paths: [...tracked, ...added].filter((path) => !missing.has(path) && !path.endsWith("/")) };
 }
 
-/** A manifest or a README. A symbolic link could lead anywhere, so it reads as empty. */
-export function readSmallFile(root: string, path: string): string {
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-  return stats?.isFile() && stats.size <= MAX_READ_BYTES ? readFileSync(join(root, path), "utf8") : "";
+/** A file's text. Nothing for a file that is gone, too large, or a link that could lead anywhere. */
+export function readCode(root: string, path: string): string | undefined {
+  const file = join(realPath(root), path);
+  const stats = pathWithin(realPath(root), file) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+  return stats?.isFile() && stats.size <= MAX_READ_BYTES && realPath(file) === file
+    ? plainText(readFileSync(file, "utf8"))
+    : undefined;
+}
+
+/** A file of the index to write to. A cloned repository could hold a link there that leads anywhere. */
+export function writableFile(root: string, path: string): string {
+  const file = join(root, path);
+  if (realPath(file) !== file)
+    throw new BrainError(`${file} leads through a symbolic link, so nothing was written. Remove the link.`);
+  return file;
 }

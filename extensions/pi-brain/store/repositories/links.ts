@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { isScopeName, isShared, POINTER } from "../../core/pages/paths.ts";
+import { repositoryName } from "../../core/repositories/address.ts";
 import type { ScopedFile, ScopedFolder } from "../../core/rules/rules.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../catalog/catalog.ts";
@@ -152,14 +153,6 @@ async function recognise(
     pages.find(({ url }) => url && remote && repositoryName(url) === repositoryName(remote))?.scope ??
     scopes.find((scope) => [basename(main), basename(repositoryName(remote ?? ""))].includes(scope))
   );
-}
-
-/** `git@github.com:Acme/shop.git` and `https://github.com/acme/shop` → `github.com/acme/shop` */
-function repositoryName(url: string): string {
-  return url
-    .toLowerCase()
-    .replace(/^\w+:\/\/|[^/@]*@|\.git\/?$|\/$/g, "")
-    .replace(":", "/");
 }
 
 export function requireKnownScope({ scopes }: Repositories, name: string): void {
