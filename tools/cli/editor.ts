@@ -1,21 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { withTemporaryFolder } from "../../extensions/pi-brain/store/disk/temporary.ts";
 
 /** Lets the person change a text in their own editor. `undefined` if the editor fails. */
-export function editInEditor(text: string): string | undefined {
-  const folder = mkdtempSync(join(tmpdir(), "pi-brain-"));
-  const file = join(folder, "page.md");
-  try {
+export function editInEditor(text: string): Promise<string | undefined> {
+  return withTemporaryFolder("edit", async (folder) => {
+    const file = join(folder, "page.md");
     writeFileSync(file, text);
     // The setting is a shell command, such as `code --wait`.
-    const { status } = spawnSync(`${process.env.VISUAL || process.env.EDITOR || "vi"} "${file}"`, {
-      shell: true,
-      stdio: "inherit",
-    });
-    return status === 0 ? readFileSync(file, "utf8") : undefined;
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+    const command = `${process.env.VISUAL || process.env.EDITOR || "vi"} "${file}"`;
+    return spawnSync(command, { shell: true, stdio: "inherit" }).status === 0 ? readFileSync(file, "utf8") : undefined;
+  });
 }

@@ -1,12 +1,12 @@
-import { describePage } from "../catalog/describe.ts";
 import { formatDiff } from "../diff.ts";
 import type { Edit } from "../edits.ts";
-import { inFile } from "../errors.ts";
+import { inFile, ParseError, tryParse } from "../errors.ts";
 import type { Seal } from "../pages/entry.ts";
-import { setFields } from "../pages/frontmatter.ts";
+import { parsePage, setFields } from "../pages/frontmatter.ts";
 import { claimsApproval, classOf } from "../pages/kinds.ts";
 import { governedKind } from "../pages/paths.ts";
-import { type Approver, seal } from "./seal.ts";
+import { wordOf } from "../yaml/values.ts";
+import { type Approver, seal, sealOf } from "./seal.ts";
 
 /** A change to a page. `after` is without the new seal. */
 export interface PageUpdate extends Edit {
@@ -25,18 +25,20 @@ export interface Sealed {
 }
 
 function isDraft(path: string, text: string): boolean {
-  const { kind, status } = describePage(path, text);
-  return governedKind(path, kind) ? !claimsApproval(status) : classOf(status) === "unapproved";
+  const { fields } = parsePage(text);
+  const status = wordOf(fields, "status");
+  return governedKind(path, wordOf(fields, "kind")) ? !claimsApproval(status) : classOf(status) === "unapproved";
 }
 
 /** The one rule for what a change does to a page's seal. `to` is where the page ends up, if it moves. */
 export function settleSeal({ path, before, after, approves }: PageUpdate, approver: Approver, to = path): Sealed {
-  const was = before === undefined ? "none" : describePage(path, before).seal;
+  const old = tryParse(() => parsePage(before ?? ""));
+  const was = old instanceof ParseError ? "none" : sealOf(path, old);
   const diff = (text: string): string => (text === before ? "" : formatDiff({ path: to, before, after: text }));
   if (after === undefined) return { was, action: "none", text: after, shown: `Removes ${path}` };
   if (!approves && (was !== "valid" || after === before)) return { was, action: "none", text: after, shown: diff(after) };
-  if (isDraft(to, after)) {
-    const text = inFile(path, () => setFields(after, { approved: undefined }));
+  if (inFile(path, () => isDraft(to, after))) {
+    const text = setFields(after, { approved: undefined });
     return { was, action: "unseal", text, shown: diff(text) };
   }
   // A diff alone would seal text that nobody was shown, unless the rest was approved before.

@@ -167,12 +167,8 @@ export async function accept(context: Context, input: { paths: string[] }): Prom
 
   if (!context.person) {
     const { warnings } = await proposeAcceptance(context, home, pending());
-    const queued = await queueRequests(
-      context,
-      home,
-      pending().map(({ path }) => path),
-      "approve",
-    );
+    const paths = pending().map(({ path }) => path);
+    const queued = await queueRequests(context, home, paths, "approve");
     return { ...queued, text: joinLines(queued.text, warnings) };
   }
   let warnings: string[] = [];

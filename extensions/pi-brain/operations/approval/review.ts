@@ -22,13 +22,14 @@ export async function review(context: Context): Promise<Outcome> {
   const home = requireHome(context);
   const { approvals } = readConfig(home);
   const pages = await withCatalog(home, (catalog) => waitingPages(catalog, approvals));
-  const otherRequests = (): InboxItem[] =>
-    readOpenItems(home).filter((item) => parseRequest(item) && !pages.some(({ path }) => path === parseRequest(item)?.path));
-  const total = pages.length + otherRequests().length;
+  const requests = readOpenItems(home).filter(
+    (item) => parseRequest(item) && !pages.some(({ path }) => path === parseRequest(item)?.path),
+  );
+  const total = pages.length + requests.length;
   if (total === 0) return { text: "Nothing waits for approval.", data: { pages } };
   const { person } = context;
   if (!person) {
-    const lines = [...pages.map((page) => formatPageLine(page, approvals)), ...otherRequests().map(({ summary }) => summary)];
+    const lines = [...pages.map((page) => formatPageLine(page, approvals)), ...requests.map(({ summary }) => summary)];
     return {
       text: joinLines(
         `${count(total, "thing waits", "things wait")} for a person, in a terminal or in interactive pi:`,
@@ -38,21 +39,12 @@ export async function review(context: Context): Promise<Outcome> {
     };
   }
 
-  const steps = [
-    ...pages.map(
-      ({ path }) =>
-        (place: string): Step =>
-          reviewPage(context, home, person, path, place),
-    ),
-    ...otherRequests().map(
-      (item) =>
-        (place: string): Step =>
-          reviewRequest(context, home, person, item, place),
-    ),
-  ];
   const done: string[] = [];
-  for (const step of steps) {
-    const result = await step(`${done.length + 1} of ${total}`);
+  for (const thing of [...pages, ...requests]) {
+    const place = `${done.length + 1} of ${total}`;
+    const result = await ("path" in thing
+      ? reviewPage(context, home, person, thing.path, place)
+      : reviewRequest(context, home, person, thing, place));
     if (result === undefined) break;
     done.push(result);
   }

@@ -1,12 +1,15 @@
-import { late } from "../../core/late.ts";
+import { basename } from "node:path";
 import { KINDS } from "../../core/pages/kinds.ts";
+import { shortId } from "../../core/tasks/task.ts";
 import { clip, oneLine } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
+import { readTasks } from "../../store/tasks/tasks.ts";
 import { waitingPages } from "../approval/waiting.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
+import { personaNames } from "../personas/personas.ts";
 import { findJob } from "./arguments.ts";
 import type { Job } from "./job.ts";
 import { optionName, type Param, typedParams } from "./params.ts";
@@ -52,8 +55,18 @@ async function valuesOf(context: Context, { choices, complete: source }: Param):
   if (source === "kind") return KINDS.map(({ name, aliases }) => ({ label: aliases?.[0] ?? name }));
   const home = source && optionalHome(context);
   if (!home) return [];
-  if (source === "task" || source === "persona" || source === "rfc")
-    return (await late(() => import("./complete-work.ts"))).workCompletions(home, source);
+  if (source === "persona") return ["human", ...personaNames(home)].map((label) => ({ label }));
+  if (source === "rfc") {
+    const rfcs = await withCatalog(home, (catalog) => catalog.summaries({ kind: "rfc" }));
+    return rfcs.map(({ path, scope }) => ({ label: basename(path, ".md"), description: scope }));
+  }
+  if (source === "task") {
+    const newestFirst = readTasks(home).tasks.reverse();
+    return newestFirst.map((task) => ({
+      label: shortId(task),
+      description: `${task.status}: ${clip(oneLine(task.description), 50)}`,
+    }));
+  }
   if (source === "inbox")
     return readOpenItems(home).map(({ id, summary }) => ({ label: id, description: clip(oneLine(summary), 60) }));
   if (source === "scope") return (await findRepositories(home, context.cwd, context.env)).scopes.map((label) => ({ label }));

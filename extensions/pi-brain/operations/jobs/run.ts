@@ -1,7 +1,7 @@
 import { late } from "../../core/late.ts";
 import { asOneOperation } from "../../store/disk/once.ts";
+import { settleKilledConversion } from "../../store/repositories/conversion.ts";
 import type { Context, Outcome } from "../context.ts";
-import { settleKilledConversion } from "../repositories/cut-short.ts";
 import { checkInput } from "./input.ts";
 import type { Operation, Params, Signature } from "./params.ts";
 

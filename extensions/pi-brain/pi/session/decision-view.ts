@@ -5,112 +5,81 @@ import { type Component, matchesKey, type TUI, truncateToWidth, wrapTextWithAnsi
 const RESERVED_ROWS = 12;
 const MAX_TITLE_ROWS = 2;
 
-/** Shows a page or a diff of any length, with the choices below it. */
-export function showDecision(
-  ui: ExtensionUIContext,
-  title: string,
-  body: string,
-  choices: readonly string[],
-  signal?: AbortSignal,
-): Promise<string | undefined> {
-  return ui.custom<string | undefined>(
-    (tui, theme, _keys, done) => {
-      signal?.addEventListener("abort", () => done(undefined), { once: true });
-      return new DecisionView(tui, theme, { title, body, choices }, done);
-    },
-    { blocked: { kind: "permission", message: title } },
-  );
-}
-
 interface Question {
   title: string;
   body: string;
   choices: readonly string[];
 }
 
-class DecisionView implements Component {
-  readonly #tui: TUI;
-  readonly #theme: Theme;
-  readonly #question: Question;
-  readonly #done: (choice: string | undefined) => void;
-  #wrapped: { width: number; lines: string[] } | undefined;
-  #height = 0;
-  #top = 0;
-  #selected = 0;
+/** Shows a page or a diff of any length, with the choices below it. */
+export function showDecision(ui: ExtensionUIContext, question: Question, signal?: AbortSignal): Promise<string | undefined> {
+  return ui.custom<string | undefined>(
+    (tui, theme, _keys, done) => {
+      signal?.addEventListener("abort", () => done(undefined), { once: true });
+      return decisionView(tui, theme, question, done);
+    },
+    { blocked: { kind: "permission", message: question.title } },
+  );
+}
 
-  constructor(tui: TUI, theme: Theme, question: Question, done: (choice: string | undefined) => void) {
-    this.#tui = tui;
-    this.#theme = theme;
-    this.#question = question;
-    this.#done = done;
-  }
-
-  invalidate(): void {
-    this.#wrapped = undefined;
-  }
-
-  handleInput(data: string): void {
-    const { choices } = this.#question;
-    if (matchesKey(data, "escape") || matchesKey(data, "ctrl+c")) this.#done(undefined);
-    else if (matchesKey(data, "enter")) this.#done(choices[this.#selected]);
-    else if (matchesKey(data, "right") || matchesKey(data, "tab")) this.#selected = (this.#selected + 1) % choices.length;
-    else if (matchesKey(data, "left")) this.#selected = (this.#selected + choices.length - 1) % choices.length;
-    else if (matchesKey(data, "down")) this.#top++;
-    else if (matchesKey(data, "up")) this.#top--;
-    else if (matchesKey(data, "pageDown") || matchesKey(data, "space")) this.#top += this.#height;
-    else if (matchesKey(data, "pageUp")) this.#top -= this.#height;
-    else if (matchesKey(data, "home")) this.#top = 0;
-    else if (matchesKey(data, "end")) this.#top = Infinity;
-    else {
+function decisionView(tui: TUI, theme: Theme, { title, body, choices }: Question, done: (choice?: string) => void): Component {
+  let wrapped: { width: number; lines: string[] } | undefined;
+  let height = 0;
+  let top = 0;
+  let selected = 0;
+  return {
+    invalidate() {
+      wrapped = undefined;
+    },
+    handleInput(data) {
       // A letter selects a choice but does not confirm it, since the person may still be typing when the view opens.
       const byLetter = choices.findIndex((choice) => choice[0]?.toLowerCase() === data.toLowerCase());
-      if (byLetter !== -1) this.#selected = byLetter;
+      if (matchesKey(data, "escape") || matchesKey(data, "ctrl+c")) done();
+      else if (matchesKey(data, "enter")) done(choices[selected]);
+      else if (matchesKey(data, "right") || matchesKey(data, "tab")) selected = (selected + 1) % choices.length;
+      else if (matchesKey(data, "left")) selected = (selected + choices.length - 1) % choices.length;
+      else if (matchesKey(data, "down")) top++;
+      else if (matchesKey(data, "up")) top--;
+      else if (matchesKey(data, "pageDown") || matchesKey(data, "space")) top += height;
+      else if (matchesKey(data, "pageUp")) top -= height;
+      else if (matchesKey(data, "home")) top = 0;
+      else if (matchesKey(data, "end")) top = Infinity;
+      else if (byLetter !== -1) selected = byLetter;
+      tui.requestRender();
+    },
+    render(width) {
+      const wrap = (line: string): string[] => wrapTextWithAnsi(line, Math.max(1, width - 2));
+      if (wrapped?.width !== width) wrapped = { width, lines: colouredLines(body, theme).flatMap(wrap) };
+      const { lines } = wrapped;
+      const heading = wrap(theme.bold(theme.fg("accent", title))).slice(0, MAX_TITLE_ROWS);
+      height = Math.max(3, tui.terminal.rows - RESERVED_ROWS - heading.length);
+      top = Math.max(0, Math.min(top, lines.length - height));
+      const visible = lines.slice(top, top + height);
+      const position =
+        lines.length > visible.length ? `↑↓ Space scroll (${top + 1}–${top + visible.length} of ${lines.length}) · ` : "";
+      const buttons = choices.map((choice, index) =>
+        index === selected ? theme.bold(theme.fg("accent", `[ ${choice} ]`)) : theme.fg("muted", `  ${choice}  `),
+      );
+      const hints = theme.fg("dim", `${position}←→ choose · Enter confirm · Esc cancel`);
+      const rule = theme.fg("border", "─".repeat(width));
+      return [
+        rule,
+        ...[...heading, ...visible, "", buttons.join(" "), hints].map((line) => truncateToWidth(` ${line}`, width)),
+        rule,
+      ];
+    },
+  };
+}
+
+function colouredLines(body: string, theme: Theme): string[] {
+  let inDiff = false;
+  const lines = body.replaceAll("\t", "    ").split("\n");
+  return lines.map((line) => {
+    if (/^(?:---|===) \S/.test(line)) {
+      inDiff = line.startsWith("-");
+      return theme.fg("accent", line);
     }
-    this.#tui.requestRender();
-  }
-
-  render(width: number): string[] {
-    const theme = this.#theme;
-    const { title, choices } = this.#question;
-    if (this.#wrapped?.width !== width)
-      this.#wrapped = { width, lines: this.#colouredLines().flatMap((line) => wrapTextWithAnsi(line, Math.max(1, width - 2))) };
-    const { lines } = this.#wrapped;
-    const heading = wrapTextWithAnsi(theme.bold(theme.fg("accent", title)), Math.max(1, width - 2)).slice(0, MAX_TITLE_ROWS);
-    this.#height = Math.max(3, this.#tui.terminal.rows - RESERVED_ROWS - heading.length);
-    this.#top = Math.max(0, Math.min(this.#top, lines.length - this.#height));
-    const visible = lines.slice(this.#top, this.#top + this.#height);
-    const position =
-      lines.length > visible.length
-        ? `↑↓ Space scroll (${this.#top + 1}–${this.#top + visible.length} of ${lines.length}) · `
-        : "";
-    const buttons = choices.map((choice, index) =>
-      index === this.#selected ? theme.bold(theme.fg("accent", `[ ${choice} ]`)) : theme.fg("muted", `  ${choice}  `),
-    );
-    const rule = theme.fg("border", "─".repeat(width));
-    const padded = (texts: readonly string[]): string[] => texts.map((line) => truncateToWidth(` ${line}`, width));
-    return [
-      rule,
-      ...padded([...heading, ...visible, ""]),
-      ...padded([buttons.join(" "), theme.fg("dim", `${position}←→ choose · Enter confirm · Esc cancel`)]),
-      rule,
-    ];
-  }
-
-  #colouredLines(): string[] {
-    let inDiff = false;
-    return this.#question.body
-      .replaceAll("\t", "    ")
-      .split("\n")
-      .map((line) => {
-        if (/^(?:---|===) \S/.test(line)) {
-          inDiff = line.startsWith("-");
-          return this.#theme.fg("accent", line);
-        }
-        if (!inDiff) return this.#theme.fg(line.startsWith("Warning:") ? "warning" : "text", line);
-        return this.#theme.fg(
-          line.startsWith("+") ? "toolDiffAdded" : line.startsWith("-") ? "toolDiffRemoved" : "toolDiffContext",
-          line,
-        );
-      });
-  }
+    if (!inDiff) return theme.fg(line.startsWith("Warning:") ? "warning" : "text", line);
+    return theme.fg(line.startsWith("+") ? "toolDiffAdded" : line.startsWith("-") ? "toolDiffRemoved" : "toolDiffContext", line);
+  });
 }

@@ -1,15 +1,15 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { late } from "../../core/late.ts";
 import { printable } from "../../core/text.ts";
 import type { Person } from "../../operations/context.ts";
+import { showDecision } from "./decision-view.ts";
 
 const YES = "Yes";
 
 /** The person at pi: a scrollable view in the terminal, and plain dialogs over RPC. */
 export function personAt({ ui, mode }: ExtensionContext, signal?: AbortSignal): Person {
   const options = signal ? { signal } : {};
-  const chooseInView = async (title: string, choices: readonly string[], body: string): Promise<string | undefined> =>
-    (await late(() => import("./decision-view.ts"))).showDecision(ui, printable(title), printable(body), choices, signal);
+  const chooseInView = (title: string, choices: readonly string[], body: string): Promise<string | undefined> =>
+    showDecision(ui, { title: printable(title), body: printable(body), choices }, signal);
   return {
     // "No" comes first, so that an Enter typed ahead approves nothing.
     confirm: async (title, body) =>

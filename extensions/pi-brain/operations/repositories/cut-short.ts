@@ -1,1 +1,0 @@
-export { settleKilledConversion } from "../../store/repositories/conversion.ts";
