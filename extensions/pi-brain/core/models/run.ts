@@ -40,6 +40,9 @@ export interface Reply {
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cost: 0 };
 
+/** The reply of a run that never got as far as an answer. */
+export const failure = (error: string): Reply => ({ text: "", model: "", usage: NO_USAGE, error });
+
 export function totalUsage(parts: readonly Usage[]): Usage {
   return parts.reduce((a, b) => ({ input: a.input + b.input, output: a.output + b.output, cost: a.cost + b.cost }), NO_USAGE);
 }

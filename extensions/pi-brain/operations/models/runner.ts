@@ -1,13 +1,23 @@
 import { BrainError, messageOf } from "../../core/errors.ts";
-import { type Choice, type Limits, limitsOf, NO_USAGE, type Reply, type Request, totalUsage } from "../../core/models/run.ts";
+import {
+  type Choice,
+  failure,
+  type Limits,
+  limitsOf,
+  NO_USAGE,
+  type Reply,
+  type Request,
+  totalUsage,
+} from "../../core/models/run.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { clip, count } from "../../core/text.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
+import { type Lease, liveLeases, takeLease } from "../../store/models/leases.ts";
 import { recordRun } from "../../store/models/ledger.ts";
+import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Model } from "../context.ts";
 import { BorrowedModel } from "./borrowed-model.ts";
-import { claimLease, stoppedBy } from "./stopping.ts";
 
 const MAX_ERROR_LENGTH = 2000;
 
@@ -52,11 +62,11 @@ export class Runner {
     const prompt = (await redact(request.prompt)).text;
     const raw = await this.model
       .run({ ...request, prompt, maxTurns: turns }, AbortSignal.any([stopped, timeout]), onStep)
-      .catch((error): Reply => ({ text: "", model: "", usage: NO_USAGE, error: messageOf(error) }));
+      .catch((error) => failure(messageOf(error)));
 
     const overdue = `No answer within the time limit of ${count(seconds, "second")} (work_timeout_seconds).`;
-    const failure = raw.error && (stopped.aborted ? "Cancelled." : timeout.aborted ? overdue : raw.error);
-    const error = failure ?? (raw.text.trim() === "" ? "The model gave no answer." : undefined);
+    const cause = raw.error && (stopped.aborted ? "Cancelled." : timeout.aborted ? overdue : raw.error);
+    const error = cause ?? (raw.text.trim() === "" ? "The model gave no answer." : undefined);
     const reply: Reply = {
       ...raw,
       text: (await redact(raw.text.toWellFormed())).text,
@@ -90,4 +100,20 @@ export async function withRunner<Result>(
     lease.release();
     model?.close();
   }
+}
+
+/** A lease by which other processes see this work and stop it. With `ifTaken`, a second of its kind fails with that message. */
+export function claimLease(home: Home, kind: string, ifTaken?: string): Promise<Lease> {
+  return new Promise((resolve, reject) => {
+    applyChanges(home, () => {
+      if (ifTaken && liveLeases(home, kind).length > 0) throw new BrainError(ifTaken);
+      resolve(takeLease(home, kind));
+      return [];
+    }).catch(reject);
+  });
+}
+
+/** Aborts when the door or another process stops the work. */
+export function stoppedBy({ signal }: Pick<Context, "signal">, { stop }: Lease): AbortSignal {
+  return AbortSignal.any([stop, ...(signal ? [signal] : [])]);
 }

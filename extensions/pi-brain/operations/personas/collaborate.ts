@@ -1,8 +1,8 @@
 import type { Change } from "../../core/edits.ts";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { formatUsage, MAX_WORKERS, NO_USAGE, type Reply } from "../../core/models/run.ts";
-import { addContribution, addSynthesis, contained } from "../../core/personas/rfc.ts";
+import { failure, formatUsage, MAX_WORKERS, type Reply } from "../../core/models/run.ts";
+import { addContribution, addSynthesis, type Contribution, contained } from "../../core/personas/rfc.ts";
 import { clip, joinLines, localDate, oneLine } from "../../core/text.ts";
 import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -28,24 +28,6 @@ export interface CollaborateInput {
 
 type Answer = Opinion & { persona: string };
 
-/** The RFC of one collaboration. It is made by its first answer, and saves each as it arrives, so that a kill loses none. */
-class Minutes {
-  path: string | undefined;
-  readonly #plan: () => Change;
-
-  constructor(plan: () => Change) {
-    this.#plan = plan;
-  }
-
-  /** For use in a plan, under the home's lock. */
-  amend(change: (rfc: string) => string): Change[] {
-    if (this.path) return [amendRfc(this.path, change)];
-    const draft = this.#plan();
-    this.path = draft.path;
-    return [draft, amendRfc(draft.path, change)];
-  }
-}
-
 export async function collaborate(context: Context, input: CollaborateInput): Promise<Outcome> {
   const home = requireHome(context);
   const scope = checkScope(input.scope);
@@ -53,9 +35,14 @@ export async function collaborate(context: Context, input: CollaborateInput): Pr
   const panel = [...new Set((input.with?.match(/[^\s,]+/g) ?? PANEL).map((name) => findPersona(home, name)))];
   if (panel.length > MAX_WORKERS) throw new BrainError(`A panel holds at most ${MAX_WORKERS} personas. Name fewer.`);
   const title = clip(oneLine(task), 80);
-  const minutes = new Minutes(() =>
-    planDraft(context, home, scope, { kind: requireKind("rfc"), title, context: contained(task), fields: {}, suggestion: false }),
-  );
+  const rfc = { kind: requireKind("rfc"), title, context: contained(task), fields: {}, suggestion: false };
+  let path: string | undefined;
+  // The first answer makes the RFC, and each is saved as it arrives, so that a kill loses none.
+  const save = (contribution: Contribution): Change[] => {
+    const draft = path ? undefined : planDraft(context, home, scope, rfc);
+    path = draft?.path ?? path ?? "";
+    return [...(draft ? [draft] : []), amendRfc(path, (text) => addContribution(text, contribution))];
+  };
 
   return withRunner(context, home, async (runner) => {
     context.progress?.("Gathering the panel");
@@ -66,37 +53,28 @@ export async function collaborate(context: Context, input: CollaborateInput): Pr
       steps.set(persona.replace(/^brain-/, ""), step === "writing" ? BUSY : step);
       context.progress?.([...steps].map((entry) => entry.join(" ")).join(" · "));
     };
-    const hear = async (persona: string): Promise<Answer> => {
+    const hear = async (persona: string): Promise<Opinion> => {
       report(persona, BUSY);
       const opinion = await consult(runner, home, persona, prompt, (step) => report(persona, step));
-      const contribution = {
-        date: localDate(context.now()),
-        author: persona,
-        task: title,
-        text: opinion.text,
-        credit: creditFor(opinion),
-      };
-      if (opinion.text.trim()) await applyChanges(home, () => minutes.amend((rfc) => addContribution(rfc, contribution)));
-      return { ...opinion, persona };
+      const said = { date: localDate(context.now()), author: persona, task: title, text: opinion.text };
+      if (said.text.trim()) await applyChanges(home, () => save({ ...said, credit: creditFor(opinion) }));
+      return opinion;
     };
     const answers = await Promise.all(
-      panel.map(async (persona) => {
-        const answer = await hear(persona).catch((error): Answer => {
-          return { persona, text: "", model: "", usage: NO_USAGE, notes: [], error: messageOf(error) };
-        });
-        report(persona, answer.error ? "✗" : "✓");
-        return answer;
+      panel.map(async (persona): Promise<Answer> => {
+        const opinion = await hear(persona).catch((error) => ({ ...failure(messageOf(error)), notes: [] }));
+        report(persona, opinion.error ? "✗" : "✓");
+        return { ...opinion, persona };
       }),
     );
     const failures = answers.flatMap(({ persona, error }) => (error ? [`- ${persona} did not finish: ${oneLine(error)}`] : []));
-    const { path } = minutes;
     if (!path) throw new BrainError(joinLines("No persona answered, so no RFC was written.", failures));
 
     const synthesis = await synthesise(context, home, runner, task, answers);
     const missing = synthesis.error && `There is no full synthesis: ${oneLine(synthesis.error)}`;
     const closing = [synthesis.text, missing, failures.join("\n")].filter(Boolean).join("\n\n");
     await applyChanges(home, [
-      amendRfc(path, (rfc) => addSynthesis(rfc, closing, synthesis.text && creditFor(synthesis))),
+      amendRfc(path, (text) => addSynthesis(text, closing, synthesis.text && creditFor(synthesis))),
       logLine(context.now(), `collaborate: ${path}, ${formatUsage(runner.usage)}`),
     ]);
     const heard = `${answers.length - failures.length} of ${answers.length} personas answered`;
@@ -119,7 +97,7 @@ async function synthesise(
   task: string,
   answers: readonly Answer[],
 ): Promise<Reply> {
-  if (runner.signal.aborted) return { text: "", model: "", usage: NO_USAGE, error: "Cancelled." };
+  if (runner.signal.aborted) return failure("Cancelled.");
   context.progress?.("Writing the synthesis");
   const quoted = answers.map(({ persona, text }) => `<answer from="${persona}">\n${text || "(gave no answer)"}\n</answer>`);
   const prompt = [`Task: ${task}`, ...quoted].join("\n\n");

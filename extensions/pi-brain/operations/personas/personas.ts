@@ -58,9 +58,8 @@ export async function consult(
   onStep: (step: string) => void,
 ): Promise<Opinion> {
   const { tools: wanted = PERSONA_TOOLS, model, voice } = readPersona(home, name);
-  const allowed = BACKGROUND_TOOLS;
-  const tools = wanted.filter((tool) => allowed.includes(tool));
-  const refused = wanted.filter((tool) => !allowed.includes(tool));
+  const tools = wanted.filter((tool) => BACKGROUND_TOOLS.includes(tool));
+  const refused = wanted.filter((tool) => !BACKGROUND_TOOLS.includes(tool));
   const system = `You are ${name}.\n\n${voice}\n\n${workPrompt(home, "persona")}`;
   const reply = await runner.run({ name, system, prompt, tools, model, onStep });
   const fellBack = model && reply.model && !reply.model.toLowerCase().includes(model.toLowerCase());

@@ -7,8 +7,7 @@ import { stopAll } from "../../store/models/leases.ts";
 import { readSummaryModel } from "../../store/models/summary-model.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
-import { type Runner, withRunner } from "../models/runner.ts";
-import { claimLease, stoppedBy } from "../models/stopping.ts";
+import { claimLease, type Runner, stoppedBy, withRunner } from "../models/runner.ts";
 
 /** After this many failures in a row the provider is taken to be down. */
 const MAX_FAILURES_IN_A_ROW = 5;

@@ -33,12 +33,8 @@ export function runBatch(context: Context, home: Home, batch: Batch): Promise<Ou
   return withRunner(context, home, (runner) => workThrough(context, home, runner, batch));
 }
 
-async function workThrough(
-  context: Context,
-  home: Home,
-  runner: Runner,
-  { ready, refused, waiting, workers }: Batch,
-): Promise<Outcome> {
+async function workThrough(context: Context, home: Home, runner: Runner, batch: Batch): Promise<Outcome> {
+  const { ready, refused, waiting, workers } = batch;
   // Without a model, sync tasks still run and the others keep their attempts.
   const lacksModel = ready.some(needsModel) && !(await runner.model.choose());
   const runnable = ready.filter((task) => !(lacksModel && needsModel(task)));

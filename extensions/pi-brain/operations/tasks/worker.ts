@@ -3,7 +3,7 @@ import type { Change } from "../../core/edits.ts";
 import { messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { addItem } from "../../core/inbox/items.ts";
-import { NO_USAGE, type Reply, totalUsage } from "../../core/models/run.ts";
+import { failure, NO_USAGE, type Reply, totalUsage } from "../../core/models/run.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { formatTaskLine, saveTask, shortId, type Task, trustOf } from "../../core/tasks/task.ts";
 import { readConfig } from "../../store/home/config.ts";
@@ -14,8 +14,7 @@ import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 import { groundingFor, workPrompt } from "../models/grounding.ts";
-import type { Run, Runner } from "../models/runner.ts";
-import { stoppedBy } from "../models/stopping.ts";
+import { type Run, type Runner, stoppedBy } from "../models/runner.ts";
 import { BACKGROUND_TOOLS } from "../models/tools.ts";
 import { sync } from "../sync/sync.ts";
 import { reasonToAsk } from "./queue.ts";
@@ -146,6 +145,6 @@ async function attempt(context: Context, home: Home, runner: Runner, task: Task,
     if (task.operation !== "sync") return await runAssignment(context, home, runner, task, { name: `task ${task.id}`, stop });
     return { text: (await redact((await sync(context, {})).text)).text, model: "", usage: NO_USAGE };
   } catch (error) {
-    return { text: "", model: "", usage: NO_USAGE, error: messageOf(error) };
+    return failure(messageOf(error));
   }
 }

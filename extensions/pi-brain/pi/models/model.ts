@@ -1,6 +1,6 @@
 import { type ExtensionContext, getAgentDir, getPackageDir, parseArgs } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../core/errors.ts";
-import { NO_USAGE } from "../../core/models/run.ts";
+import { failure } from "../../core/models/run.ts";
 import type { Model } from "../../operations/context.ts";
 import { piInPackage } from "../../store/models/headless-pi.ts";
 import type { Session } from "../session/session.ts";
@@ -29,13 +29,13 @@ export function openModel(session: Session, ctx: ExtensionContext): Model {
     },
     async run(request, signal, onStep) {
       const model = pick(request.model);
-      if (!model) return { text: "", model: "", usage: NO_USAGE, error: "No model is set up.", exhausted: true };
+      if (!model) return { ...failure("No model is set up."), exhausted: true };
       const name = nameOf(model);
       const relay = relays.get(name) ?? relayTo(registry, model);
       relays.set(name, relay);
       return relay
         .then(async (ready) => ({ ...(await runChild(parent, ready, request, signal, onStep)), model: name }))
-        .catch((error) => ({ text: "", model: name, usage: NO_USAGE, error: messageOf(error) }));
+        .catch((error) => ({ ...failure(messageOf(error)), model: name }));
     },
     command: () => [...(piInPackage(getPackageDir()) ?? [process.execPath]), ...inheritedOptions(isTrusted)],
     close: session.holdOpen(),

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BrainError } from "../../core/errors.ts";
+import { listNames } from "../disk/files.ts";
 import { openDatabase, sqliteCode } from "../disk/sqlite.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL } from "../home/local.ts";
@@ -24,9 +25,7 @@ export interface Lease {
 
 const folderOf = ({ root }: Home): string => join(root, insideHome(root, `${LOCAL}/leases`));
 
-function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).filter((name) => !name.includes(".")) : [];
-}
+const namesIn = (folder: string): string[] => listNames(folder).filter((name) => !name.includes("."));
 
 function isHeld(file: string): boolean {
   let database: ReturnType<typeof openDatabase> | undefined;

@@ -1,12 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError, ParseError, tryParse } from "../../core/errors.ts";
 import { MAX_RUN_SECONDS } from "../../core/models/run.ts";
 import { parseTask, STATUSES, type Status, TASKS, type Task, taskDigest, taskPath } from "../../core/tasks/task.ts";
 import { byCodePoint } from "../../core/text.ts";
-import { readBytes } from "../disk/files.ts";
 import { checkoutMark } from "../home/checkout-mark.ts";
+import { listHomeFolder, readHomeBytes } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { localFile } from "../home/local.ts";
 import { liveLeases } from "../models/leases.ts";
@@ -14,13 +12,12 @@ import { liveLeases } from "../models/leases.ts";
 /** The earlier pi-brain names no worker, and gives up on a task after this long. */
 const UNNAMED_WORKER_MS = 5 * 60_000;
 
-function idsIn({ root }: Home, status: Status): string[] {
-  const folder = join(root, TASKS, status);
-  return existsSync(folder) ? readdirSync(folder).flatMap((name) => /^([^.].*)\.json$/s.exec(name)?.[1] ?? []) : [];
+function idsIn(home: Home, status: Status): string[] {
+  return listHomeFolder(home, `${TASKS}/${status}`).flatMap((name) => /^([^.].*)\.json$/s.exec(name)?.[1] ?? []);
 }
 
-function load({ root }: Home, status: Status, id: string): Task | ParseError | undefined {
-  const text = readBytes(join(root, taskPath({ status, id })))?.toString();
+function load(home: Home, status: Status, id: string): Task | ParseError | undefined {
+  const text = readHomeBytes(home, taskPath({ status, id }))?.toString();
   return text === undefined ? undefined : tryParse(() => parseTask(text, id, status));
 }
 
