@@ -43,7 +43,7 @@ export async function refine(context: Context, baseline: Snapshot, edited: Snaps
       40,
     ),
   );
-  // Whatever the run itself adds to the inbox is no reason for another.
+  // Items that this run adds to the inbox must not trigger another run.
   const settle = (): void => {
     for (const [name, digest] of [...changes, ...itemsOf(home)]) baseline.set(name, digest);
   };
@@ -62,7 +62,7 @@ export async function refine(context: Context, baseline: Snapshot, edited: Snaps
       { operation: "refine", scope, description },
       { name: "refinement" },
     );
-    // It yielded to the person, so the changes still wait for their turn.
+    // The person interrupted the run, so its changes are kept for the next one.
     if (error && runner.signal.aborted) return quiet;
     settle();
     await applyChanges(home, [logLine(context.now(), `refinement: ${error ? "failed" : "done"}, ${formatUsage(usage)}`)]);

@@ -24,7 +24,7 @@ export function trashedCopies(home: Home, path: string): string[] {
   return filesUnder(home, TRASH).filter((copy) => copy.slice(TRASH.length).replace(/^\/[^/]+\//, "") === path);
 }
 
-/** Blanks what models wrote, and what the product noted, wherever it is a trace of something forgotten. */
+/** Removes mentions of something forgotten from task records and other state files. */
 export function purgeState(home: Home, isTrace: TextTest): Amendment[] {
   return [...STATE_FILES, ...filesUnder(home, LEDGER), ...filesUnder(home, TASKS)].flatMap((path) => {
     const purge = (text: string): string => (/\.jsonl?$/.test(path) ? withoutStrings : withoutLines)(text, isTrace);

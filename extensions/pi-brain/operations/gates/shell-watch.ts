@@ -87,7 +87,7 @@ export async function takeBaseline(context: Context, home: Home, earlier?: Basel
     const { folder, isHome } = root;
     const watchlist = watchlistOf(rules, root);
     const known = earlier?.folders.find((watched) => watched.folder === folder)?.state;
-    // Before the call, no git command of the agent's can be running, so the index's lock is in nobody's way.
+    // Refreshing git's index takes its lock, which is safe only now, before the agent's command starts.
     const state = watchlist.bases.length === 0 ? undefined : await readWorktree(folder, watchlist, known, true);
     return { folder, isHome, scopes: scopes.filter(root.hasScope), state };
   });
@@ -125,7 +125,7 @@ export async function compareWith(context: Context, baseline: Baseline): Promise
     ...(isLogRewritten(baseline.log, readLog(home)) ? [inHome(join(home.root, LOG), "the log was rewritten")] : []),
     ...liftedScopes(baseline, roots),
   ];
-  // A teammate's approvals arrive with a pull, and are no news to report.
+  // Approvals that a pull brought in are a teammate's, so they are not reported as tampering.
   const arrived = findings.length > 0 && baseline.head ? await broughtIn(home.root, baseline.head) : new Set<string>();
   return [...findings.filter(({ file }) => !arrived.has(pathWithin(home.root, file) ?? "")), ...breaches.flat()];
 }

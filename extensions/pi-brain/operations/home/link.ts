@@ -50,7 +50,7 @@ export async function linkProject(home: Home, scope: string, project: string): P
     await applyChanges(home, [linkRepository(scope, project), activateScope(scope), ...page]);
   }
   if (pathWithin(home.root, project) !== undefined) return;
-  // Side by side is how teammates will have them too, so that pointer can be committed.
+  // A relative pointer to a sibling folder works for teammates too, so it can be committed.
   const isNear = pathWithin(dirname(project), home.root) !== undefined;
   writeWhole(join(project, POINTER), `${isNear ? toPosix(relative(project, home.root)) : home.root}\n`);
 }

@@ -6,7 +6,7 @@ import { findPersonalHome, type Home, NO_HOME, personalFolder } from "../../stor
 import { LOCAL } from "../../store/home/local.ts";
 import { type Context, optionalHome } from "../context.ts";
 
-/** What background work finds is stored in the team's home unread, so it must not find anything personal. */
+/** Background results reach the team's home without review, so background work gets no personal brain. */
 export function isAttended({ actor }: Context): boolean {
   return actor !== "background";
 }

@@ -14,7 +14,7 @@ export async function reasonNotToRead(context: Context, path: string, own: reado
   const holds = (folder: string): boolean => pathWithin(folder, file) !== undefined;
   const { roots } = await findRepositories(home, context.cwd, context.env);
   const userFolder = realPath(resolvePath(context.cwd, "~"));
-  // A pi that was started in the person's home folder does not make all of that a repository.
+  // Starting pi in the user's home directory must not let background work read all of it.
   const shared = roots.map(({ folder }) => folder).filter((folder) => pathWithin(folder, userFolder) === undefined);
   if (!shared.some(holds)) return `Background work reads only in ${shared.join(" and ")}. Go on without ${path}.`;
   if (isSecretFile(path) || isSecretFile(file)) return SECRET_FILE;

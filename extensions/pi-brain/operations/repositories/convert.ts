@@ -34,10 +34,10 @@ interface Plan {
 
 /** Read from the root by git, GitHub, pi and this package. */
 const STAYS = [".git", ".github", ".pi", ".brain", STAGING];
-/** These stay too, unless git tracks something in them. */
+/** Folders that also stay at the root, unless git tracks something in them. */
 const REBUILDABLE = ["node_modules", "dist", "build", ".tmp"];
 const HOME_NAMES = /^(?:wiki|sources|log|brain\.config\.yml|readme\.md|agents\.md)$/i;
-/** What git keeps in its folder during each of these. Going on with one would bring the old paths back. */
+/** The file that marks each unfinished git operation. Finishing one after a conversion would bring the old paths back. */
 const UNDER_WAY = ["rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG"];
 const STAGED_HOME = `${STAGING}/home`;
 

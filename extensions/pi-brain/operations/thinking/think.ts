@@ -10,7 +10,7 @@ import { recall } from "../notes/recall.ts";
 import { findBearing, formatBearing } from "./bearing.ts";
 import { readPrompt } from "./prompt.ts";
 
-/** Of each memory file. It is paid for in every scaffold, so it is less than a read gives. */
+/** Characters taken from each memory file. Every scaffold pays for them, so this is less than a read returns. */
 const MEMORY_LIMIT = 2000;
 
 /** A scaffold for the model to fill in, after what the person and the team already know. */

@@ -34,7 +34,7 @@ export async function migrate(context: Context, { dry_run }: { dry_run?: boolean
   for (const from of paths) {
     const to = destinationOf(from, compare(from), isOldPackage);
     if (to === "remove") removed.push(from);
-    // An override that exists has been in force all along.
+    // An existing override already took precedence over this file, so it is kept.
     else if (to !== "stay") moved.push({ from, path: isTaken(to) ? freePath(`${LEGACY}/${from}`, isTaken, "") : to });
   }
   const listUnder = (folder: string, title: string): string[] => {

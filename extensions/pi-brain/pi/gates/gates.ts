@@ -49,7 +49,7 @@ export class PiGates {
     const note = joinLines([...(this.#forScripts.get(event.toolCallId) ?? [])], own);
     if (!note) return undefined;
     if (!event.parentToolCallId) return { content: [...event.content, { type: "text", text: `\n\n[brain] ${note}` }] };
-    // A script may write back what it read, so its results stay as they are.
+    // Calls made by a script get no added note, since the script may write their output to a file.
     this.#keepForScript(event.parentToolCallId, note);
     return undefined;
   }

@@ -39,7 +39,7 @@ export interface Room {
 /** `/brain:storm [topic | finish | cancel]` */
 export async function stormCommand(room: Room, line: string): Promise<void> {
   const { session, mode, ctx } = room;
-  // A mark between a tool's call and its result would part them when the brief replaces what follows it.
+  // Wait for the turn to end: a brainstorm that began between a tool call and its result would later cut off the result.
   if (!ctx.isIdle()) show(session, ctx, "Waiting for the agent to finish its answer.");
   await ctx.waitForIdle();
   const typed = new Map([

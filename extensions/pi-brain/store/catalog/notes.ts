@@ -30,7 +30,7 @@ export function newestNotes(
   return { total: found.length, notes: found.slice(0, limit).flatMap(({ path }) => catalog.entry(path) ?? []) };
 }
 
-/** The notes that a name means. A path or a file's name wins over a title, and a title over its likeness. */
+/** The notes that a name means. A path or a file's name wins over a title, and an exact title over a similar one. */
 export function notesNamed(catalog: Catalog, name: string, scope: string | undefined): Entry[] {
   // "C#" is not like "C++", although both are kept as `c.md`.
   const slug = /[#+]/.test(name) ? "" : slugify(name);

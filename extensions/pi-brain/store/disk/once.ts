@@ -32,7 +32,7 @@ export function wasJustStatted(root: string): boolean {
   return operation?.isRunning === true && performance.now() - (operation.statted.get(root) ?? -Infinity) < MAX_AGE_MS;
 }
 
-/** Around a write: others may have written while the lock was awaited, and this operation is about to. */
+/** Call before and after a write, since the shared stat is out of date once anyone has written. */
 export function forgetStats(): void {
   operations.getStore()?.statted.clear();
 }

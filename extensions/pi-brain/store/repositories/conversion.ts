@@ -17,7 +17,7 @@ export interface Conversion {
 
 const journalOf = (root: string): string => join(root, STAGING, "journal.json");
 
-/** A link counts, even one that leads nowhere. */
+/** Whether a path is taken, even by a broken symbolic link. */
 export const isThere = (root: string, path: string): boolean =>
   lstatSync(join(root, path), { throwIfNoEntry: false }) !== undefined;
 
@@ -28,7 +28,7 @@ export function writeJournal(root: string, conversion: Conversion): void {
 
 export function renameAll(root: string, renames: Conversion["renames"]): void {
   for (const [from, to] of renames) {
-    // A rename would replace it without a word.
+    // A rename would silently overwrite what is there.
     if (isThere(root, to)) throw new BrainError(`${to} appeared in ${root} meanwhile.`);
     renameSync(join(root, from), join(root, to));
   }
@@ -74,7 +74,7 @@ export async function settleKilledConversion(cwd: string, announce: ((text: stri
   // A cloned repository could carry a journal that renames anything. Only a conversion that ran here has a lock in git's own folder.
   if (!isThere(state, "lock")) return;
   const { withLock } = await late(() => import("../write/lock.ts"));
-  // One that is still running holds the lock, and leaves nothing to settle.
+  // A conversion that is still running holds the lock, so this waits for it and then finds nothing to undo.
   const isUndone = await withLock(state, () => isThere(root, STAGING) && settle(root) === "undone");
   if (isUndone) announce?.(`A conversion of ${root} was cut short, and is now undone. To start again, run convert.`);
 }

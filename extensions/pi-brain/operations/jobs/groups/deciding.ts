@@ -1,10 +1,10 @@
-import { LIFECYCLE } from "../../core/pages/kinds.ts";
-import { type Job, job } from "./job.ts";
+import { LIFECYCLE } from "../../../core/pages/kinds.ts";
+import { type Job, job } from "../job.ts";
 
 const page = { required: true, position: "word", complete: "page" } as const;
 const mode = { type: "flag" } as const;
 
-export const TRUST_JOBS: readonly Job[] = [
+export const DECIDING_JOBS: readonly Job[] = [
   job({
     verb: "new",
     summary: "Draft a page from its kind's template, or from an inbox item",
@@ -22,87 +22,87 @@ export const TRUST_JOBS: readonly Job[] = [
       from: { about: "inbox id to take over and close", complete: "inbox" },
       suggest: { type: "flag", about: "nobody asked for it" },
     },
-    load: async () => (await import("../pages/draft.ts")).draft,
+    load: async () => (await import("../../pages/draft.ts")).draft,
   }),
   job({
     summary: "Ask the person to approve a page, or to give it another status",
     tool: { name: "brain_propose", active: "with home", sequential: true },
     params: { path: { required: true }, status: { choices: ["approved", ...LIFECYCLE] }, reason: {} },
-    load: async () => (await import("../approval/status-change.ts")).propose,
+    load: async () => (await import("../../approval/status-change.ts")).propose,
   }),
   job({
     verb: "accept",
     summary: "Approve and seal pages",
     params: { paths: { ...page, type: "list" } },
-    load: async () => (await import("../approval/accept.ts")).accept,
+    load: async () => (await import("../../approval/accept.ts")).accept,
   }),
   job({
     verb: "reject",
     summary: "Reject a page, and keep it as a precedent",
     params: { path: page, reason: { position: "rest" } },
-    load: async () => (await import("../approval/status-change.ts")).reject,
+    load: async () => (await import("../../approval/status-change.ts")).reject,
   }),
   job({
     verb: "supersede",
     summary: "Replace one page with another",
     params: { old: page, new: page },
-    load: async () => (await import("../approval/status-change.ts")).supersede,
+    load: async () => (await import("../../approval/status-change.ts")).supersede,
   }),
   job({
     verb: "deliver",
     summary: "Mark a commitment delivered, and draft its record",
     params: { path: page },
-    load: async () => (await import("../approval/status-change.ts")).deliver,
+    load: async () => (await import("../../approval/status-change.ts")).deliver,
   }),
   job({
     verb: "move",
     summary: "Move a page or a folder, and rewrite every link",
     params: { from: page, to: { required: true, position: "word" } },
-    load: async () => (await import("../moves/move.ts")).move,
+    load: async () => (await import("../../moves/move.ts")).move,
   }),
   job({
     verb: "why",
     summary: "List the constraints, commitments and records that govern a file",
     tool: { name: "brain_why", active: "with home", readOnly: true },
     params: { path: { required: true, position: "word" } },
-    load: async () => (await import("../why/why.ts")).why,
+    load: async () => (await import("../../why/why.ts")).why,
   }),
   job({
     verb: "hook run",
     only: "cli",
     summary: "What the hook runs: check what is staged, and stage a fresh index",
     params: {},
-    load: async () => (await import("../commits/pre-commit.ts")).preCommit,
+    load: async () => (await import("../../commits/pre-commit.ts")).preCommit,
   }),
   job({
     verb: "check",
     summary: "Hold uncommitted, staged or branch changes to the constraints",
     params: { staged: { type: "flag" }, base: {}, strict: { type: "flag" }, scope: { complete: "scope" } },
-    load: async () => (await import("../commits/check.ts")).check,
+    load: async () => (await import("../../commits/check.ts")).check,
   }),
   job({
     verb: "review",
     summary: "Go through all that waits for a person",
     params: {},
-    load: async () => (await import("../approval/review.ts")).review,
+    load: async () => (await import("../../approval/review.ts")).review,
   }),
   job({
     verb: "adopt",
     summary: "Seal the approved pages of an existing home, and require seals from now on",
     params: {},
-    load: async () => (await import("../approval/adopt.ts")).adopt,
+    load: async () => (await import("../../approval/adopt.ts")).adopt,
   }),
   job({
     verb: "groom",
     summary: "Find what has gone stale, and tidy it on one yes",
     params: { scope: { position: "word", complete: "scope" } },
-    load: async () => (await import("../grooming/groom.ts")).groom,
+    load: async () => (await import("../../grooming/groom.ts")).groom,
   }),
   job({
     verb: "forget",
     summary: "Remove a source, page or inbox item, and its traces in the log and the cache",
     params: { target: page },
-    load: async () => (await import("../forgetting/forget.ts")).forget,
+    load: async () => (await import("../../forgetting/forget.ts")).forget,
   }),
   job({
     verb: "shape",
@@ -118,20 +118,20 @@ export const TRUST_JOBS: readonly Job[] = [
       rfc: mode,
       auto: mode,
     },
-    load: async () => (await import("../shaping/guided.ts")).shape,
+    load: async () => (await import("../../shaping/guided.ts")).shape,
   }),
   job({
     verb: "continue",
     only: "pi",
     summary: "Resume a draft, a suggestion or an inbox item with the model",
     params: { slug: { position: "rest", complete: "page" } },
-    load: async () => (await import("../shaping/guided.ts")).resume,
+    load: async () => (await import("../../shaping/guided.ts")).resume,
   }),
   job({
     verb: "investigate",
     only: "pi",
     summary: "Have the model research a question, and keep the finding",
     params: { question: { required: true, position: "rest" } },
-    load: async () => (await import("../shaping/guided.ts")).investigate,
+    load: async () => (await import("../../shaping/guided.ts")).investigate,
   }),
 ];

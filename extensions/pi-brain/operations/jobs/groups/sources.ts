@@ -1,4 +1,4 @@
-import { type Job, job } from "./job.ts";
+import { type Job, job } from "../job.ts";
 
 const INGEST = {
   params: {
@@ -7,7 +7,7 @@ const INGEST = {
     summary: { position: "rest" },
     scope: { complete: "scope" },
   },
-  load: async () => (await import("../sources/ingest.ts")).ingest,
+  load: async () => (await import("../../sources/ingest.ts")).ingest,
 } as const;
 
 export const SOURCE_JOBS: readonly Job[] = [
@@ -38,13 +38,13 @@ export const SOURCE_JOBS: readonly Job[] = [
       max_files: { type: "number", most: 50 },
       store: { type: "flag" },
     },
-    load: async () => (await import("../sources/deepdive.ts")).deepdive,
+    load: async () => (await import("../../sources/deepdive.ts")).deepdive,
   }),
   job({
     verb: "connect",
     summary: "Snapshot the configured GitHub repositories, with their issues and pull requests",
     tool: { name: "brain_pull_connectors", description: "Pull the configured GitHub repos into sources/.", active: "with home" },
     params: {},
-    load: async () => (await import("../github/connect.ts")).connect,
+    load: async () => (await import("../../github/connect.ts")).connect,
   }),
 ];

@@ -1,4 +1,4 @@
-import { type Job, job } from "./job.ts";
+import { type Job, job } from "../job.ts";
 
 const scope = { required: true, position: "word", complete: "scope" } as const;
 const target = { required: true, position: "word", choices: ["types", "schema", "openapi", "tests"] } as const;
@@ -8,25 +8,25 @@ export const INTENT_JOBS: readonly Job[] = [
     verb: "build",
     summary: "Build types, schema, openapi or tests from a scope's approved intent blocks",
     params: { scope, target, out: { about: "a file or a folder in the scope's repository" } },
-    load: async () => (await import("../intent/build.ts")).build,
+    load: async () => (await import("../../intent/build.ts")).build,
   }),
   job({
     verb: "diff",
     summary: "Compare a scope's code with its approved intent, and exit 1 on drift",
     params: { scope, target },
-    load: async () => (await import("../intent/diff.ts")).diff,
+    load: async () => (await import("../../intent/diff.ts")).diff,
   }),
   job({
     verb: "sync-code",
     summary: "Propose a way out of each drift, or patch the code",
     params: { scope, target, apply: { type: "flag", about: "patch the code, after a yes" } },
-    load: async () => (await import("../intent/sync-code.ts")).syncCode,
+    load: async () => (await import("../../intent/sync-code.ts")).syncCode,
   }),
   job({
     verb: "revise",
     only: "pi",
     summary: "Have the model draft a revision of an approved page, from drift and newer evidence",
     params: { scope, page: { required: true, position: "word", complete: "page", about: "shelf/slug" } },
-    load: async () => (await import("../intent/revise.ts")).revise,
+    load: async () => (await import("../../intent/revise.ts")).revise,
   }),
 ];

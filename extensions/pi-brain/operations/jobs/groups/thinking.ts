@@ -1,4 +1,4 @@
-import { type Job, job } from "./job.ts";
+import { type Job, job } from "../job.ts";
 
 const scope = { complete: "scope", about: "a scope of the team's home; personal if absent" } as const;
 const title = { required: true, position: "word" } as const;
@@ -21,7 +21,7 @@ export const THINKING_JOBS: readonly Job[] = [
       question: { required: true, position: "rest" },
       mode: { choices: ["council", "red_team", "first_principles", "be_creative"] },
     },
-    load: async () => (await import("../thinking/think.ts")).think,
+    load: async () => (await import("../../thinking/think.ts")).think,
   }),
   job({
     summary: "The person's notes",
@@ -38,43 +38,43 @@ export const THINKING_JOBS: readonly Job[] = [
       query: {},
       scope: { about: "only to share with the team" },
     },
-    load: async () => (await import("../notes/tool.ts")).noteTool,
+    load: async () => (await import("../../notes/tool.ts")).noteTool,
   }),
   job({
     verb: "note list",
     summary: "List your notes, newest first",
     params: { tags, scope, limit: { type: "number" } },
-    load: async () => (await import("../notes/read.ts")).listNotes,
+    load: async () => (await import("../../notes/read.ts")).listNotes,
   }),
   job({
     verb: "note get",
     summary: "Show a note, by title or path, and what links to it",
     params: { title: text, scope },
-    load: async () => (await import("../notes/read.ts")).getNote,
+    load: async () => (await import("../../notes/read.ts")).getNote,
   }),
   job({
     verb: "note search",
     summary: "Search your notes",
     params: { query: text, tags, scope, limit: { type: "number" } },
-    load: async () => (await import("../notes/read.ts")).searchNotes,
+    load: async () => (await import("../../notes/read.ts")).searchNotes,
   }),
   job({
     verb: "note add",
     summary: "Add a note; quote a title of several words",
     params: { title, text: { position: "rest" }, tags, scope },
-    load: async () => (await import("../notes/write.ts")).addNote,
+    load: async () => (await import("../../notes/write.ts")).addNote,
   }),
   job({
     verb: "note append",
     summary: "Add text to the end of a note",
     params: { title, text, tags, scope },
-    load: async () => (await import("../notes/write.ts")).append,
+    load: async () => (await import("../../notes/write.ts")).append,
   }),
   job({
     verb: "note finalize",
     summary: "Put a tidy version above a note's original words",
     params: { title, text, tags, scope },
-    load: async () => (await import("../notes/write.ts")).finalize,
+    load: async () => (await import("../../notes/write.ts")).finalize,
   }),
   job({
     summary: "The person's memory",
@@ -84,30 +84,30 @@ export const THINKING_JOBS: readonly Job[] = [
       active: "always",
     },
     params: { action: { required: true, choices: ["read", "append", "replace"] }, file, text: {} },
-    load: async () => (await import("../notes/memory.ts")).memoryTool,
+    load: async () => (await import("../../notes/memory.ts")).memoryTool,
   }),
   job({
     verb: "memory",
     summary: "Summarise what the agent remembers about you",
     params: {},
-    load: async () => (await import("../notes/memory.ts")).summarise,
+    load: async () => (await import("../../notes/memory.ts")).summarise,
   }),
   job({
     verb: "memory read",
     summary: "Show the last 4,000 characters of a memory file, or of each",
     params: { file },
-    load: async () => (await import("../notes/memory.ts")).read,
+    load: async () => (await import("../../notes/memory.ts")).read,
   }),
   job({
     verb: "memory append",
     summary: "Add a timestamped entry to memory",
     params: { file: { ...file, required: true }, text },
-    load: async () => (await import("../notes/memory.ts")).append,
+    load: async () => (await import("../../notes/memory.ts")).append,
   }),
   job({
     verb: "memory replace",
     summary: "Replace a memory file, and keep the earlier text aside",
     params: { file: { ...file, required: true }, text },
-    load: async () => (await import("../notes/memory.ts")).replace,
+    load: async () => (await import("../../notes/memory.ts")).replace,
   }),
 ];

@@ -1,18 +1,18 @@
-import { type Job, job } from "./job.ts";
+import { type Job, job } from "../job.ts";
 
 export const REPOSITORY_JOBS: readonly Job[] = [
   job({
     verb: "scan",
     summary: "Index this repository: languages, packages, modules and entry points",
     params: { track: { type: "flag", about: "let git see the index" } },
-    load: async () => (await import("../repositories/scan.ts")).scan,
+    load: async () => (await import("../../repositories/scan.ts")).scan,
   }),
   job({
     verb: "repo",
     summary: "Show whether this repository's index is fresh, or its overview",
     tool: { name: "brain_repo", description: "This repository's index: packages, modules, entry points.", active: "always" },
     params: { action: { position: "word", choices: ["status", "scan", "overview"] }, path: { position: "word" } },
-    load: async () => (await import("../repositories/repo.ts")).repo,
+    load: async () => (await import("../../repositories/repo.ts")).repo,
   }),
   job({
     verb: "ingest-repo",
@@ -24,14 +24,14 @@ export const REPOSITORY_JOBS: readonly Job[] = [
       sequential: true,
     },
     params: { target: { required: true, position: "word" }, scope: { position: "word", complete: "scope" } },
-    load: async () => (await import("../repositories/ingest-repo.ts")).ingestRepository,
+    load: async () => (await import("../../repositories/ingest-repo.ts")).ingestRepository,
   }),
   job({
     verb: "projects",
     summary: "List the home's repositories",
     tool: { name: "brain_projects", active: "with home", readOnly: true },
     params: {},
-    load: async () => (await import("../repositories/projects.ts")).projects,
+    load: async () => (await import("../../repositories/projects.ts")).projects,
   }),
   job({
     verb: "convert",
@@ -43,7 +43,7 @@ export const REPOSITORY_JOBS: readonly Job[] = [
       sequential: true,
     },
     params: { subdir: { position: "word" }, dry_run: { type: "flag" } },
-    load: async () => (await import("../repositories/convert.ts")).convert,
+    load: async () => (await import("../../repositories/convert.ts")).convert,
   }),
   job({
     verb: "import",
@@ -55,19 +55,19 @@ export const REPOSITORY_JOBS: readonly Job[] = [
       unstated: { choices: ["draft", "accepted"], about: "the status of an ADR that states none" },
       dry_run: { type: "flag" },
     },
-    load: async () => (await import("../import/import.ts")).importFolder,
+    load: async () => (await import("../../import/import.ts")).importFolder,
   }),
   job({
     verb: "update",
     summary: "Update the package through pi, and compare the home's scaffold with it",
     tool: { name: "brain_update", description: "Update pi-brain. Asks the person.", active: "with home", sequential: true },
     params: { version: {}, apply: { type: "flag" } },
-    load: async () => (await import("../upgrade/update.ts")).update,
+    load: async () => (await import("../../upgrade/update.ts")).update,
   }),
   job({
     verb: "migrate",
     summary: "Turn an old clone that holds the tool's code into a content-only home",
     params: { dry_run: { type: "flag" } },
-    load: async () => (await import("../upgrade/migrate.ts")).migrate,
+    load: async () => (await import("../../upgrade/migrate.ts")).migrate,
   }),
 ];

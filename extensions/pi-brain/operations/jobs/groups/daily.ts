@@ -1,4 +1,4 @@
-import { type Job, job } from "./job.ts";
+import { type Job, job } from "../job.ts";
 
 export const DAILY_JOBS: readonly Job[] = [
   job({
@@ -6,7 +6,7 @@ export const DAILY_JOBS: readonly Job[] = [
     summary: "Show the briefing: counts, open items and what waits for approval",
     tool: { name: "brain_status", description: "The brain's counts and open items.", active: "always", readOnly: true },
     params: {},
-    load: async () => (await import("../status/status.ts")).status,
+    load: async () => (await import("../../status/status.ts")).status,
   }),
   job({
     verb: "capture",
@@ -21,7 +21,7 @@ export const DAILY_JOBS: readonly Job[] = [
       scope: { complete: "scope" },
       kind: { about: "decision, insight, task or source" },
     },
-    load: async () => (await import("../inbox/capture.ts")).capture,
+    load: async () => (await import("../../inbox/capture.ts")).capture,
   }),
   job({
     verb: "ask",
@@ -40,41 +40,41 @@ export const DAILY_JOBS: readonly Job[] = [
       personal: { type: "flag", about: "also search the personal brain, if asked to" },
       limit: { type: "number", only: "people" },
     },
-    load: async () => (await import("../search/ask.ts")).ask,
+    load: async () => (await import("../../search/ask.ts")).ask,
   }),
   job({
     verb: "tend",
     summary: "List the open inbox items; in pi, digest them with the model",
     params: {},
-    load: async () => (await import("../inbox/tend.ts")).listItems,
+    load: async () => (await import("../../inbox/tend.ts")).listItems,
   }),
   job({
     verb: "tend resolve",
     summary: "Close an inbox item",
     tool: { name: "brain_tend", description: "List open inbox items, or close one by id.", active: "with home" },
     params: { id: { position: "word", complete: "inbox" }, outcome: { position: "rest" } },
-    load: async () => (await import("../inbox/tend.ts")).tend,
+    load: async () => (await import("../../inbox/tend.ts")).tend,
   }),
   job({
     verb: "sync",
     summary: "Report problems and regenerate the index",
     tool: { name: "brain_sync", description: "brain_validate, then brain_views.", active: "with home" },
     params: { check: { type: "flag", only: "people", about: "write nothing" } },
-    load: async () => (await import("../sync/sync.ts")).sync,
+    load: async () => (await import("../../sync/sync.ts")).sync,
   }),
   job({
     verb: "validate",
     summary: "Report problems in the home's pages",
     tool: { name: "brain_validate", active: "with home", readOnly: true },
     params: {},
-    load: async () => (await import("../sync/sync.ts")).validate,
+    load: async () => (await import("../../sync/sync.ts")).validate,
   }),
   job({
     verb: "views",
     summary: "Regenerate wiki/index.md",
     tool: { name: "brain_views", active: "with home" },
     params: {},
-    load: async () => (await import("../sync/sync.ts")).views,
+    load: async () => (await import("../../sync/sync.ts")).views,
   }),
   job({
     verb: "links",
@@ -84,38 +84,38 @@ export const DAILY_JOBS: readonly Job[] = [
       path: { position: "word", complete: "page" },
       write: { type: "flag", only: "people", about: "write wiki/_state/links.json" },
     },
-    load: async () => (await import("../sync/links.ts")).links,
+    load: async () => (await import("../../sync/links.ts")).links,
   }),
   job({
     verb: "state",
     summary: "Refresh a scope's state, roadmap and options pages",
     tool: { name: "brain_state", active: "with home" },
     params: { scope: { position: "word", complete: "scope" } },
-    load: async () => (await import("../sync/state.ts")).state,
+    load: async () => (await import("../../sync/state.ts")).state,
   }),
   job({
     verb: "init",
     only: "cli",
     summary: "Make a home and its git repository",
     params: { dir: { required: true, position: "word" }, org: { required: true, position: "rest" } },
-    load: async () => (await import("../home/init.ts")).init,
+    load: async () => (await import("../../home/init.ts")).init,
   }),
   job({
     verb: "setup",
     summary: "Make or reconfigure a home, or point this repository at one",
     params: {},
-    load: async () => (await import("../setup/setup.ts")).setup,
+    load: async () => (await import("../../setup/setup.ts")).setup,
   }),
   job({
     verb: "link",
     summary: "Say where a scope's code is on this machine, and point it at the home",
     params: { scope: { required: true, position: "word", complete: "scope" }, dir: { position: "word" } },
-    load: async () => (await import("../home/link.ts")).link,
+    load: async () => (await import("../../home/link.ts")).link,
   }),
   job({
     verb: "hook install",
     summary: "Install the pre-commit hook in the home or in a code repository",
     params: {},
-    load: async () => (await import("../commits/hook.ts")).installHook,
+    load: async () => (await import("../../commits/hook.ts")).installHook,
   }),
 ];
