@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { commonOrder, readDate } from "../../extensions/pi-brain/core/dates.ts";
 import { readAdr } from "../../extensions/pi-brain/core/import/adr.ts";
-import { commonOrder, readDate } from "../../extensions/pi-brain/core/import/dates.ts";
 import { readOriginal } from "../../extensions/pi-brain/core/import/original.ts";
 import { importedPage } from "../../extensions/pi-brain/core/import/page.ts";
 import { isFurniture } from "../../extensions/pi-brain/core/import/recognise.ts";

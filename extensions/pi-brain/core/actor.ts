@@ -30,3 +30,8 @@ export function actorOf(env: NodeJS.ProcessEnv, isAtTerminal: boolean): Exclude<
   if (env.PI_BRAIN_BACKGROUND) return "background";
   return agentMark(env, isAtTerminal) ? "agent" : "person";
 }
+
+/** The environment for a process that carries out a person's command. pi's own would pass for an agent's. */
+export function withoutAgentMarks(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => name !== EDITOR_MARK && !AGENT_MARKS.includes(name)));
+}

@@ -5,14 +5,15 @@ import { errorAt, type Problem, warningAt } from "../problems.ts";
 import { oneLine } from "../text.ts";
 import { findKey, parseYamlMap } from "../yaml/read.ts";
 import { type Fields, fieldOf, isFields, listOf, textOf, type Value, wordOf } from "../yaml/values.ts";
+import { FORMAT_VERSION, formatOf, NEWER_FORMAT } from "./format.ts";
 
-/** The version of the home's format that this release reads and writes. A home without the key is version 1. */
-export const FORMAT_VERSION = 1;
+export { FORMAT_VERSION } from "./format.ts";
 
 const SWITCHES = ["intent_first", "inject_context", "enrich_tool_results", "harvest_compaction", "brain_event_bus"];
 
 export interface Config {
   org: string;
+  format: number;
   approvals: Approvals;
   activeRepos: string[];
   /** Every key, for `setting`, `flag` and `amount`. */
@@ -22,13 +23,15 @@ export interface Config {
 
 /** Never throws. A config that cannot be read has a problem and the strictest settings, so that breaking it opens no gate. */
 export function parseConfig(text: string, defaultOrg: string): Config {
+  const format = formatOf(text);
   const map = tryParse(() => parseYamlMap(text));
   if (map instanceof ParseError) {
     return {
       org: defaultOrg,
+      format,
       approvals: "required",
       activeRepos: [],
-      fields: {},
+      fields: /^[^#\n]*\bapprovers\W?:/im.test(text) ? { approvers: [] } : {},
       problems: [errorAt(CONFIG, map.line, map.message)],
     };
   }
@@ -41,8 +44,11 @@ export function parseConfig(text: string, defaultOrg: string): Config {
       warningAt(CONFIG, lineOf("approvals"), "`approvals` is neither `required` nor `warn`, so it counts as `required`."),
     );
   }
-  if (Number(textOf(fields, "format_version")) > FORMAT_VERSION) {
-    problems.push(errorAt(CONFIG, lineOf("format_version"), "This home was written by a newer pi-brain. Run `pi-brain update`."));
+  if (format > FORMAT_VERSION) problems.push(errorAt(CONFIG, lineOf("format_version"), NEWER_FORMAT));
+  if (/(?:^|[\s",])[^\s<",]+@/.test(JSON.stringify(fieldOf(fields, "approvers") ?? ""))) {
+    problems.push(
+      warningAt(CONFIG, lineOf("approvers"), "An approver is known by git's `user.name`, so an address alone matches nobody."),
+    );
   }
   for (const name of SWITCHES.filter((key) => textOf(fields, key) !== "" && switchOf(fieldOf(fields, key)) === undefined)) {
     problems.push(warningAt(CONFIG, lineOf(name), `\`${name}\` is neither \`true\` nor \`false\`, so its default holds.`));
@@ -50,6 +56,7 @@ export function parseConfig(text: string, defaultOrg: string): Config {
   const org = oneLine(textOf(fields, "org")) || defaultOrg;
   return {
     org,
+    format,
     approvals: approvals === "warn" ? "warn" : "required",
     // `active_repos: shop, kiln` is one text to YAML, and no scope's name holds a comma.
     activeRepos: listOf(fields, "active_repos").flatMap((entry) => entry.split(",").map(oneLine).filter(Boolean)),

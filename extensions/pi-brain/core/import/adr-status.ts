@@ -1,6 +1,6 @@
+import { ANY_DATE, readDate } from "../dates.ts";
 import { withoutLinks } from "../markdown/patterns.ts";
 import { byCodePoint, oneLine } from "../text.ts";
-import { ANY_DATE, readDate } from "./dates.ts";
 
 /** The words that ADRs use for each of our statuses. */
 const WORDS: Readonly<Record<string, RegExp>> = {

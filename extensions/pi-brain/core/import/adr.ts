@@ -1,3 +1,4 @@
+import { ANY_DATE, readDate } from "../dates.ts";
 import { codeBlocksOf } from "../markdown/blocks.ts";
 import { type Heading, headingsOf } from "../markdown/headings.ts";
 import { withoutComments } from "../markdown/patterns.ts";
@@ -6,7 +7,6 @@ import { oneLine } from "../text.ts";
 import { type Fields, fieldOf, isFields, listOf } from "../yaml/values.ts";
 import { readReferences } from "./adr-references.ts";
 import { isMenu, readStatus } from "./adr-status.ts";
-import { ANY_DATE, readDate } from "./dates.ts";
 
 /** What an ADR says about itself, whichever tool wrote it. */
 export interface Adr {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { commonOrder, readDate } from "../dates.ts";
 import type { Resolver } from "../links/resolve.ts";
 import { CONFIDENCES, claimsApproval } from "../pages/kinds.ts";
 import { pageId } from "../pages/paths.ts";
@@ -6,7 +7,6 @@ import { clip } from "../text.ts";
 import { type Fields, fieldOf, isFields, textOf, wordOf } from "../yaml/values.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 import type { Adr } from "./adr.ts";
-import { commonOrder, readDate } from "./dates.ts";
 
 /** The header keys that an imported file gets, and what the person should know about them. */
 export interface Keys {

@@ -29,7 +29,11 @@ export function sealProblems(pages: readonly Summary[], approvals: Approvals): P
 export function sealError({ path, status, seal }: Summary): Problem {
   const cause =
     seal === "broken"
-      ? "The seal is broken: the page changed after it was approved"
+      ? "The seal is broken: the page changed after it was approved, or was copied from another scope"
       : `The status is \`${status}\`, but the page has no seal of approval`;
-  return errorAt(path, 1, `${cause}. A person mends it with \`pi-brain accept ${path}\`.`);
+  return errorAt(
+    path,
+    1,
+    `${cause}. A person mends it with \`pi-brain accept ${path}\`${seal === "broken" ? ", or undoes the change with `pi-brain restore`" : ""}.`,
+  );
 }

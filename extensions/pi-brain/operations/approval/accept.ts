@@ -1,4 +1,6 @@
+import { sidesOfSealConflict } from "../../core/approval/conflict.ts";
 import { acceptedStatus, acceptedText, missingForApproval, revisedText, shelfPath } from "../../core/approval/promotion.ts";
+import { type Approval, approvalOf, formatApproval } from "../../core/approval/seal.ts";
 import type { PageUpdate } from "../../core/approval/sealing.ts";
 import { describePage } from "../../core/catalog/describe.ts";
 import { BrainError, inFile } from "../../core/errors.ts";
@@ -14,15 +16,15 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
-import { type Context, declined, type Outcome, requireHome } from "../context.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
 import { readPage } from "../pages/locate.ts";
 import { constraintLines, precedentWarnings } from "../precedents/advice.ts";
-import { decide, type Proposal } from "./plan.ts";
-import { closeRequests, queueRequests } from "./requests.ts";
+import { decideOrRequest, type Proposal } from "./plan.ts";
+import { closeRequests } from "./requests.ts";
 
 export interface Acceptance extends Proposal {
-  /** The pages as they will be. */
-  accepted: { path: string; status: string }[];
+  /** The pages as they will be. `kept` is the approval that stays, where two conflicted. */
+  accepted: { path: string; status: string; kept?: Approval }[];
   warnings: string[];
 }
 
@@ -44,10 +46,12 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
   return withCatalog(home, (catalog) => {
     const removed: PageUpdate[] = [];
     const pages = candidates.map((candidate) => {
+      const sides = sidesOfSealConflict(candidate.path, candidate.text);
+      if (sides?.[0]) return { ...candidate, text: sides[0].text, page: describePage(candidate.path, sides[0].text), sides };
       const revision = asRevision(catalog, candidate);
       if (revision) removed.push({ ...candidate, after: undefined });
       const { path, before, text } = revision ?? candidate;
-      return { path, before, text, page: describePage(path, text) };
+      return { path, before, text, page: describePage(path, text), sides: undefined };
     });
     // A bet may be approved in one go with the ADR that it rests on.
     const together = new Map(
@@ -61,13 +65,23 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
       resolve: resolverOf(catalog),
       find: (path: string) => together.get(path) ?? catalog.entry(path),
     };
-    const refusals = pages.flatMap(({ path, page, text }) => {
-      const missing = missingForApproval(page, text, surroundings);
+    const refusals = pages.flatMap(({ path, page, text, sides }) => {
+      const missing = sides ? [] : missingForApproval(page, text, surroundings);
       return missing.length === 0 ? [] : [`${path} cannot be approved yet: ${missing.join("; ")}.`];
     });
     if (refusals.length > 0) throw new BrainError(joinLines(refusals, "Fix that, then ask again."));
 
-    const accepted = [...together.values()].map(({ path, status }) => ({ path, status }));
+    const accepted = pages.map(({ page, sides }) => ({
+      path: shelfPath(page) ?? page.path,
+      status: acceptedStatus(page),
+      ...(sides?.[0] && { kept: sides[0].approval }),
+    }));
+    const conflicts = pages.flatMap(({ path, sides }) => {
+      const approvals = sides?.map(({ approval }) => formatApproval(approval)).join(", and ");
+      return approvals
+        ? [`A merge conflicts only in the seal of ${path}: the same text was approved ${approvals}. The first stays.`]
+        : [];
+    });
     const drafts = pages.filter(({ page }) => page.seal === "none");
     const warnings = [
       ...drafts.flatMap(({ page, text }) => precedentWarnings(catalog, page, text, approvals)),
@@ -80,17 +94,17 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
         pages.length === 1
           ? `Approve "${pages[0]?.page.title}" as ${accepted[0]?.status}?`
           : `Approve ${count(pages.length, "page")}?`,
-      notes: [...warnings, ...pages.flatMap(({ page }) => essentialsOf(page))],
+      notes: [...warnings, ...conflicts, ...pages.flatMap(({ page }) => essentialsOf(page))],
       footnotes: constraintLines(
         catalog,
-        pages.map(({ page }) => page.scope),
+        pages.flatMap(({ page }) => (wasApproved(page) ? [] : [page.scope])),
       ),
       updates: [
-        ...pages.map(({ path, before, text, page }) => ({
+        ...pages.map(({ path, before, text, page, sides }) => ({
           path,
           before,
-          after: inFile(path, () => acceptedText(page, text)),
-          approves: true,
+          after: sides ? text : inFile(path, () => acceptedText(page, text)),
+          approves: !sides,
         })),
         ...replaced,
         ...removed,
@@ -112,11 +126,15 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
   });
 }
 
+/** Approving again is about what changed, so the advice for a first approval is left out. */
+const wasApproved = ({ seal }: Entry): boolean => seal === "broken" || seal === "valid";
+
 /** What the page says and permits, for a first screen that its header would otherwise fill. */
-function essentialsOf({ fields, title, gist }: Entry): string[] {
+function essentialsOf(page: Entry): string[] {
+  const { fields, title, gist } = page;
   const globs = listOf(fields, "authorizes");
   return [
-    ...(gist ? [`In short: ${gist}`] : []),
+    ...(gist && !wasApproved(page) ? [`In short: ${gist}`] : []),
     ...(globs.length > 0 ? [`"${title}" authorizes the agent to change: ${globs.join(", ")}`] : []),
   ];
 }
@@ -148,41 +166,56 @@ function supersededBy(catalog: Catalog, page: Entry): PageUpdate[] {
   });
 }
 
-function alreadySealed({ path, status }: Entry): string {
+/** Who decided a page, if it is sealed as it stands. */
+function alreadyDecided({ path, text }: Candidate): string | undefined {
+  const { seal, status, fields } = describePage(path, text);
+  const approval = seal === "valid" && approvalOf(fields);
+  if (!approval) return undefined;
   return classOf(status) === "past"
-    ? `${path} is ${status}, with a valid seal. To bring it back, set \`status: draft\` and accept it again.`
-    : `Already approved, with a valid seal: ${path} (${status}).`;
+    ? `Already ${status} ${formatApproval(approval)}: ${path}. To bring it back, set \`status: draft\` and accept it again.`
+    : `Already approved ${formatApproval(approval)}, with a valid seal: ${path} (${status}).`;
+}
+
+/** Someone decided the page first, perhaps while it was being read here. */
+export class DecidedError extends BrainError {}
+
+export function requireUndecided(candidate: Candidate): Candidate {
+  const decided = alreadyDecided(candidate);
+  if (decided) throw new DecidedError(decided);
+  return candidate;
 }
 
 export async function accept(context: Context, input: { paths: string[] }): Promise<Outcome> {
   const home = requireHome(context);
-  const read = (): Candidate[] => [
-    ...new Map(input.paths.map((typed) => readCandidate(context, home, typed)).map((found) => [found.path, found])).values(),
-  ];
-  const pending = (): Candidate[] => read().filter(({ path, text }) => describePage(path, text).seal !== "valid");
-  if (pending().length === 0) {
-    const lines = read().map(({ path, text }) => alreadySealed(describePage(path, text)));
-    return { text: joinLines(lines, "Nothing was changed."), data: { accepted: [] } };
-  }
-
-  if (!context.person) {
-    const { warnings } = await proposeAcceptance(context, home, pending());
-    const paths = pending().map(({ path }) => path);
-    const queued = await queueRequests(context, home, paths, "approve");
-    return { ...queued, text: joinLines(queued.text, warnings) };
-  }
+  const pending = (): Candidate[] => {
+    const all = [
+      ...new Map(input.paths.map((typed) => readCandidate(context, home, typed)).map((found) => [found.path, found])).values(),
+    ];
+    const open = all.filter((candidate) => !alreadyDecided(candidate));
+    if (open.length === 0) throw new DecidedError(joinLines(all.flatMap((candidate) => alreadyDecided(candidate) ?? [])));
+    return open;
+  };
   let warnings: string[] = [];
-  const made = await decide(context, home, async () => {
+  const propose = async (): Promise<Acceptance> => {
     const acceptance = await proposeAcceptance(context, home, pending());
     warnings = acceptance.warnings;
     return acceptance;
-  });
-  if (!made) return { ...declined(), text: joinLines(declined().text, warnings) };
-  return {
-    text: joinLines(
-      made.accepted.map(({ path, status }) => `Approved and sealed ${path} (${status}).`),
-      warnings,
-    ),
-    data: { accepted: made.accepted },
   };
+  try {
+    const request = { paths: pending().map(({ path }) => path), wish: "approve" };
+    const outcome = await decideOrRequest(context, home, request, propose, ({ accepted }) => ({
+      text: joinLines(accepted.map(reportOf)),
+      data: { accepted: accepted.map(({ path, status }) => ({ path, status })) },
+    }));
+    return { ...outcome, text: joinLines(outcome.text, warnings) };
+  } catch (error) {
+    if (error instanceof DecidedError) return { text: joinLines(error.message, "Nothing was changed."), data: { accepted: [] } };
+    throw error;
+  }
+}
+
+export function reportOf({ path, status, kept }: Acceptance["accepted"][number]): string {
+  return kept
+    ? `Settled the conflict in ${path}, and kept its approval ${formatApproval(kept)}. Finish the merge with \`git add\` and \`git commit\`.`
+    : `Approved and sealed ${path} (${status}).`;
 }

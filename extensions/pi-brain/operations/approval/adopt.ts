@@ -27,6 +27,7 @@ async function proposeAdoption(home: Home): Promise<Proposal> {
     title: `Seal ${count(updates.length, "page")} as approved by you, and require seals from now on?`,
     notes: lines,
     listed: true,
+    via: "adoption",
     updates,
     extra: [
       { path: CONFIG, amend: (text = "") => inFile(CONFIG, () => setYamlKeys(text, { approvals: "required" })) },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Approver } from "../../core/approval/seal.ts";
-import { type PageUpdate, settleSeal } from "../../core/approval/sealing.ts";
+import { NotApproverError } from "../../core/approval/approvers.ts";
+import type { PageUpdate } from "../../core/approval/sealing.ts";
 import type { Change } from "../../core/edits.ts";
 import { BrainError, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
@@ -11,12 +11,13 @@ import { grant } from "../../store/approval/grants.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { allPaths, existsBeside, resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { authorName } from "../../store/git/repository.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, requirePerson } from "../context.ts";
+import { type Context, declined, type Outcome, requirePerson } from "../context.ts";
 import { views } from "../sync/sync.ts";
+import { moveRequests, queueRequests } from "./requests.ts";
+import { planSeals, showUpdate } from "./seals.ts";
 
 /** A change to pages, as an operation words it. */
 export interface Proposal {
@@ -32,7 +33,10 @@ export interface Proposal {
   moves?: ReadonlyMap<string, string>;
   /** Changes beside the pages, such as to the inbox. */
   extra?: readonly Change[];
+  /** Where a page is approved, each line also gets the approver's name. */
   log: readonly string[];
+  /** Marks the seals as given in bulk, to pages that had been decided before. */
+  via?: "import" | "adoption";
 }
 
 /** A proposal worked out to the byte: what is shown is what is written. */
@@ -42,11 +46,8 @@ export interface PagePlan {
   changes: Change[];
   /** It seals, moves or deletes a page that claims approval, which takes a person's yes. */
   needsPerson: boolean;
-}
-
-/** Who would be approving now, by the git identity that holds in `folder`. */
-export async function approverAt({ now }: Context, folder: string): Promise<Approver> {
-  return { by: await authorName(folder), at: now().toISOString() };
+  /** It gives or withdraws an approval. */
+  approves: boolean;
 }
 
 export async function planPages(context: Context, home: Home, proposal: Proposal): Promise<PagePlan> {
@@ -57,35 +58,44 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
     moves.size === 0
       ? proposal.updates
       : await withCatalog(home, (catalog) => withLinksRewritten(catalog, proposal.updates, moves));
-  const approver = await approverAt(context, home.root);
+  // Redacting comes first, since the seal must cover the text as it is stored.
+  const redacted: PageUpdate[] = [];
+  for (const update of updates) {
+    const { before, after, verbatim } = update;
+    redacted.push(
+      verbatim || after === undefined || after === before
+        ? update
+        : { ...update, after: (await redact(after, [before ?? ""])).text },
+    );
+  }
+  const seals = await planSeals(context, home, redacted, { moves, via: proposal.via });
 
-  const shown = [...(proposal.notes ?? [])];
+  const shown = [...(proposal.notes ?? []), ...seals.notes];
   const changes: Change[] = [];
   const vacated: string[] = [];
   let needsPerson = false;
-  for (const update of updates) {
-    const { path, before, after: planned } = update;
-    const to = moves.get(path) ?? path;
-    // Redacting comes first, since the seal must cover the text as it is stored.
-    const redacted = planned === undefined || planned === before ? planned : (await redact(planned, [before ?? ""])).text;
-    const sealed = settleSeal({ ...update, after: redacted }, approver, to);
-    const { was, action, text: after } = sealed;
+  for (const page of seals.pages) {
+    const { path, to, before, was, action, text: after } = page;
     if (to === path) changes.push({ path, before, after, verbatim: true });
     else changes.push({ path: to, before: undefined, after, verbatim: true }, { path, before, after: undefined });
 
     needsPerson ||= action !== "none" || (was !== "none" && (to !== path || after !== before));
     if (was !== "none" && (to !== path || after === undefined || action === "unseal")) vacated.push(join(home.root, path));
-    if (sealed.shown && !proposal.listed) shown.push(`\n${sealed.shown}`);
+    const part = !proposal.listed && (await showUpdate(home, page));
+    if (part) shown.push(`\n${part}`);
   }
   if (proposal.footnotes?.length) shown.push("", ...proposal.footnotes);
   const updated = new Set(updates.map(({ path }) => path));
+  const decided = new Set(updates.flatMap(({ path, approves }) => (approves ? [path] : [])));
   for (const [from, path] of moves) if (!updated.has(from)) changes.push({ path, from });
   changes.push(
     ...(proposal.extra ?? []),
+    ...moveRequests(context, home, new Map([...moves].filter(([from]) => !decided.has(from)))),
+    ...seals.changes,
     ...(await grant(vacated, "")),
-    ...proposal.log.map((line) => logLine(context.now(), line)),
+    ...proposal.log.map((line) => logLine(context.now(), seals.by ? `${line}, by ${seals.by}` : line)),
   );
-  return { proposal, shown: shown.join("\n").trim(), changes, needsPerson };
+  return { proposal, shown: shown.join("\n").trim(), changes, needsPerson, approves: seals.by !== undefined };
 }
 
 function withLinksRewritten(catalog: Catalog, updates: readonly PageUpdate[], moves: ReadonlyMap<string, string>): PageUpdate[] {
@@ -123,12 +133,12 @@ export async function decide<Made extends Proposal>(
   context: Context,
   home: Home,
   propose: () => Made | Promise<Made>,
-  ask: "always" | "if needed" = "always",
+  ask: "always" | "if needed" | "if it approves" = "always",
 ): Promise<Made | undefined> {
   for (let attempt = 1; ; attempt++) {
     const proposal = await propose();
     const plan = await planPages(context, home, proposal);
-    if (ask === "always" || plan.needsPerson) {
+    if (ask === "always" || (ask === "if needed" ? plan.needsPerson : plan.approves)) {
       const title = attempt === 1 ? proposal.title : `The text changed while you read it. ${proposal.title}`;
       if (!(await requirePerson(context, `"${proposal.title}"`).confirm(title, plan.shown))) return undefined;
     }
@@ -138,5 +148,30 @@ export async function decide<Made extends Proposal>(
     } catch (error) {
       if (!(error instanceof StaleError) || attempt === 5) throw error;
     }
+  }
+}
+
+/** Has the person decide. If there is nobody to ask, or they are no approver, `wish` waits in the inbox for one who is. */
+export async function decideOrRequest<Made extends Proposal>(
+  context: Context,
+  home: Home,
+  { paths, wish }: { paths: readonly string[]; wish: string },
+  propose: () => Made | Promise<Made>,
+  report: (made: Made) => Outcome,
+): Promise<Outcome> {
+  if (!context.person) {
+    await propose();
+    const next =
+      context.actor === "person"
+        ? "To decide now, run it in a terminal or pass --yes."
+        : "The person can decide with /brain:review.";
+    return queueRequests(context, home, paths, wish, `there is nobody to ask here, so the request is in the inbox. ${next}`);
+  }
+  try {
+    const made = await decide(context, home, propose);
+    return made ? report(made) : declined();
+  } catch (error) {
+    if (!(error instanceof NotApproverError)) throw error;
+    return queueRequests(context, home, paths, wish, `${error.message} The request is in the inbox, for their review.`);
   }
 }

@@ -10,22 +10,24 @@ import { newItem, readOpenItems } from "../inbox/items.ts";
 
 const REQUEST_KIND = "approval";
 
-/** With nobody to ask, a request about a page waits in the inbox. `wish` reads like "approve" or "mark as retired". */
-export async function queueRequests(context: Context, home: Home, paths: readonly string[], wish: string): Promise<Outcome> {
+/** A request about a page waits in the inbox. `wish` reads like "approve" or "mark it as retired". */
+export async function queueRequests(
+  context: Context,
+  home: Home,
+  paths: readonly string[],
+  wish: string,
+  cause: string,
+): Promise<Outcome> {
   const { text: safeWish } = await redact(wish);
-  const requests = paths.map((path) =>
-    addItemOnce(newItem(context, REQUEST_KIND, placeOf(path).scope || "org", `${path}: asked to ${safeWish}`)),
+  await applyChanges(
+    home,
+    paths.map((path) => addRequest(context, path, `${path}: asked to ${safeWish}`)),
   );
-  await applyChanges(home, requests);
-  const next =
-    context.actor === "person"
-      ? "To decide now, run it in a terminal or pass --yes."
-      : "The person can decide with /brain:review.";
-  return {
-    text: `Not approved: there is nobody to ask here, so the request is in the inbox. ${next}`,
-    data: { queued: paths },
-    exitCode: 2,
-  };
+  return { text: `Not approved: ${cause}`, data: { queued: paths }, exitCode: 2 };
+}
+
+function addRequest(context: Context, path: string, summary: string): Amendment {
+  return addItemOnce(newItem(context, REQUEST_KIND, placeOf(path).scope || "org", summary));
 }
 
 /** Closes the requests about pages that a person has now decided on. */
@@ -33,6 +35,17 @@ export function closeRequests(context: Context, home: Home, paths: readonly stri
   return readOpenItems(home)
     .filter(({ kind, summary }) => kind === REQUEST_KIND && paths.some((path) => summary.startsWith(`${path}: `)))
     .map(({ id }) => resolveItem(id, localDate(context.now()), outcome));
+}
+
+/** Lets the open requests about pages follow them. Each is closed and made anew, since only added lines survive a merge. */
+export function moveRequests(context: Context, home: Home, moves: ReadonlyMap<string, string>): Amendment[] {
+  return (moves.size === 0 ? [] : readOpenItems(home)).flatMap((item) => {
+    const { path = "", successor = "" } = parseRequest(item) ?? {};
+    if (!moves.has(path) && !moves.has(successor)) return [];
+    const to = moves.get(path) ?? path;
+    const wish = item.summary.slice(path.length, item.summary.length - successor.length) + (moves.get(successor) ?? successor);
+    return [resolveItem(item.id, localDate(context.now()), "asked anew after a move"), addRequest(context, to, to + wish)];
+  });
 }
 
 /** What a queued request asks for. */

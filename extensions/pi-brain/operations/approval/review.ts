@@ -1,7 +1,9 @@
+import { diffSinceApproval } from "../../core/approval/sealing.ts";
 import { formatPageLine } from "../../core/approval/standing.ts";
 import { BrainError, StaleError } from "../../core/errors.ts";
 import { type InboxItem, resolveItem } from "../../core/inbox/items.ts";
 import { count, joinLines, localDate } from "../../core/text.ts";
+import { type ApprovedText, lastApproved } from "../../store/approval/copies.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { hasFile } from "../../store/home/files.ts";
@@ -9,9 +11,11 @@ import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, type Person, requireHome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
-import { proposeAcceptance, readCandidate } from "./accept.ts";
-import { applyPlan, type PagePlan, planPages } from "./plan.ts";
+import { type Candidate, DecidedError, proposeAcceptance, readCandidate, requireUndecided } from "./accept.ts";
+import { applyPlan, decide, type PagePlan, planPages } from "./plan.ts";
 import { parseRequest } from "./requests.ts";
+import { isTamperedWith, proposeRestoration } from "./restore.ts";
+import { sinceApproval } from "./seals.ts";
 import { propose, proposeRejection, supersede } from "./status-change.ts";
 import { waitingPages } from "./waiting.ts";
 
@@ -61,19 +65,29 @@ async function orRefusal<Result>(work: () => Promise<Result>): Promise<Result | 
   }
 }
 
+const RESTORE = "Restore the approved text";
+
 async function reviewPage(context: Context, home: Home, person: Person, path: string, place: string): Step {
   let notice = "";
   while (hasFile(home, path)) {
     const candidate = readCandidate(context, home, path);
     const plan: PagePlan | BrainError = await orRefusal(async () =>
-      planPages(context, home, await proposeAcceptance(context, home, [candidate])),
+      planPages(context, home, await proposeAcceptance(context, home, [requireUndecided(candidate)])),
     );
+    if (plan instanceof DecidedError) return plan.message;
     const isReady = !(plan instanceof BrainError);
-    const body = joinLines(notice, isReady ? plan.shown : `${plan.message}\n\n=== ${path}\n${candidate.text}`);
+    const { changes, choices } = await readUndecided(home, candidate);
+    const body = joinLines(notice, isReady ? plan.shown : [plan.message, `\n${changes ?? `=== ${path}\n${candidate.text}`}`]);
     // "Skip" comes first, so that an Enter typed ahead decides nothing.
     const choice = await person.choose(
       `${place}: ${isReady ? plan.proposal.title : path}`,
-      ["Skip", ...(isReady ? ["Accept"] : []), "Edit", "Reject"],
+      [
+        "Skip",
+        ...(isReady ? ["Accept"] : []),
+        "Edit",
+        ...(choices.reject ? ["Reject"] : []),
+        ...(choices.restore ? [RESTORE] : []),
+      ],
       body,
     );
     if (choice === undefined || choice === "Skip") return choice && `Skipped ${path}.`;
@@ -88,9 +102,11 @@ async function reviewPage(context: Context, home: Home, person: Person, path: st
         await applyPlan(context, home, plan);
         return `Approved ${plan.proposal.moves?.get(path) ?? path}.`;
       }
+      if (choice === RESTORE)
+        return (await decide(context, home, () => proposeRestoration(context, home, path), "if it approves"))?.report;
       const reason = await person.input("Why is it rejected?");
       if (reason === undefined) return undefined;
-      await applyPlan(context, home, await planPages(context, home, proposeRejection(context, home, candidate, reason)));
+      await applyPlan(context, home, await planPages(context, home, await proposeRejection(context, home, candidate, reason)));
       return `Rejected ${path}.`;
     });
     if (typeof result === "string") return result;
@@ -100,6 +116,24 @@ async function reviewPage(context: Context, home: Home, person: Person, path: st
         : (result?.message ?? "");
   }
   return `${path} is gone.`;
+}
+
+interface Undecided {
+  last: ApprovedText | undefined;
+  /** Who last approved it, and the diff since, if that text can be found. */
+  changes: string | undefined;
+  /** The ways of saying no. An edit to an approved page is turned down by restoring the page. */
+  choices: { reject: boolean; restore: boolean };
+}
+
+/** What a review says of a page's earlier approval, the same at every door. */
+export async function readUndecided(home: Home, { path, text }: Candidate): Promise<Undecided> {
+  const last = await lastApproved(home, path, text);
+  return {
+    last,
+    changes: last && joinLines(sinceApproval(path, text, last), diffSinceApproval(path, last.text, text)),
+    choices: { reject: !last || !isTamperedWith(path, text), restore: last !== undefined },
+  };
 }
 
 /** A request about a page that is no draft, such as to retire a constraint. */

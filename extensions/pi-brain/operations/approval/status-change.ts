@@ -8,16 +8,18 @@ import { pageId, placeOf } from "../../core/pages/paths.ts";
 import { joinLines, oneLine } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
 import type { FieldChanges } from "../../core/yaml/write.ts";
+import { lastApproved } from "../../store/approval/copies.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { type Context, declined, type Outcome, requireHome } from "../context.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
 import { planRecord } from "../pages/draft.ts";
 import { readPage } from "../pages/locate.ts";
-import { accept, type Candidate, proposeAcceptance, readCandidate } from "./accept.ts";
-import { decide, type Proposal } from "./plan.ts";
-import { closeRequests, queueRequests } from "./requests.ts";
+import { accept, type Candidate, proposeAcceptance, readCandidate, requireUndecided } from "./accept.ts";
+import { decideOrRequest, type Proposal } from "./plan.ts";
+import { closeRequests } from "./requests.ts";
+import { isTamperedWith } from "./restore.ts";
 
 /** What giving a page another status would do. */
 function proposeStatus(
@@ -28,6 +30,8 @@ function proposeStatus(
   more: FieldChanges = {},
 ): Proposal {
   const page = describePage(path, text);
+  if (page.status === status && Object.keys(more).every((key) => key === "rejected_reason"))
+    requireUndecided({ path, before, text });
   if (!canBecome(page.status, status)) {
     const rule = LIFECYCLE.includes(status) ? "Accept it first." : `Use one of: ${LIFECYCLE.join(", ")}.`;
     throw new BrainError(`${path} cannot go from ${page.status || "no status"} to ${status}. ${rule}`);
@@ -41,7 +45,13 @@ function proposeStatus(
   };
 }
 
-export function proposeRejection(context: Context, home: Home, candidate: Candidate, reason = ""): Proposal {
+/** Rejecting an edit to an approved page must not reject the page, nor seal the edit. */
+export async function proposeRejection(context: Context, home: Home, candidate: Candidate, reason = ""): Promise<Proposal> {
+  const { path, text } = candidate;
+  if (isTamperedWith(path, text) && (await lastApproved(home, path, text)))
+    throw new BrainError(
+      `${path} was approved, and has been edited since. To turn the edit down, run \`pi-brain restore ${path}\`. To withdraw the page itself, restore it and then reject it.`,
+    );
   return proposeStatus(context, home, candidate, "rejected", reason ? { rejected_reason: oneLine(reason) } : {});
 }
 
@@ -53,17 +63,12 @@ async function change(
   propose: (home: Home, page: Candidate) => Proposal | Promise<Proposal>,
 ): Promise<Outcome> {
   const home = requireHome(context);
+  const request = { paths: [readPage(context, home, typed).path], wish };
   const plan = (): Proposal | Promise<Proposal> => propose(home, readCandidate(context, home, typed));
-  if (!context.person) {
-    await plan();
-    return queueRequests(context, home, [readPage(context, home, typed).path], wish);
-  }
-  const made = await decide(context, home, plan);
-  if (!made) return declined();
-  return {
+  return decideOrRequest(context, home, request, plan, (made) => ({
     text: joinLines(made.log.map((line) => line.replace(/^./, (first) => first.toUpperCase()))),
     data: { paths: made.updates.map(({ path }) => made.moves?.get(path) ?? path) },
-  };
+  }));
 }
 
 export function reject(context: Context, { path, reason }: { path: string; reason?: string }): Promise<Outcome> {
@@ -72,8 +77,9 @@ export function reject(context: Context, { path, reason }: { path: string; reaso
   );
 }
 
-export function supersede(context: Context, input: { old: string; new: string }): Promise<Outcome> {
-  return change(context, input.old, `supersede it with ${input.new}`, async (home, old) => {
+export async function supersede(context: Context, input: { old: string; new: string }): Promise<Outcome> {
+  const wish = `supersede it with ${readPage(context, requireHome(context), input.new).path}`;
+  return change(context, input.old, wish, async (home, old) => {
     const successor = readCandidate(context, home, input.new);
     if (successor.path === old.path) throw new BrainError("A page cannot supersede itself. Name the old page, then the new one.");
     const page = describePage(successor.path, successor.text);
@@ -93,7 +99,7 @@ export function supersede(context: Context, input: { old: string; new: string })
       title: `Supersede "${describePage(old.path, old.text).title}" with "${page.title}"?`,
       updates: [...acceptance.updates.filter(({ path }) => path !== old.path), ...retirement.updates],
       extra: [...(acceptance.extra ?? []), ...(retirement.extra ?? [])],
-      log: [`superseded: ${old.path}, by ${acceptance.accepted[0]?.path}`],
+      log: [`superseded: ${old.path}, with ${acceptance.accepted[0]?.path}`],
     };
   });
 }

@@ -1,8 +1,9 @@
-import { settleSeal } from "../../core/approval/sealing.ts";
+import { NotApproverError } from "../../core/approval/approvers.ts";
 import { formatDiff } from "../../core/diff.ts";
 import { digestOf } from "../../core/digest.ts";
 import { askAboutSettings, block, judgeHomeWrite, type Verdict } from "../../core/gates/home-write.ts";
 import { flag } from "../../core/home/config.ts";
+import { FORMAT_VERSION, NEWER_FORMAT } from "../../core/home/format.ts";
 import { logLine } from "../../core/home/log.ts";
 import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { bansAt, breachesOf, guardsAt, nameRule, type Rule } from "../../core/rules/rules.ts";
@@ -17,7 +18,7 @@ import { readConfig } from "../../store/home/config.ts";
 import { type Home, isHome, personalFolder } from "../../store/home/home.ts";
 import { findRepositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { approverAt } from "../approval/plan.ts";
+import { planSeals, type SealPlan, showUpdate } from "../approval/seals.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "./seen.ts";
 
@@ -38,6 +39,7 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   const spellings = [...new Set([file, write.file])];
   const { verdict, owner, path } = judgeByPlace(context, home, spellings, write);
   if (verdict.action === "block") return { blocked: verdict.reason };
+  if (owner && readConfig(owner).format > FORMAT_VERSION) return { blocked: `${NEWER_FORMAT} Tell the person.` };
   const { text, secrets } =
     owner && isPage(path) ? await redact(verdict.text, [write.before ?? ""]) : { text: verdict.text, secrets: 0 };
 
@@ -52,14 +54,20 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   if (!context.person) return { blocked: joinLines(reasons, `There is nobody to ask here. ${first.wayForward}`, rules.note) };
   const keeper = owner ?? home;
   const edit = { path, before: write.before, after: text };
-  const page =
-    verdict.action === "ask" && verdict.isPage
-      ? settleSeal({ ...edit, approves: true }, await approverAt(context, keeper?.root ?? context.cwd))
-      : undefined;
+  const updates = verdict.action === "ask" && verdict.isPage ? [{ ...edit, approves: true }] : [];
+  let seals: SealPlan | undefined;
+  try {
+    seals = keeper && updates.length > 0 ? await planSeals(context, keeper, updates) : undefined;
+  } catch (error) {
+    if (error instanceof NotApproverError) return { blocked: joinLines(reasons, `${error.message} ${first.wayForward}`) };
+    throw error;
+  }
+  const page = seals?.pages[0];
   const body = joinLines(
     reasons,
     page?.action === "seal" && "A yes approves the page anew.",
-    `\n${page?.shown ?? formatDiff(edit)}`,
+    seals?.notes,
+    `\n${keeper && page ? await showUpdate(keeper, page) : formatDiff(edit)}`,
   );
   const onDisk = (): string | undefined => readBytes(file)?.toString();
   const shownAgainst = onDisk();
@@ -70,7 +78,7 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
 
   const agreed = page?.text ?? text;
   if (keeper) {
-    const logged = page ? [logLine(context.now(), `edit approved: ${path}`)] : [];
+    const logged = seals ? [...seals.changes, logLine(context.now(), `edit approved: ${path}, by ${seals.by}`)] : [];
     await applyChanges(keeper, [...(await grant([file], page?.action === "unseal" ? "" : digestOf(agreed))), ...logged]);
   }
   return {

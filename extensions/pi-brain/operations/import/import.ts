@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { seal } from "../../core/approval/seal.ts";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
@@ -8,10 +7,10 @@ import { FORMAT_NAMES } from "../../core/import/recognise.ts";
 import { PERSONAL_SCOPE } from "../../core/notes/note.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import { authorName } from "../../store/git/repository.ts";
 import { type Home, personalFolder } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { applyChanges } from "../../store/write/apply.ts";
+import { planSeals } from "../approval/seals.ts";
 import { type Context, declined, type Outcome, optionalHome, requireHome, requirePerson } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
 import { checkScope } from "../pages/locate.ts";
@@ -87,12 +86,22 @@ async function importSurveyed(context: Context, folder: Folder, input: Input): P
 }
 
 async function changesOf(context: Context, home: Home, plan: ImportPlan): Promise<Change[]> {
-  const approver = { by: await authorName(home.root), at: context.now().toISOString() };
-  const pages = plan.pages.map(({ path, before, bytes, seals }): Change => {
-    if (before === undefined && !seals) return { path, bytes };
-    const text = decoder.decode(bytes);
-    return { path, before, after: seals ? seal(text, approver) : text, verbatim: true };
-  });
+  const isText = ({ before, seals }: ImportPlan["pages"][number]): boolean => seals || before !== undefined;
+  const updates = plan.pages
+    .filter(isText)
+    .map(({ path, before, bytes, seals }) => ({ path, before, after: decoder.decode(bytes), approves: seals }));
+  const sealing = await planSeals(
+    context,
+    home,
+    updates.filter(({ approves }) => approves),
+    { via: "import" },
+  );
+  const pages: Change[] = [
+    ...plan.pages.filter((page) => !isText(page)).map(({ path, bytes }) => ({ path, bytes })),
+    ...updates.filter(({ approves }) => !approves).map((edit) => ({ ...edit, verbatim: true })),
+    ...sealing.pages.map(({ path, before, text }) => ({ path, before, after: text, verbatim: true })),
+    ...sealing.changes,
+  ];
   return [...pages, ...plan.attachments, ...plan.memory];
 }
 

@@ -1,3 +1,4 @@
+import { withoutAgentMarks } from "../../core/actor.ts";
 import { BrainError } from "../../core/errors.ts";
 import { limitsOf, MAX_WORKERS } from "../../core/models/run.ts";
 import { formatTaskLine, shortId, type Task } from "../../core/tasks/task.ts";
@@ -43,7 +44,7 @@ async function clear(context: Context, home: Home, tasks: readonly Task[]): Prom
 /** Starts a pi of its own on the same command. It finds the person's consents in the checkout. */
 async function detach({ cwd, env }: Context, home: Home, runner: Runner, line: string): Promise<number | undefined> {
   const { name } = await runner.requireModel();
-  const options = { cwd, env: { ...env, PI_BRAIN_HOME: home.root, PI_BRAIN_DETACHED: "1" } };
+  const options = { cwd, env: { ...withoutAgentMarks(env), PI_BRAIN_HOME: home.root, PI_BRAIN_DETACHED: "1" } };
   return startDetachedPi(runner.model.command(), ["--model", name, "-p", line], options, ledgerFile(home, "detached.log"));
 }
 

@@ -30,3 +30,6 @@ export function localFile<Value>(
 
 /** Where the workspace keeps deleted pages, so that a delete can be undone. */
 export const TRASH = `${LOCAL}/trash`;
+
+/** Where `restore` keeps the edit that it takes out of a page. */
+export const ASIDE = `${LOCAL}/aside`;

@@ -6,6 +6,7 @@ import { redact } from "../../core/secrets/redact.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../disk/files.ts";
 import { hasWritten, noteWrite } from "../disk/once.ts";
 import { sqliteCode } from "../disk/sqlite.ts";
+import { requireKnownFormat } from "../home/format.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL } from "../home/local.ts";
 import { commit, insideHome, recover, type Step } from "./journal.ts";
@@ -36,6 +37,7 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
       }
       const { steps, secrets } = await toSteps(root, typeof plan === "function" ? await plan() : plan);
       if (steps.length > 0) {
+        requireKnownFormat({ root });
         commit(root, steps);
         noteWrite();
         await ensureMergeRules(root);

@@ -43,6 +43,18 @@ export const DECIDING_JOBS: readonly Job[] = [
     load: async () => (await import("../../approval/status-change.ts")).reject,
   }),
   job({
+    verb: "restore",
+    summary: "Put back a page's approved text, and keep the edit aside",
+    params: { path: page },
+    load: async () => (await import("../../approval/restore.ts")).restore,
+  }),
+  job({
+    verb: "history",
+    summary: "Show a page's life: who drafted, approved and changed it",
+    params: { path: page, diff: { type: "flag", about: "with each approval's changes" } },
+    load: async () => (await import("../../history/history.ts")).history,
+  }),
+  job({
     verb: "supersede",
     summary: "Replace one page with another",
     params: { old: page, new: page },

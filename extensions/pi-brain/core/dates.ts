@@ -52,3 +52,10 @@ function calendarDay(year = "", month = "", day = ""): string | undefined {
   const date = `${year}-${String(number).padStart(2, "0")}-${day.padStart(2, "0")}`;
   return new Date(date).toJSON()?.startsWith(date) ? date : undefined;
 }
+
+/** An ISO 8601 time with this machine's offset, so that its first ten characters are the person's own day for every reader. */
+export function localTime(time: Date): string {
+  const minutes = -time.getTimezoneOffset();
+  const offset = (minutes < 0 ? "-" : "+") + new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return new Date(time.getTime() + minutes * 60_000).toISOString().replace("Z", minutes === 0 ? "Z" : offset);
+}
