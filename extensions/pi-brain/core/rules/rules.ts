@@ -9,6 +9,8 @@ import { addedMatch, matches } from "./patterns.ts";
 /** A folder in which rules apply: the home, a scope's repository, or both. */
 export interface ScopedFolder {
   isHome: boolean;
+  /** A home that lies in a code repository. The rules for the code around it are not about its files. */
+  isInsideCode?: boolean | undefined;
   /** Whether a scope's own rules apply here. */
   hasScope(scope: string): boolean;
 }
@@ -30,6 +32,8 @@ export interface Rule {
   forbid: string[];
   commands: string[];
   constrains: PathMatcher;
+  /** Ties the page to paths, and permits nothing. */
+  appliesTo: PathMatcher;
   authorizes: PathMatcher;
   implements: PathMatcher;
 }
@@ -64,6 +68,7 @@ function readRule(page: Entry): Rule {
     forbid,
     commands: isConstraint ? listOf(fields, "commands") : [],
     constrains: globMatcher(globs),
+    appliesTo: globMatcher(listOf(fields, "applies_to")),
     authorizes: globMatcher(page.kind === "constraint" ? [] : listOf(fields, "authorizes")),
     implements: globMatcher(listOf(fields, "implemented_in").map(codePathOf)),
   };
@@ -74,8 +79,8 @@ export function codePathOf(entry: string): string {
   return entry.replace(/ \(.*|:\d[\d-]*$|#.*/, "");
 }
 
-export function appliesIn({ scope }: Rule, folder: ScopedFolder): boolean {
-  return isShared(scope) || folder.hasScope(scope);
+export function appliesIn({ scope }: Pick<Rule, "scope">, folder: ScopedFolder): boolean {
+  return isShared(scope) ? !folder.isInsideCode || scope === "brain" : folder.hasScope(scope);
 }
 
 /** The constraints that code enforces in a folder. */

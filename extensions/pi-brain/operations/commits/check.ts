@@ -1,20 +1,18 @@
 import { join } from "node:path";
 import { homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts";
 import { BrainError } from "../../core/errors.ts";
-import { CONFIG, isShared, LOG } from "../../core/pages/paths.ts";
+import { CONFIG, LOG } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
 import { bansAt, breachesOf, guardsAt, nameRule, type Rule } from "../../core/rules/rules.ts";
 import { grantsInEffect } from "../../store/approval/grants.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
 import { type DiffRange, readChanges } from "../../store/commits/changes.ts";
-import { pathWithin, realPath } from "../../store/disk/files.ts";
-import { repositoryRoot } from "../../store/git/repository.ts";
+import { pathWithin } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { findRepositories, projectsOf, requireKnownScope, scopedFilesOf } from "../../store/repositories/links.ts";
+import { scopedFilesOf } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome } from "../sync/sync.ts";
+import { type Checkout, readCheckout, repositoryToCheck } from "./checkout.ts";
 import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
 
 export interface CheckInput extends DiffRange {
@@ -26,33 +24,19 @@ export interface CheckInput extends DiffRange {
 export async function check(context: Context, input: CheckInput): Promise<Outcome<{ problems: Problem[] }>> {
   if (input.staged && input.base !== undefined) throw new BrainError("Give --staged or --base, not both.");
   const home = requireHome(context);
-  const top = (await repositoryRoot(context.cwd)) ?? (await repositoryRoot(home.root));
-  if (!top)
-    throw new BrainError(
-      `${context.cwd} is not in a git repository, so there is no diff to check. Use \`pi-brain sync --check\`.`,
-    );
-  const { problems, unapplied } = await checkChanges(context, home, realPath(top), input);
-  // A checkout that is not recognised would pass in silence, and CI with it.
-  const note = `This checkout is no scope's code, so the constraints of ${unapplied.join(", ")} were not applied. If it is, pass --scope or run \`pi-brain link\`.`;
-  return problemsOutcome(problems, unapplied.length > 0 ? note : undefined);
-}
-
-interface Findings {
-  problems: Problem[];
-  /** For a checkout of no known scope, the scopes that constrain paths. */
-  unapplied: string[];
+  const { problems, note } = await checkChanges(context, home, await repositoryToCheck(context, home, input), input);
+  return problemsOutcome(problems, note);
 }
 
 /** The problems in a diff of the repository at `top`: by the constraints and, for the home's own files, by its rules. */
-export async function checkChanges(context: Context, home: Home, top: string, input: CheckInput): Promise<Findings> {
-  const { rules, projects } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), projects: projectsOf(catalog) }));
-  const found = await findRepositories(home, context.cwd, context.env, projects);
-  if (input.scope !== undefined) requireKnownScope(found, input.scope);
-  const named =
-    input.scope === undefined
-      ? []
-      : [{ folder: found.project ?? top, isHome: false, hasScope: (scope: string) => scope === input.scope }];
-  const repositories = { roots: [...found.roots, ...named] };
+export async function checkChanges(
+  context: Context,
+  home: Home,
+  top: string,
+  input: CheckInput,
+): Promise<Pick<Checkout, "problems" | "note">> {
+  const repositories = await readCheckout(context, home, top, input);
+  const { rules, note } = repositories;
   const { approvals } = readConfig(home);
   const inHome = (path: string): string | undefined =>
     pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
@@ -95,10 +79,5 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     ];
   });
   const committer = { isAgent, agreedTo: (path: string) => grants.get(join(home.root, path))?.digest };
-  const isUnknown = found.project !== undefined && !(input.scope ?? found.scope);
-  const scoped = isUnknown ? rules.filter(({ binds, globs, scope }) => binds && globs.length > 0 && !isShared(scope)) : [];
-  return {
-    problems: [...problems, ...homeCommitProblems(ofHome, approvals, committer)],
-    unapplied: [...new Set(scoped.map(({ scope }) => scope))],
-  };
+  return { problems: [...repositories.problems, ...problems, ...homeCommitProblems(ofHome, approvals, committer)], note };
 }

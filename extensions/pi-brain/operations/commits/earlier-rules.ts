@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { describePage } from "../../core/catalog/describe.ts";
 import { type Difference, isCheckedPage } from "../../core/commits/commit.ts";
 import { type Rule, toRule } from "../../core/rules/rules.ts";
-import { commitAsOf, readObjects } from "../../store/git/history.ts";
+import { commitNamed, forkPoint } from "../../store/commits/base.ts";
+import { commitAsOf, filesAt, readObjects, replacedFiles } from "../../store/git/history.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import type { Home } from "../../store/home/home.ts";
+import { type ProjectPage, projectPagesAmong } from "../../store/repositories/links.ts";
 
 /** The commitments as they stood before a diff changed them, as when it both does the work and marks it delivered. */
 export function rulesBefore(differences: readonly Difference[]): Rule[] {
@@ -21,4 +25,45 @@ export async function rulesAtTimeOf(home: Home, rules: readonly Rule[], top: str
     paths.map((path) => `${then}:./${path}`),
   );
   return rulesBefore(paths.map((path, index) => ({ path, status: "changed", before: blobs[index]?.toString() })));
+}
+
+/**
+ * The constraints that held at the base revision, and that the files on disk have dropped or changed without a person's seal;
+ * and where the scopes' code was then. For a home in a repository of its own, the base is its last commit.
+ */
+export async function heldAtBase(
+  home: Home,
+  top: string,
+  current: readonly Rule[],
+  revision: string | undefined,
+): Promise<{ rules: Rule[]; projects: ProjectPage[] }> {
+  const homeTop = findRepositoryRoot(home.root);
+  const named = homeTop === top ? revision : undefined;
+  const commit = homeTop && (await commitNamed(home.root, named ?? "HEAD"));
+  if (!commit) return { rules: [], projects: [] };
+  const pages = [...(await replacedFiles(home.root, commit, "wiki"))]
+    .filter(([path, text]) => isCheckedPage(path) && /constraint|repo_path/i.test(text))
+    .map(([path, text]) => describePage(path, text));
+  const replaced = pages.map(toRule).filter(({ binds }) => binds);
+
+  // The base may have amended a rule since this branch left it. The branch's old copy is then no answer to it.
+  const fork = named !== undefined && replaced.length > 0 ? await forkPoint(top, named) : commit;
+  const atFork = await readObjects(
+    home.root,
+    replaced.map(({ page }) => `${fork}:./${page.path}`),
+  );
+  const isGone = ({ page }: Rule): boolean => !current.some((rule) => rule.page.path === page.path);
+  const old = new Set(replaced.some(isGone) ? await filesAt(home.root, fork) : []);
+  const moved = current.filter(({ page }) => page.kind === "constraint" && !old.has(page.path));
+  const rules = replaced.filter((rule, index) => {
+    const now = isGone(rule)
+      ? moved.find(({ page }) => page.title === rule.page.title)
+      : current.find(({ page }) => page.path === rule.page.path);
+    if (!now) return true;
+    if (now.page.path === rule.page.path && isDeepStrictEqual(now.page.fields, rule.page.fields)) return false;
+    const inherited = describePage(rule.page.path, atFork[index]?.toString() ?? "");
+    const isSameSeal = isDeepStrictEqual(now.page.fields.approved, inherited.fields.approved);
+    return now.page.seal !== "valid" || (isSameSeal && (fork !== commit || now.scope !== rule.scope));
+  });
+  return { rules, projects: projectPagesAmong(pages) };
 }

@@ -7,7 +7,7 @@ import { CONFIG, INDEX } from "../../core/pages/paths.ts";
 import { isError } from "../../core/problems.ts";
 import { formatIndex } from "../../core/sync/index-page.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
+import { exists, pathWithin, resolvePath } from "../../store/disk/files.ts";
 import { readObjects } from "../../store/git/history.ts";
 import { inMainCheckout } from "../../store/git/main-checkout.ts";
 import { readSetting, repositoryRoot } from "../../store/git/repository.ts";
@@ -18,31 +18,35 @@ import { type Context, type Outcome, requireHome } from "../context.ts";
 import { problemsOutcome, writeIndex } from "../sync/sync.ts";
 import { checkChanges } from "./check.ts";
 
-/** The repository's own home comes first: `PI_BRAIN_HOME` may name another, which has no say over this commit. */
-async function homeOf(context: Context, top: string): Promise<Home> {
+/**
+ * The repository's own home comes first: `PI_BRAIN_HOME` may name another, which has no say over this commit.
+ * There is none on a branch from before the home was added.
+ */
+async function homeOf(context: Context, top: string): Promise<Home | undefined> {
   if (isHome(top)) return { root: top };
   const installed = await readSetting(top, "pi-brain.home");
   // Worktrees share that setting, but a home beside the repository is beside its main checkout.
   const [folder, fromMain] = installed ? [top, inMainCheckout(top)].map((checkout) => resolvePath(checkout, installed)) : [];
   const found = [folder, fromMain].find((candidate) => candidate && isHome(candidate));
   if (found) return homeAt(found, "The hook");
-  return (
-    findHome(top, {}) ??
-    (folder && !context.env.PI_BRAIN_HOME ? homeAt(folder, "The hook (git config pi-brain.home)") : requireHome(context))
-  );
+  const pointed = findHome(top, {});
+  if (pointed || !folder) return pointed ?? requireHome(context);
+  const inside = pathWithin(top, folder);
+  if (inside && !exists(join(folder, "wiki")) && !(await readObjects(top, [`HEAD:${inside}/${CONFIG}`]))[0]) return undefined;
+  return context.env.PI_BRAIN_HOME && !inside ? requireHome(context) : homeAt(folder, "The hook (git config pi-brain.home)");
 }
 
 /** Says nothing when all is well. */
 export async function preCommit(context: Context): Promise<Outcome> {
-  const found = await repositoryRoot(context.cwd);
-  if (!found) throw new BrainError("The hook runs in a git repository, and this folder is in none.");
-  const top = realPath(found);
+  const top = await repositoryRoot(context.cwd);
+  if (!top) throw new BrainError("The hook runs in a git repository, and this folder is in none.");
   const home = await homeOf(context, top);
-  const { problems } = await checkChanges(context, home, top, { staged: true });
+  if (!home) return { text: "pi-brain: this branch has no home, so the commit was not checked.", data: { problems: [] } };
+  const { problems, note } = await checkChanges(context, home, top, { staged: true });
   if (problems.some(isError)) return problemsOutcome(problems, "pi-brain stopped this commit.");
   const folder = pathWithin(top, home.root);
   if (folder !== undefined) await stageIndex(context, home, top, folder === "" ? "" : `${folder}/`);
-  return problems.length === 0 ? { text: "", data: { problems } } : problemsOutcome(problems);
+  return problems.length === 0 ? { text: note ?? "", data: { problems } } : problemsOutcome(problems, note);
 }
 
 /** The committed index lists the pages as they are staged, so it never links to a draft that stays behind. */

@@ -1,9 +1,9 @@
 import type { Approvals } from "../../core/approval/standing.ts";
 import type { ScopedFile } from "../../core/rules/rules.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
-import { formatGoverningPage, type GoverningPage, isBinding } from "../../core/why/why.ts";
+import { formatGoverningPage, type GoverningPage, isBinding, reasonOf } from "../../core/why/why.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
-import { findGoverningPages } from "../why/why.ts";
+import { findGoverningPages } from "../why/bearing.ts";
 
 const MAX_SHOWN = 6;
 
@@ -40,7 +40,9 @@ export class SeenPages {
   /** The pages in brief, which from now on count as sent. */
   present(governing: readonly GoverningPage[], approvals: Approvals): string {
     this.send(governing.map(({ page }) => page.path));
-    const lines = governing.map((found) => formatGoverningPage(found, approvals));
+    const lines = governing.map((found) =>
+      formatGoverningPage(found, approvals, /^(?:evidence|successor)/.test(found.through) ? reasonOf(found) : ""),
+    );
     return lines.length === 0 ? "" : joinLines("This file is governed by:", firstLines(lines, MAX_SHOWN, "brain_why lists all"));
   }
 

@@ -4,16 +4,7 @@ import { type Facts, findTampering, isLogRewritten } from "../../core/gates/tamp
 import type { Entry } from "../../core/pages/entry.ts";
 import { CONFIG, isShared, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
 import { globBase } from "../../core/rules/globs.ts";
-import {
-  bansAt,
-  breachesOf,
-  enforcedIn,
-  guardsAt,
-  nameRule,
-  type Rule,
-  type ScopedFolder,
-  toRule,
-} from "../../core/rules/rules.ts";
+import { bansAt, breachesOf, enforcedIn, guardsAt, nameRule, type Rule, toRule } from "../../core/rules/rules.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -22,11 +13,11 @@ import { exists, pathWithin, readBytes } from "../../store/disk/files.ts";
 import { walk } from "../../store/disk/walk.ts";
 import { changesBetween, readWorktree, type Watchlist, type WorktreeState } from "../../store/gates/worktree.ts";
 import { broughtIn } from "../../store/git/history.ts";
-import { headCommit } from "../../store/git/run.ts";
+import { headCommit } from "../../store/git/repository.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { hasFile, readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
-import { findRepositories, type Root } from "../../store/repositories/links.ts";
+import { findRepositories, isHomeFile, type Root } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
 
 export interface Finding {
@@ -51,18 +42,20 @@ export interface Baseline {
 interface WatchedFolder {
   folder: string;
   isHome: boolean;
+  isInsideCode?: boolean | undefined;
+  homePath?: string | undefined;
   /** The scopes whose rules apply in it. */
   scopes: string[];
   /** Absent if no rule is about its files. */
   state: WorktreeState | undefined;
 }
 
-const asScoped = ({ isHome, scopes }: WatchedFolder): ScopedFolder => ({ isHome, hasScope: (scope) => scopes.includes(scope) });
+const asScoped = ({ scopes, ...folder }: WatchedFolder): Root => ({ ...folder, hasScope: (scope) => scopes.includes(scope) });
 
-function watchlistOf(rules: readonly Rule[], folder: ScopedFolder): Watchlist {
+function watchlistOf(rules: readonly Rule[], folder: Root): Watchlist {
   const enforced = enforcedIn(rules, folder);
   const bases = new Set(enforced.flatMap(({ globs }) => globs.filter((glob) => !glob.startsWith("!")).map(globBase)));
-  return { bases: [...bases], has: (path) => enforced.some((rule) => rule.constrains(path)) };
+  return { bases: [...bases], has: (path) => !isHomeFile(folder, path) && enforced.some((rule) => rule.constrains(path)) };
 }
 
 const readLog = (home: Home): string => readHomeBytes(home, LOG)?.toString() ?? "";
@@ -84,12 +77,13 @@ export async function takeBaseline(context: Context, home: Home, earlier?: Basel
   const { rules, facts } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), facts: factsOf(catalog) }));
   const scopes = [...new Set(rules.map(({ scope }) => scope))];
   const watching = roots.map(async (root): Promise<WatchedFolder> => {
-    const { folder, isHome } = root;
+    const { hasScope, ...place } = root;
+    const { folder } = place;
     const watchlist = watchlistOf(rules, root);
     const known = earlier?.folders.find((watched) => watched.folder === folder)?.state;
     // Refreshing git's index takes its lock, which is safe only now, before the agent's command starts.
     const state = watchlist.bases.length === 0 ? undefined : await readWorktree(folder, watchlist, known, true);
-    return { folder, isHome, scopes: scopes.filter(root.hasScope), state };
+    return { ...place, scopes: scopes.filter(hasScope), state };
   });
   const [head, ...folders] = await Promise.all([headCommit(home.root), ...watching]);
   const { approvals } = readConfig(home);

@@ -19,10 +19,15 @@ const TEMPLATES = {
   ".env.example": "env.example",
   ".gitignore": "gitignore",
   ".gitattributes": "gitattributes",
+  ".prettierignore": "formatter-ignore",
+  ".markdownlintignore": "formatter-ignore",
+  ".markdownlint-cli2.yaml": "markdownlint-cli2.yaml",
 };
 
+export const FORMATTER_IGNORES = [".prettierignore", ".markdownlintignore"];
+
 /** Files of rules, one a line, to which missing rules can be added without disturbing the rest. */
-export const RULE_FILES = [".gitignore", ".gitattributes"];
+export const RULE_FILES = [".gitignore", ".gitattributes", ...FORMATTER_IGNORES];
 
 /** The files that the package gives a home, besides its config and content, by path. */
 export function scaffoldFiles(home: Home, org: string): Map<string, string> {

@@ -10,6 +10,7 @@ import { waitingPages } from "../approval/waiting.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { formatItemLine, readOpenItems } from "../inbox/items.ts";
 import { acknowledgeReport, detachedReport } from "../tasks/report.ts";
+import { enforcementGaps } from "./enforcement.ts";
 import { personalStatus, repositoryStatus } from "./nearby.ts";
 
 export interface Briefing {
@@ -86,12 +87,14 @@ export async function status(context: Context): Promise<Outcome> {
     };
   }
   const briefing = await readBriefing(home);
+  const gaps = await enforcementGaps(context, home);
   const kinds = Object.entries(briefing.kinds)
     .slice(0, 12)
     .map(([kind, amount]) => `${amount} ${clip(kind, 20)}`);
   const text = joinLines(
     `${briefing.org}: ${formatCounts(briefing)}`,
     briefing.errors,
+    gaps,
     `Home: ${briefing.home}`,
     kinds.length > 0 && `Pages: ${kinds.join(", ")}`,
     briefing.lastUpdate && `Last update: ${briefing.lastUpdate}`,
@@ -102,5 +105,5 @@ export async function status(context: Context): Promise<Outcome> {
     briefing.newest.map((item) => `- ${formatItemLine(item, 100)}`),
   );
   await acknowledgeReport(context, home);
-  return { text, data: { ...briefing, ...nearby } };
+  return { text, data: { ...briefing, warnings: gaps, ...nearby } };
 }

@@ -9,7 +9,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
-import { locate } from "../pages/locate.ts";
+import { locateByName } from "../pages/locate.ts";
 
 /** Written only on request, since two branches' copies of this file always conflict. */
 const STALE_NOTICE = `${LINKS_FILE} was left as it is. \`links --write\` refreshes it.`;
@@ -22,7 +22,7 @@ export async function links(context: Context, input: { path?: string; write?: bo
   const home = requireHome(context);
   const { pages, graph } = await withCatalog(home, (catalog) => ({ pages: catalog.pageSummaries(), graph: graphOf(catalog) }));
   if (input.path !== undefined) {
-    const path = locate(context, home, input.path);
+    const path = locateByName(context, home, input.path);
     if (!path) throw new BrainError(`Nothing at ${input.path}. Give a path in the home, such as wiki/org/adrs/name.md.`);
     return linksOf(path, graph);
   }

@@ -1,50 +1,88 @@
-import { join } from "node:path";
-import { briefly, type Entry } from "../../core/pages/entry.ts";
+import { join, relative } from "node:path";
+import { BrainError } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import { briefly } from "../../core/pages/entry.ts";
 import { toPosix } from "../../core/pages/paths.ts";
-import type { ScopedFile } from "../../core/rules/rules.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import { formatGoverningPage, type GoverningPage, pagesGoverning } from "../../core/why/why.ts";
-import type { Catalog } from "../../store/catalog/catalog.ts";
-import { resolverOf } from "../../store/catalog/links.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
+import { combined, formatGoverningPage, reasonOf } from "../../core/why/why.ts";
 import { exists, realPath, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
+import type { Home } from "../../store/home/home.ts";
 import { findRepositories, type Repositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type PlacedFile, pagesBearingOn } from "./bearing.ts";
 
-const successors = (catalog: Catalog): Entry[] => catalog.entries({ type: "page", withLink: "supersedes" });
-
-export function findGoverningPages(catalog: Catalog, scopedFiles: readonly ScopedFile[]): GoverningPage[] {
-  return pagesGoverning(rulesOf(catalog), scopedFiles, () => ({
-    resolve: resolverOf(catalog),
-    entry: (path) => catalog.entry(path),
-    successors: () => catalog.remember(successors),
-  }));
-}
+const MAX_LISTED = 30;
+/** Found pages below these are mostly guesses, and cost a model tokens. */
+const MAX_FOUND_LISTED = 5;
 
 /** From the home, a path that is not there is asked of every repository, also of those that are not on this machine. */
-function filesMeantBy(repositories: Repositories, cwd: string, typed: string): ScopedFile[] {
+function fileMeantBy(repositories: Repositories, cwd: string, typed: string): PlacedFile {
   const file = realPath(resolvePath(cwd, typed));
-  const scopedFiles = scopedInAnyCheckout(repositories, file);
-  const isGuess =
-    scopedFiles.length === 1 && scopedFiles[0]?.isHome && !exists(file) && !exists(join(cwd, typed.split("/", 1)[0] ?? ""));
-  return isGuess ? scopedFiles.map(({ path }) => ({ path, isHome: false, hasScope: () => true })) : scopedFiles;
+  const places = scopedInAnyCheckout(repositories, file);
+  const [only] = places;
+  if (places.length !== 1 || !only?.isHome || exists(file) || exists(join(cwd, typed.split("/", 1)[0] ?? ""))) return places;
+  const holder = repositories.roots.find(({ folder }) => exists(join(folder, only.path)));
+  return [{ path: only.path, folder: holder?.folder ?? only.folder, isHome: false, hasScope: () => true }];
 }
 
-export async function why(context: Context, input: { path: string }): Promise<Outcome<{ pages: object[] }>> {
-  const home = requireHome(context);
-  const path = toPosix(input.path).replace(/^@(?![\w-]+\/)|:\d+$/g, "");
-  const scopedFiles = filesMeantBy(await findRepositories(home, context.cwd, context.env), context.cwd, path);
-  const governing = await withCatalog(home, (catalog) => findGoverningPages(catalog, scopedFiles));
-  const data = { pages: governing.map(({ page, through }) => ({ ...briefly(page), through, seal: page.seal })) };
-  if (scopedFiles.length === 0)
-    return { text: `${path} is in no repository that this home knows. Add one with \`pi-brain link <scope> <dir>\`.`, data };
-  if (governing.length === 0) return { text: `No page governs ${path}.`, data };
-  const { approvals } = readConfig(home);
-  const lines = governing.map((found) => formatGoverningPage(found, approvals));
-  return {
-    text: joinLines(`${path} is governed by ${count(governing.length, "page")}:`, firstLines(lines, 30, "--json lists all")),
-    data,
-  };
+/** The files of a branch, and those that are not committed yet. */
+async function changedSince(context: Context, home: Home, base: string): Promise<string[]> {
+  const { repositoryToCheck } = await late(() => import("../commits/checkout.ts"));
+  const { branchFiles } = await late(() => import("../../store/commits/base.ts"));
+  const top = await repositoryToCheck(context, home, {});
+  return (await branchFiles(top, base)).map((path) => relative(context.cwd, join(top, path)));
 }
+
+export async function why(
+  context: Context,
+  input: { path?: string; paths?: string[]; base?: string },
+): Promise<Outcome<{ pages: object[] }>> {
+  const home = requireHome(context);
+  const given = input.paths ?? (input.path ? [input.path] : []);
+  if (given.length === 0 && input.base === undefined)
+    throw new BrainError("Missing the path. Usage: why <path>…, or why --base REV for a change.");
+  const typed = given.map((path) => toPosix(path).replace(/^@(?![\w-]+\/)|:\d+$/g, ""));
+  const paths = [...new Set([...typed, ...(input.base === undefined ? [] : await changedSince(context, home, input.base))])];
+  const repositories = await findRepositories(home, context.cwd, context.env);
+  const files = paths.map((path) => fileMeantBy(repositories, context.cwd, path));
+  const bearing = await pagesBearingOn(home, files);
+  const pages = combined(new Map(paths.map((path, index) => [path, bearing[index] ?? []])));
+  const data = {
+    pages: pages.map(({ page, through, because, files }) => ({
+      ...briefly(page),
+      through,
+      because,
+      summary: page.gist,
+      files,
+      seal: page.seal,
+    })),
+  };
+
+  const unknown = paths.filter((_, index) => files[index]?.length === 0);
+  const remark =
+    unknown.length > 0 && `${unknown[0]} is in no repository that this home knows. Add one with \`pi-brain link <scope> <dir>\`.`;
+  const subject = paths.length === 1 ? paths[0] : `these ${count(paths.length, "file")}`;
+  if (paths.length === 0) return { text: `Nothing has changed since ${input.base}.`, data };
+  if (pages.length === 0)
+    return { text: joinLines(unknown.length < paths.length && `No page governs ${subject}.`, remark), data };
+
+  const { approvals } = readConfig(home);
+  const found = pages.filter(({ through }) => through === "evidence");
+  const unlisted = found.slice(MAX_FOUND_LISTED);
+  const lines = pages
+    .filter((page) => !unlisted.includes(page))
+    .map((page) => {
+      const [first, ...others] = page.files;
+      const place = paths.length === 1 ? "" : `, for ${first}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+      return formatGoverningPage(page, approvals, reasonOf(page) + place);
+    });
+  const title =
+    found.length === 0 && paths.length === 1
+      ? `${subject} is governed by ${count(pages.length, "page")}:`
+      : `${count(pages.length, "page bears", "pages bear")} on ${subject}:`;
+  const rest = unlisted.length > 0 && `… and ${unlisted.length} on weaker evidence (--json lists all)`;
+  return { text: joinLines(title, firstLines(lines, MAX_LISTED, "--json lists all"), rest, remark), data };
+}
+
+export { findGoverningPages } from "./bearing.ts";

@@ -1,7 +1,6 @@
 import { basename, join } from "node:path";
 import { freePath } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
-import type { ScopedFile } from "../../core/rules/rules.ts";
 import { REPO, type ViewNode } from "../../core/workspace/model.ts";
 import { isPrivate, plainNode } from "../../core/workspace/nodes.ts";
 import { exists } from "../../store/disk/files.ts";
@@ -10,6 +9,7 @@ import type { Home } from "../../store/home/home.ts";
 import { listRepository, readRepositoryIndex } from "../../store/repositories/code-index.ts";
 import { findRepositories, scopedFilesOf } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
+import type { PlacedFile } from "../why/bearing.ts";
 
 const MIN_REST_MS = 500;
 /** git is asked again only after this many times as long as it took, so that a huge repository costs little. */
@@ -22,7 +22,7 @@ export interface Checkout {
   paths: ReadonlySet<string>;
   nodes: ViewNode[];
   revision: string;
-  scopedFilesOf(path: string): ScopedFile[];
+  scopedFilesOf(path: string): PlacedFile;
 }
 
 /** The repository that the person stands in, and each one that the home knows on this machine. */
@@ -75,7 +75,7 @@ export class Checkouts {
       for (const [folder, name] of folders) {
         const id = freePath(REPO + name, (taken) => checkouts.some((other) => other.id === taken), "");
         const files = await this.#filesOf(id, folder, earlier);
-        const scopedFiles = (path: string): ScopedFile[] => (repositories ? scopedFilesOf(repositories, join(folder, path)) : []);
+        const scopedFiles = (path: string): PlacedFile => (repositories ? scopedFilesOf(repositories, join(folder, path)) : []);
         if (files) checkouts.push({ ...files, id, folder, scopedFilesOf: scopedFiles });
       }
       return checkouts;

@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { flag } from "../../core/home/config.ts";
 import { clip, oneLine } from "../../core/text.ts";
+import { enforcementGaps } from "../../operations/status/enforcement.ts";
 import { formatCounts, readBriefing } from "../../operations/status/status.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -11,20 +12,22 @@ import { applyThemeOverride } from "./theme.ts";
 export async function showBriefing(session: Session, ctx: ExtensionContext, showsGlance: () => boolean): Promise<void> {
   const home = session.home(ctx);
   if (!home) return;
-  await session.context(ctx, "person");
+  const context = await session.context(ctx, "person");
   const briefing = await readBriefing(home);
   if (!session.isOpen) return;
   const { org, inbox, waiting, newest, errors } = briefing;
   ctx.ui.setStatus("brain", [`brain: ${org}`, `inbox ${inbox}`, ...(waiting > 0 ? [`review ${waiting}`] : [])].join(" · "));
   applyThemeOverride(ctx, home);
-  if (!showsGlance()) return;
+  const gaps = showsGlance() ? await enforcementGaps(context, home) : [];
+  if (!session.isOpen || !showsGlance()) return;
 
-  const paint = (colour: "accent" | "muted" | "dim" | "error", text: string): string =>
+  const paint = (colour: "accent" | "muted" | "dim" | "warning" | "error", text: string): string =>
     ctx.mode === "tui" ? ctx.ui.theme.fg(colour, text) : text;
   const next = ["/brain:ask", ...(inbox > 0 ? ["/brain:tend"] : []), ...(waiting > 0 ? ["/brain:review"] : []), "/brain:help"];
   ctx.ui.setWidget("brain", [
     `${paint("accent", org)}  ${paint("muted", formatCounts(briefing))}`,
     ...errors.map((error) => paint("error", error)),
+    ...gaps.map((gap) => paint("warning", gap)),
     ...briefing.detached.map((line) => paint("accent", line)),
     ...newest.slice(0, 3).map(({ summary }) => paint("muted", `  · ${clip(oneLine(summary), 70)}`)),
     paint("dim", next.join("  ")),

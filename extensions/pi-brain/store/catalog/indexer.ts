@@ -108,6 +108,7 @@ function prepareWriter(database: DatabaseSync, describe: (path: string, reading:
 /** Whether a page says anything about paths or commands. */
 function governs({ type, kind, fields }: Entry): boolean {
   return (
-    type === "page" && (kind === "constraint" || Boolean(fieldOf(fields, "authorizes") ?? fieldOf(fields, "implemented_in")))
+    type === "page" &&
+    (kind === "constraint" || ["applies_to", "authorizes", "implemented_in"].some((key) => fieldOf(fields, key)))
   );
 }

@@ -1,11 +1,11 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Difference } from "../../core/commits/commit.ts";
-import { BrainError } from "../../core/errors.ts";
 import { readBytes } from "../disk/files.ts";
 import { textIn } from "../gates/worktree.ts";
 import { readObjects } from "../git/history.ts";
-import { git, gitList, tryGit } from "../git/run.ts";
+import { git, gitList } from "../git/run.ts";
+import { forkPoint } from "./base.ts";
 
 /** What to compare: the index or the working tree, with HEAD or with where the branch left `base`. */
 export interface DiffRange {
@@ -20,13 +20,6 @@ export interface Changes {
 }
 
 const STATUSES: Readonly<Record<string, Difference["status"]>> = { A: "added", D: "deleted" };
-
-async function forkPoint(top: string, base: string): Promise<string> {
-  const commit = await tryGit(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${base}^{commit}`]);
-  if (!commit)
-    throw new BrainError(`git does not know the revision "${base}". Fetch it first; in CI, check out the full history.`);
-  return (await tryGit(top, ["merge-base", commit, "HEAD"])) ?? commit;
-}
 
 /** The changes of the repository at `top`, with both texts of the files that `needsText` picks. */
 export async function readChanges(

@@ -1,47 +1,102 @@
-import { lstatSync, renameSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { lstatSync, renameSync, statSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { HOOK_MANAGERS, HOOK_MARK, type HookManager, HUSKY, OWN_LINE, runFirst } from "../../core/commits/hook-managers.ts";
 import { freePath } from "../../core/edits.ts";
-import { pathWithin, readBytes } from "../disk/files.ts";
-import { writeWhole } from "../disk/write.ts";
+import { inFile } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
+import { exists, pathWithin, readBytes, readText } from "../disk/files.ts";
 import { inMainCheckout } from "../git/main-checkout.ts";
-import { gitPath, writeSettings } from "../git/repository.ts";
+import { gitPath, readSetting, writeSettings } from "../git/repository.ts";
 import type { Home } from "../home/home.ts";
 import { CLI_PATH } from "../home/resources.ts";
 
-/** The paths live in the repository's own git config, so the line also suits a hook that is committed or shared. */
-const HOOK_LINE = [
-  "if brain=$(git config pi-brain.cli); then",
-  `[ -f "$brain" ] || { echo "pi-brain is no longer at $brain. Run 'pi-brain hook install' again, or 'git config --unset pi-brain.cli'." >&2; exit 1; };`,
-  `"$(command -v "$(git config pi-brain.node)" || echo node)" "$brain" hook run || exit $?; fi`,
-].join(" ");
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/;
 
-/** Makes the repository's pre-commit hook run pi-brain first. An earlier hook keeps running. */
-export async function writeHook(top: string, home: Home): Promise<{ hook: string; change: "none" | "made" | "joined" }> {
+/** A repository's pre-commit hook, and the hook manager that it uses, if any. */
+export interface Hook {
+  /** What git runs. */
+  file: string;
+  script: string;
+  manager: (HookManager & { file: string; isActive: boolean }) | undefined;
+}
+
+const isExecutable = (file: string): boolean =>
+  process.platform === "win32" || ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) > 0;
+
+/** Whether a file runs pi-brain, in a line that is not commented out. */
+const runsBrain = (file: string): boolean =>
+  HOOK_MARK.test(
+    readBytes(file)
+      ?.toString()
+      .replace(/^\s*#.*/gm, "") ?? "",
+  );
+
+export async function findHook(top: string): Promise<Hook> {
+  const file = join(await gitPath(top, "hooks"), "pre-commit");
+  const script = readBytes(file)?.toString("latin1") ?? "";
+  // husky points git at a folder `_` within its own, which can be anywhere.
+  const huskyFolder = basename(dirname(file)) === "_" ? dirname(dirname(file)) : join(top, ".husky");
+  const hasHusky =
+    exists(huskyFolder) ||
+    /"(?:prepare|postinstall)": *"[^"]*\bhusky\b/.test(readBytes(join(top, "package.json"))?.toString() ?? "");
+  const managers = HOOK_MANAGERS.flatMap((manager) => {
+    const kept =
+      manager === HUSKY ? hasHusky && join(huskyFolder, "pre-commit") : manager.files.map((path) => join(top, path)).find(exists);
+    return kept ? [{ ...manager, file: kept, isActive: kept !== file && manager.stub.test(script) }] : [];
+  });
+  return { file, script, manager: managers.find(({ isActive }) => isActive) ?? managers[0] };
+}
+
+/** Why a commit in this repository would not be checked, if it would not. */
+export async function hookFault(top: string): Promise<string | undefined> {
+  const [{ file, manager }, cli] = await Promise.all([findHook(top), readSetting(top, "pi-brain.cli")]);
+  if (!cli) return "is not installed";
+  if (!exists(cli)) return `is dead: pi-brain is no longer at ${cli}`;
+  if (!exists(file)) return `is dead: ${file} is gone`;
+  if (!isExecutable(file)) return `is dead: ${file} is not executable`;
+  return runsBrain(file) || (manager?.isActive && runsBrain(manager.file))
+    ? undefined
+    : `is dead: ${manager?.isActive ? manager.file : file} no longer runs it`;
+}
+
+/** Makes every commit run pi-brain, and keeps earlier hooks running. Gives the files that it changed. */
+export async function writeHook(top: string, home: Home, { file, script, manager }: Hook): Promise<string[]> {
+  const { writeWhole } = await late(() => import("../disk/write.ts"));
   const checkout = pathWithin(top, home.root) === undefined ? inMainCheckout(top) : top;
   await writeSettings(top, {
     "pi-brain.node": process.versions.bun ? "node" : process.execPath,
     "pi-brain.cli": CLI_PATH,
     "pi-brain.home": relative(checkout, home.root) || ".",
   });
-
-  const hook = join(await gitPath(top, "hooks"), "pre-commit");
-  const existing = readBytes(hook)?.toString("latin1");
-  if (existing?.includes("git config pi-brain.cli")) return { hook, change: "none" };
-  const stats = lstatSync(hook, { throwIfNoEntry: false });
-  let script = `#!/bin/sh\n${HOOK_LINE}\n`;
-  if (existing && stats?.isFile() && stats.mode & 0o100 && SHELL_SCRIPT.test(existing)) {
-    // Hook managers find their work by the file's name, so a shell script stays where it is.
-    script = existing.replace(SHELL_SCRIPT, (shebang) => `${shebang}${HOOK_LINE}\n`);
-  } else if (stats) {
-    const kept = freePath(
-      "pre-commit.before-pi-brain",
-      (name) => lstatSync(join(dirname(hook), name), { throwIfNoEntry: false }) !== undefined,
-      "",
+  const written: string[] = [];
+  if (manager && !runsBrain(manager.file)) {
+    const isScript = manager.name === HUSKY.name;
+    const text = readText(manager.file) ?? (isScript ? "#!/usr/bin/env sh\n" : "");
+    writeWhole(
+      manager.file,
+      inFile(manager.file, () => manager.add(text, manager.file)),
+      isScript ? { mode: 0o755 } : {},
     );
-    renameSync(hook, join(dirname(hook), kept));
-    script += `earlier="$(dirname "$0")/${kept}"\nif [ -x "$earlier" ]; then exec "$earlier" "$@"; fi\n`;
+    written.push(manager.file);
   }
-  writeWhole(hook, Buffer.from(script, "latin1"), { mode: 0o755 });
-  return { hook, change: stats ? "joined" : "made" };
+  // Until a manager has installed its own hook, git runs this one.
+  const isReady = manager?.isActive || runsBrain(file);
+  if (!isReady || !isExecutable(file)) {
+    writeWhole(file, isReady ? (readBytes(file) ?? "") : Buffer.from(joinedWith(file, script), "latin1"), { mode: 0o755 });
+    written.push(file);
+  }
+  return written;
+}
+
+/** The script that runs pi-brain, then the earlier hook. One that is no shell script is moved aside for that. */
+function joinedWith(file: string, earlier: string): string {
+  const script = `#!/bin/sh\n${OWN_LINE}\n`;
+  const statsOf = (name: string) => lstatSync(join(dirname(file), name), { throwIfNoEntry: false });
+  const stats = statsOf(basename(file));
+  if (!stats) return script;
+  // Some hooks find their work by the file's name, so a shell script stays where it is.
+  if (stats.isFile() && isExecutable(file) && SHELL_SCRIPT.test(earlier)) return runFirst(earlier, OWN_LINE);
+  const kept = freePath("pre-commit.before-pi-brain", (name) => statsOf(name) !== undefined, "");
+  renameSync(file, join(dirname(file), kept));
+  return `${script}earlier="$(dirname "$0")/${kept}"\nif [ -x "$earlier" ]; then exec "$earlier" "$@"; fi\n`;
 }

@@ -71,3 +71,19 @@ export async function readObjects(cwd: string, names: readonly string[]): Promis
     return size === undefined ? undefined : output.subarray(start, position - 1);
   });
 }
+
+/** The text at a commit of each file under `within` that has since been changed or deleted on disk. Paths are from `folder`. */
+export async function replacedFiles(folder: string, commit: string, within: string): Promise<Map<string, string>> {
+  const flags = ["--name-only", "--relative", "--no-renames", "--diff-filter=a", "-z"];
+  const paths = await gitList(folder, ["diff", ...flags, commit, "--", within]);
+  const blobs = await readObjects(
+    folder,
+    paths.map((path) => `${commit}:./${path}`),
+  );
+  return new Map(paths.map((path, index) => [path, blobs[index]?.toString() ?? ""]));
+}
+
+/** The files below a folder that a pull would change, going by the last fetch. None without an upstream. */
+export function incomingFiles(folder: string): Promise<string[]> {
+  return changedFiles(folder, "HEAD...@{upstream}");
+}

@@ -1,10 +1,18 @@
 import { userInfo } from "node:os";
 import { resolve } from "node:path";
 import { isRemoteAddress, withoutCredentials } from "../../core/repositories/address.ts";
-import { git, gitList, tryGit } from "./run.ts";
+import { realPath } from "../disk/files.ts";
+import { findRepositoryRoot } from "./main-checkout.ts";
+import { GitError, git, gitList, tryGit } from "./run.ts";
 
-export function repositoryRoot(folder: string): Promise<string | undefined> {
-  return tryGit(folder, ["rev-parse", "--show-toplevel"]);
+/** The root of the repository that holds a folder, if there is one. One that git refuses or cannot read is an error. */
+export async function repositoryRoot(folder: string): Promise<string | undefined> {
+  const nearest = findRepositoryRoot(folder);
+  if (!nearest && !process.env.GIT_DIR) return undefined;
+  const top = realPath(await git(folder, ["rev-parse", "--show-toplevel"]));
+  // git passes over a damaged repository, and answers for the one around it.
+  if (nearest && top !== nearest) throw new GitError(`git does not take ${nearest} for a repository. Mend or remove its .git.`);
+  return top;
 }
 
 export function headCommit(folder: string): Promise<string | undefined> {

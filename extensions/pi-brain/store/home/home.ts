@@ -16,6 +16,9 @@ export interface Home {
 export const NO_HOME =
   "No brain home here. Run /brain:setup in pi, or `pi-brain init <dir> <org>`; or name one with --home or PI_BRAIN_HOME.";
 
+/** Where set-up puts a home that lives in its code repository. */
+export const INNER_HOME = "brain";
+
 export function isHome(folder: string): boolean {
   return existsSync(join(folder, CONFIG)) && existsSync(join(folder, "wiki"));
 }
@@ -46,6 +49,10 @@ export function findHome(cwd: string, env: NodeJS.ProcessEnv): Home | undefined 
       return { ...homeAt(root, pointer), project: realPath(folder) };
     }
     if (isHome(folder)) return { root: realPath(folder) };
+    // Many repositories ignore `.pi/`, so the usual place needs no pointer.
+    const inner = join(folder, INNER_HOME);
+    if (isHome(inner) && existsSync(join(folder, ".git")) && !existsSync(join(inner, ".git")))
+      return { root: realPath(inner), project: realPath(folder) };
   }
   return undefined;
 }

@@ -118,3 +118,10 @@ export function writableFile(root: string, path: string): string {
     throw new BrainError(`${file} leads through a symbolic link, so nothing was written. Remove the link.`);
   return file;
 }
+
+/** The files below any folder of a repository that git tracks or would track. */
+export async function listCode(folder: string): Promise<string[]> {
+  const paths = await gitList(folder, ["ls-files", "-z", "--deduplicate", "--cached", "--others", "--exclude-standard"]);
+  const gone = new Set(await gitList(folder, ["ls-files", "-z", "--deleted"]));
+  return paths.filter((path) => !gone.has(path) && !path.endsWith("/"));
+}

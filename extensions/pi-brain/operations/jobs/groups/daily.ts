@@ -96,7 +96,7 @@ export const DAILY_JOBS: readonly Job[] = [
   job({
     verb: "init",
     only: "cli",
-    summary: "Make a home and its git repository",
+    summary: "Make a home: in the code repository around it, or as a repository of its own",
     params: { dir: { required: true, position: "word" }, org: { required: true, position: "rest" } },
     load: async () => (await import("../../home/init.ts")).init,
   }),
@@ -109,7 +109,11 @@ export const DAILY_JOBS: readonly Job[] = [
   job({
     verb: "link",
     summary: "Say where a scope's code is on this machine, and point it at the home",
-    params: { scope: { required: true, position: "word", complete: "scope" }, dir: { position: "word" } },
+    params: {
+      scope: { position: "word", complete: "scope" },
+      dir: { position: "word" },
+      none: { type: "flag", about: "this checkout is no scope's code" },
+    },
     load: async () => (await import("../../home/link.ts")).link,
   }),
   job({

@@ -74,9 +74,9 @@ export const DECIDING_JOBS: readonly Job[] = [
   }),
   job({
     verb: "why",
-    summary: "List the constraints, commitments and records that govern a file",
+    summary: "Rank the pages that bear on some files or on a change, each with its reason",
     tool: { name: "brain_why", active: "with home", readOnly: true },
-    params: { path: { required: true, position: "word" } },
+    params: { path: { only: "tool" }, paths: { type: "list", position: "word", only: "people" }, base: {} },
     load: async () => (await import("../../why/why.ts")).why,
   }),
   job({

@@ -1,0 +1,81 @@
+import { setImmediate as pause } from "node:timers/promises";
+import type { Entry } from "../../core/pages/entry.ts";
+import { governedKind } from "../../core/pages/paths.ts";
+import type { ScopedFile } from "../../core/rules/rules.ts";
+import { isSecretFile } from "../../core/secrets/files.ts";
+import type { Evidence, Finding } from "../../core/why/evidence.ts";
+import { type GoverningPage, type Lookup, pagesGoverning, withFindings } from "../../core/why/why.ts";
+import type { Catalog } from "../../store/catalog/catalog.ts";
+import { resolverOf } from "../../store/catalog/links.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { rulesOf } from "../../store/catalog/rules.ts";
+import { modifiedAt } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
+import { readCode } from "../../store/repositories/code-index.ts";
+import type { Root } from "../../store/repositories/links.ts";
+import { candidatesOf, evidenceFor } from "../../store/why/evidence.ts";
+
+/** A file, by its path in each root that holds it. */
+export type PlacedFile = readonly (ScopedFile & Root)[];
+
+const FILES_BETWEEN_PAUSES = 100;
+
+const successors = (catalog: Catalog): Entry[] => catalog.entries({ type: "page", withLink: "supersedes" });
+
+const lookupIn = (catalog: Catalog) => (): Lookup => ({
+  resolve: resolverOf(catalog),
+  entry: (path) => catalog.entry(path),
+  successors: () => catalog.remember(successors),
+});
+
+/** The pages whose headers tie them to a file. Only these may stop anything. */
+export function findGoverningPages(catalog: Catalog, scopedFiles: readonly ScopedFile[]): GoverningPage[] {
+  return pagesGoverning(rulesOf(catalog), scopedFiles, lookupIn(catalog));
+}
+
+/** Whether `why` could ever give a page, so that others need no look at the code. */
+export function mayBearOnCode(catalog: Catalog, path: string): boolean {
+  const page = catalog.entry(path);
+  return (
+    page !== undefined &&
+    (governedKind(path, page.kind) !== undefined || rulesOf(catalog).some((rule) => rule.page.path === path))
+  );
+}
+
+/** For each file, the pages that are declared or found to bear on it, the best first. */
+export async function pagesBearingOn(home: Home, files: readonly PlacedFile[]): Promise<GoverningPage[][]> {
+  const findings = await findingsAbout(home, files);
+  return withCatalog(home, (catalog) =>
+    files.map((file, index) => withFindings(findGoverningPages(catalog, file), findings[index] ?? [], lookupIn(catalog))),
+  );
+}
+
+/** So that a process which stays up reads only the files that changed. */
+const remembered = new WeakMap<Evidence, Map<string, { modified: number | undefined; findings: Finding[] }>>();
+
+export async function findingsAbout(home: Home, files: readonly PlacedFile[]): Promise<Finding[][]> {
+  const candidates = await withCatalog(home, candidatesOf);
+  const evidenceIn = new Map<string, Evidence | undefined>();
+  const all: Finding[][] = [];
+  for (const [index, file] of files.entries()) {
+    if (index % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await pause();
+    const code = file.find(({ isHome }) => !isHome) ?? file.find(({ path }) => !isHomeContent(path));
+    if (code && !evidenceIn.has(code.folder)) evidenceIn.set(code.folder, await evidenceFor(home, candidates, code));
+    const evidence = code && evidenceIn.get(code.folder);
+    all.push(evidence ? findingsOf(evidence, code) : []);
+  }
+  return all;
+}
+
+const isHomeContent = (path: string): boolean => /^(?:wiki|sources|log|\.brain)\//.test(path);
+
+function findingsOf(evidence: Evidence, { folder, path }: ScopedFile & Root): Finding[] {
+  if (!remembered.has(evidence)) remembered.set(evidence, new Map());
+  const known = remembered.get(evidence)?.get(path);
+  const modified = modifiedAt(`${folder}/${path}`);
+  if (known && known.modified === modified) return known.findings;
+  const text = (!isSecretFile(path) && readCode(folder, path)) || "";
+  const findings = evidence.about(path, text.includes("\0") ? "" : text);
+  remembered.get(evidence)?.set(path, { modified, findings });
+  return findings;
+}
