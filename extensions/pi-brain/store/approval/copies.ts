@@ -2,7 +2,7 @@ import { type Approval, approvalOf, statedDigest } from "../../core/approval/sea
 import { readSeal } from "../../core/approval/sealing.ts";
 import type { Amendment } from "../../core/edits.ts";
 import { readObjects } from "../git/history.ts";
-import { headCommit } from "../git/run.ts";
+import { headCommit } from "../git/repository.ts";
 import { committedVersions } from "../history/versions.ts";
 import type { Home } from "../home/home.ts";
 import { localFile } from "../home/local.ts";

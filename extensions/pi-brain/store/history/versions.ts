@@ -2,7 +2,8 @@ import { forgottenMark } from "../../core/commits/commit.ts";
 import { formerSelf, type Version } from "../../core/history/versions.ts";
 import { isPage } from "../../core/pages/paths.ts";
 import { readObjects } from "../git/history.ts";
-import { git, gitList, headCommit } from "../git/run.ts";
+import { headCommit } from "../git/repository.ts";
+import { git, gitList } from "../git/run.ts";
 import type { Home } from "../home/home.ts";
 import { forgottenMarks, forgottenSince } from "./forgotten.ts";
 
