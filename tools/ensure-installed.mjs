@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 
 const readJson = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {});
 const isMissing = ([folder, { version, optional }]) =>
-  folder !== "" && !optional && readJson(`${folder}/package.json`).version !== version;
+  folder !== "" && !optional && version && readJson(`${folder}/package.json`).version !== version;
 
 if (!existsSync("node_modules/node/bin/node") || Object.entries(readJson("package-lock.json").packages).some(isMissing)) {
   console.error("Installing dependencies, and Node 24 for this checkout…");

@@ -52,5 +52,5 @@ export function consentingPerson(): Person {
   const refuse = (title: string): never => {
     throw new BrainError(`--yes cannot answer "${title}". Run the command in a terminal, without it.`);
   };
-  return { confirm: async () => true, choose: refuse, input: refuse, edit: refuse };
+  return { isScript: true, confirm: async () => true, choose: refuse, input: refuse, edit: refuse };
 }

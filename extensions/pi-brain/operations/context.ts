@@ -5,6 +5,8 @@ import { findHome, type Home, homeAt, NO_HOME } from "../store/home/home.ts";
 
 /** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
 export interface Person {
+  /** They said yes in advance, with `--yes`. That takes the defaults, and declines whatever is only offered. */
+  isScript?: true;
   /** Shows the whole of `body`, which may be a page or a diff. */
   confirm(title: string, body: string): Promise<boolean>;
   choose(title: string, options: readonly string[], body?: string): Promise<string | undefined>;
