@@ -60,3 +60,43 @@ it("spares what only starts the same", async () => {
   expect(home.read("log/log.md")).toContain(log.replace(/.*Fix\n/, ""));
   expect(home.json("tend").items).toMatchObject([{ id: "read" }]);
 });
+
+it.each([["sync"], ["capture", "Buy clay"]])("stays forgotten in a clone that pulls, from its next %s", async (...words) => {
+  const home = await makeHome();
+  const { id } = home.json("capture", `${LETTER}\nTell nobody in Zanzibar.`);
+  home.cli("ingest", new Folder().write({ "zanzibar.md": "A deal.", "glaze.md": "Ash glaze." }).root);
+  home.commit();
+  const clone = new Folder();
+  clone.git("clone", "-q", home.root, ".");
+  const [source] = Object.keys(home.snapshot()).filter((path) => /^sources.*zanzibar/.test(path));
+  for (const target of [id, source]) home.cli("forget", target, "--yes");
+  home.commit();
+  clone.cli("tend", "resolve", id);
+  clone.cli("capture", "Order glaze");
+  clone.commit().git("pull", "-q", "--no-rebase", "--no-edit");
+  expect(holding(clone, "zanzibar")).toContain("wiki/_state/inbox.md");
+  expect(clone.cli("check", "--base", home.git("rev-parse", "HEAD"))).toMatchObject({
+    code: 1,
+    out: expect.stringContaining("was forgotten"),
+  });
+
+  clone.cli(...words);
+  expect(holding(clone, "zanzibar")).toEqual([]);
+  expect(clone.read("wiki/_state/inbox.md")).toContain("Order glaze");
+  clone.git("add", "-A");
+  expect(clone.cli("check", "--staged").code).toBe(0);
+});
+
+it("logs again what was forgotten and is then done again", async () => {
+  const home = await makeHome();
+  const file = new Folder().write({ "deal.md": LETTER }).path("deal.md");
+  home.cli("ingest", file);
+  home.cli(
+    "forget",
+    holding(home, "four million").find((path) => path.startsWith("sources/")),
+    "--yes",
+  );
+  home.cli("ingest", file);
+  home.cli("sync");
+  expect([home.read("log/log.md"), home.read("wiki/_state/inbox.md")]).toEqual(Array(2).fill(expect.stringContaining("deal")));
+});

@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { addItem, itemId, openItems, parseInbox, resolveItem } from "../../extensions/pi-brain/core/inbox/items.ts";
+import { addItem, itemId, openItems, parseInbox, resolveItem, resolveItems } from "../../extensions/pi-brain/core/inbox/items.ts";
+import { Folder } from "../support/home.ts";
 import { check, soup } from "../support/seeded.ts";
 
 const AWKWARD = soup(
@@ -59,5 +60,38 @@ it("can resolve every item of any text", async () => {
       expect(openItems(resolved)).toEqual([]);
     }),
     1000,
+  );
+});
+
+it("keeps an item closed, and the others whole, when a squashed branch is merged again", async () => {
+  const folder = new Folder();
+  const note = (tag, lines) => ({ id: itemId("Note", tag), date: "2031-04-09", kind: "task", scope: "shop", summary: lines });
+  const notes = (side) =>
+    fc
+      .array(fc.constantFrom("One", "One\nTwo", "A\nB\nC\nD\nE"), { maxLength: 3 })
+      .map((texts) => texts.map((text, index) => note(`${side}0000${index}`, text)));
+  const closing = fc.subarray([0, 1, 2]);
+  await check(
+    fc.property(notes("s"), notes("m"), notes("b"), closing, closing, (squashed, onMain, onBranch, byMain, byBranch) => {
+      const idsAt = (places) => places.flatMap((place) => squashed[place]?.id ?? []);
+      const side = (later, places) =>
+        resolveItems(idsAt(places), "2031-04-10").amend(
+          [...squashed, ...later].reduce((text, item) => addItem(item).amend(text), "# Inbox\n"),
+        );
+      folder.write({ base: "# Inbox\n", ours: side(onMain, byMain), theirs: side(onBranch, byBranch) });
+      const merged = folder.git("merge-file", "-p", "--union", "ours", "base", "theirs");
+      const closed = idsAt([...byMain, ...byBranch]);
+      const byId = (a, b) => a.id.localeCompare(b.id);
+      const open = [...squashed, ...onMain, ...onBranch].filter(({ id }) => !closed.includes(id));
+      expect(openItems(merged).sort(byId)).toEqual(open.sort(byId));
+      expect(
+        openItems(
+          resolveItems(
+            open.map(({ id }) => id),
+            "2031-04-11",
+          ).amend(merged),
+        ),
+      ).toEqual([]);
+    }),
   );
 });

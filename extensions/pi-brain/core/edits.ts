@@ -43,6 +43,11 @@ export type Change = Edit | Amendment | Rename | Attachment | Copy | Removal;
 
 export const createFile = (path: string, text: string): Edit => ({ path, before: undefined, after: text });
 
+/** Whether two paths differ in case alone. On many disks they are one file, which must be renamed and never made anew. */
+export function isRecasing(from: string | undefined, to: string): boolean {
+  return from !== to && from?.toLowerCase() === to.toLowerCase();
+}
+
 /** The first of `name.md`, `name-2.md`, … that is not taken. */
 export function freePath(stem: string, isTaken: (path: string) => boolean, extension = ".md"): string {
   let path = stem + extension;

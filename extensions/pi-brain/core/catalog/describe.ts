@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { sealOf } from "../approval/seal.ts";
 import { digestOf } from "../digest.ts";
 import { ParseError, tryParse } from "../errors.ts";
-import { extractLinks } from "../links/extract.ts";
+import { distinctLinks } from "../links/extract.ts";
 import { headingOn, withoutComments, withoutEscapes } from "../markdown/patterns.ts";
 import { bodyOf, opensHeader } from "../markdown/split.ts";
 import type { Entry } from "../pages/entry.ts";
@@ -58,7 +58,12 @@ export function describePage(path: string, text: string, digest = digestOf(text)
   const conflicts = conflictProblems(path, text);
   if (page instanceof ParseError || (!page.header && opensHeader(text))) {
     const cause = conflicts[0] ?? (page instanceof ParseError ? page : UNCLOSED);
-    return { ...entry, title: titleOf({}, bodyOf(text)) || entry.title, problems: [errorAt(path, cause.line, cause.message)] };
+    return {
+      ...entry,
+      title: titleOf({}, bodyOf(text)) || entry.title,
+      links: distinctLinks(text),
+      problems: [errorAt(path, cause.line, cause.message)],
+    };
   }
   const { fields } = page;
   const kind = wordOf(fields, "kind");
@@ -75,7 +80,7 @@ export function describePage(path: string, text: string, digest = digestOf(text)
     gist: gistOf(text, governedKind(path, kind)),
     alternatives: seal !== "none" && findKind(kind)?.name === "decision" ? rejectedAlternatives(title, text) : [],
     // The index links to every page, which says nothing about any of them.
-    links: path === INDEX ? [] : extractLinks(text, page).map(({ start, end, wiki, ...link }) => link),
+    links: path === INDEX ? [] : distinctLinks(text, fields),
     problems: [...conflicts, ...pageProblems(path, page, text, title)],
   };
 }

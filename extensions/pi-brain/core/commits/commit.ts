@@ -1,9 +1,10 @@
 import type { Approvals } from "../approval/standing.ts";
 import { describePage } from "../catalog/describe.ts";
 import { digestOf } from "../digest.ts";
+import { forgottenMark, withoutForgotten } from "../forgetting/marks.ts";
 import { isLogRewritten } from "../gates/tampering.ts";
 import { parseConfig } from "../home/config.ts";
-import { CONFIG, INDEX, isBuildOutput, isPage, isSource, LOG } from "../pages/paths.ts";
+import { CONFIG, INBOX, INDEX, isBuildOutput, isPage, isSource, LOG } from "../pages/paths.ts";
 import { errorAt, isError, type Problem } from "../problems.ts";
 import { sealError } from "../sync/health.ts";
 
@@ -27,16 +28,12 @@ export function isCheckedPage(path: string): boolean {
   return isPage(path) && path !== INDEX && !isBuildOutput(path);
 }
 
-/** How the log says that something was forgotten, without saying what it was. */
-export function forgottenMark(name: string): string {
-  return `forget: ${digestOf(name).slice(0, 12)}`;
-}
-
 /** What a commit to a home may not do. Only what the commit itself changes is judged. */
 export function homeCommitProblems(
   differences: readonly Difference[],
   approvalsOnDisk: Approvals,
   committer: Committer,
+  logOnDisk = "",
 ): Problem[] {
   const config = differences.find(({ path }) => path === CONFIG);
   const approvalsIn = (text = ""): Approvals => parseConfig(text, "").approvals;
@@ -48,6 +45,8 @@ export function homeCommitProblems(
       ?.split("\n")
       .filter((line) => !oldLog.has(line))
       .join("\n") ?? "";
+  const inbox = differences.find(({ path }) => path === INBOX)?.after ?? "";
+  const clean = withoutForgotten(inbox, log?.after ?? logOnDisk);
   const removed = differences.filter(({ path, status }) => status === "deleted" && isPage(path));
 
   return differences.flatMap((difference): Problem[] => {
@@ -63,7 +62,15 @@ export function homeCommitProblems(
         `A source was ${status}, and sources never change. Restore it with \`git restore\`; ingest a new version, or remove it with \`pi-brain forget\`.`,
       );
     }
-    if (path === LOG && isLogRewritten(before ?? "", after ?? "") && !/: forget: [\da-f]{12}\b/.test(logged)) {
+    if (after !== undefined && ((path === INBOX && clean.inbox !== after) || (path === LOG && clean.log !== after)))
+      return refuse(
+        "A merge brought back text that was forgotten. Run `pi-brain sync`, which removes it, and stage this file again.",
+      );
+    if (
+      path === LOG &&
+      isLogRewritten(withoutForgotten("", before ?? "").log, after ?? "") &&
+      !/: forget: [\da-f]{12}\b/.test(logged)
+    ) {
       return refuse(
         "The log was rewritten, and lines may only be added. Restore the old lines; `pi-brain forget` removes what must go.",
       );

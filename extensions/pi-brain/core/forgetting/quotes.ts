@@ -1,11 +1,11 @@
-import { parseInbox, removeItem, type StoredItem } from "../inbox/items.ts";
+import type { StoredItem } from "../inbox/items.ts";
 import { wordsOf } from "../search/terms.ts";
 import { oneLine, splitLines } from "../text.ts";
+import { FORGOTTEN } from "./marks.ts";
 
 export type TextTest = (text: string) => boolean;
 
 const QUOTE_WORDS = 6;
-const FORGOTTEN = "[forgotten]";
 const JSON_STRING = /"[^"\\\n]*(?:\\(?:["\\/bfnrt]|u[\da-f]{4})[^"\\\n]*)*"/gi;
 
 /** Whether a text has one of these paths or ids whole: `sources/a.md` is not in `sources/a.md.bak`. */
@@ -30,7 +30,7 @@ export function quoting(original: string): TextTest {
 
 /** Whether a line of the log is about one of these items: by its tag or, in an older home, by the start of its text. */
 export function loggingOf(items: readonly StoredItem[]): TextTest {
-  const isNamed = naming(items.flatMap(({ id }) => (/-[a-z\d]{6}$/.test(id) ? [id, `(${id.slice(-6)})`] : [])));
+  const isNamed = naming(items.flatMap(({ id, tag }) => (tag ? [id, `(${tag})`] : [])));
   const starts = new Set(items.map(({ summary }) => oneLine(summary).slice(0, 100).trim()));
   return (line) => isNamed(line) || starts.has(/: capture: (.{1,100})/.exec(line)?.[1]?.trim() ?? "");
 }
@@ -49,20 +49,4 @@ export function withoutStrings(json: string, isTrace: TextTest): string {
 /** Whether an ingest's item also lists other snapshots, which still wait to be digested. */
 export function listsOthers({ kind, summary }: StoredItem, isTrace: TextTest): boolean {
   return kind.endsWith("ingest") && /^\s*sources\//m.test(withoutLines(summary, isTrace));
-}
-
-/** The inbox without the items that `goes` picks. Those that `stays` picks lose only their lines that are traces. */
-export function purgeInbox(inbox: string, goes: ReadonlySet<string>, stays: ReadonlySet<string>, isTrace: TextTest): string {
-  // From the last item up, so that the lines of the others stay where they are.
-  return parseInbox(inbox).reduceRight((text, item) => {
-    if (goes.has(item.id)) return removeItem(text, item);
-    if (!stays.has(item.id)) return text;
-    const lines = splitLines(text);
-    const own = lines
-      .slice(item.start + 1, item.end)
-      .map((line) =>
-        isTrace(line) ? line.replace(/^(- \*\*summary:\*\* ).*|.*\r?\n?/, (_, lead) => (lead ? lead + FORGOTTEN : "")) : line,
-      );
-    return [...lines.slice(0, item.start + 1), ...own, ...lines.slice(item.end)].join("");
-  }, inbox);
 }

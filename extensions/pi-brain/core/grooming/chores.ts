@@ -65,12 +65,13 @@ export function findChores(
     ...commitments.filter(({ status }) => status === "superseded" || status === "archived"),
     ...delivered.filter(isRecorded),
   ];
+  const isFinished = new Set(finished);
   const mayDecay = (page: Entry): boolean =>
     page.confidence === "high" &&
     findKind(page.kind)?.layer !== "view" &&
     classOf(page.status) !== "past" &&
     !sealFault(page, approvals) &&
-    !finished.includes(page);
+    !isFinished.has(page);
   return {
     stale: shelved.filter(
       (page) => mayDecay(page) && isOlderThan(STALE_DAYS, vouchedAt(page) ?? committedAt.get(page.path), now),

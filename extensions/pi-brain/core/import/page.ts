@@ -1,5 +1,6 @@
 import { ParseError, tryParse } from "../errors.ts";
-import { type Relocation, rewriteLinks } from "../links/rewrite.ts";
+import type { Relocation } from "../links/resolve.ts";
+import { rewriteLinks } from "../links/rewrite.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 import { type Original, titleKey, withHeaderAsText, withOurKeys } from "./original.ts";
 import { type Imported, withImportId } from "./provenance.ts";

@@ -17,15 +17,18 @@ export interface InboxItem {
 export interface StoredItem extends InboxItem {
   /** Set once the item is closed: the date, then the outcome if there was one. */
   resolved?: string;
+  /** The end of its id, if its lines carry that. Items of the earlier tool, and those typed by hand, have none. */
+  tag?: string;
   /** The item's 0-based lines in the file, `end` excluded. */
   start: number;
   end: number;
 }
 
 const FIELD = /^[-*] \*\*(kind|scope|summary|resolved)(?::\*\*|\*\*:) ?(.*)$/is;
+const HEADING = /^\uFEFF?(?:### |## Archived\b)/i;
 const TAG = / <!--([a-z\d]{6})-->\s*$/;
 /** An item that is only a heading has no inside, so a merge may put a new item between it and the line that closes it. */
-const CLOSES_BY_ID = /^- \*\*resolved:\*\* (.*) <!--closes (\S+)-->$/s;
+const CLOSES_BY_ID = /^- \*\*resolved:\*\* (.*) <!--closes (\S+)-->$/gm;
 
 /** An id that reads like the note. `tag` is six random letters or digits, which make it unique across clones. */
 export function itemId(summary: string, tag: string): string {
@@ -41,24 +44,65 @@ function formatItem({ id, date, kind, scope, summary }: InboxItem): string {
   return `\n### ${id} (${date})\n\n- **kind:** ${oneLine(kind)}\n- **scope:** ${oneLine(scope)}\n- **summary:** ${lines.join("\n  ")}`;
 }
 
-/** Every item, open or resolved, oldest first. Ids that repeat in an older home get `-2`, `-3` and so on. */
-export function parseInbox(text: string): StoredItem[] {
+const tagOn = (line: string): string | undefined => (line.includes("<!--") ? TAG.exec(line.slice(-200))?.[1] : undefined);
+
+/**
+ * Every copy of every item, in the file's order. Merging a branch again after it was squashed repeats its items,
+ * whole or without their headings; such a stray run of lines is a copy of the item whose tag it carries.
+ */
+export function copiesIn(text: string): StoredItem[] {
   const lines = text.split(/\r?\n/);
-  const headings = lines.flatMap((line, index) => (/^\uFEFF?(?:### |## Archived\b)/i.test(line) ? [index] : []));
-  const closed = new Map(lines.map((line) => CLOSES_BY_ID.exec(line)).flatMap((found) => (found ? [[found[2], found[1]]] : [])));
-  const copies = new Map<string, number>();
-  return headings.flatMap((start, index) => {
-    if (!/^\uFEFF?###/.test(lines[start] ?? "")) return [];
-    const item = parseItem(lines.slice(start, headings[index + 1]), start);
-    let id = item.id;
-    for (let copy = copies.get(id) ?? 1; copies.has(id); id = `${item.id}-${copy}`) copies.set(item.id, ++copy);
-    copies.set(id, 1);
-    const resolved = item.resolved ?? closed.get(id);
-    return [{ ...item, id, ...(resolved !== undefined && { resolved }) }];
+  const owners = new Map(lines.flatMap((line) => (HEADING.test(line) ? [[/-(\w{6}) \(/.exec(line)?.[1], line] as const] : [])));
+  const starts: { at: number; heading: string; isStray?: true }[] = [];
+  let hasSummary = false;
+  for (const [index, line] of lines.entries()) {
+    const tag = tagOn(line);
+    const owner = tag && owners.get(tag);
+    const opensSummary = line.startsWith("- **summary:**");
+    if (HEADING.test(line)) {
+      starts.push({ at: index, heading: line });
+      hasSummary = false;
+    } else if (owner && (!starts.at(-1)?.heading.includes(`-${tag} (`) || (opensSummary && hasSummary))) {
+      let at = index;
+      for (const key of ["scope", "kind", "resolved"]) if (lines[at - 1]?.startsWith(`- **${key}:**`)) at--;
+      starts.push({ at, heading: owner, isStray: true });
+    }
+    hasSummary ||= opensSummary;
+  }
+  return starts.flatMap(({ at, heading, isStray }, index) => {
+    const first = isStray ? at : at + 1;
+    return heading.includes("###") ? parseItem(heading, lines.slice(first, starts[index + 1]?.at), at, first) : [];
   });
 }
 
-function parseItem([heading = "", ...lines]: string[], start: number): StoredItem {
+/** What the copies of an item have in common. Without a date, the same words are another item. */
+export function identityOf({ tag, id, date, summary }: StoredItem): string | undefined {
+  return tag ?? (date ? `${id} ${date} ${summary}` : undefined);
+}
+
+/** Every item, open or resolved, oldest first. Ids that repeat in an older home get `-2`, `-3` and so on. */
+export function parseInbox(text: string): StoredItem[] {
+  const closed = new Map(Array.from(text.matchAll(CLOSES_BY_ID), ([, resolved, id]) => [id, resolved]));
+  const repeats = new Map<string, number>();
+  const items = new Map<string | StoredItem, StoredItem>();
+  for (const copy of copiesIn(text)) {
+    const identity = identityOf(copy) ?? copy;
+    const first = items.get(identity) ?? copy;
+    // A merge may also cut a copy short.
+    if (copy.summary.length > first.summary.length) first.summary = copy.summary;
+    if (copy.resolved !== undefined) first.resolved ??= copy.resolved;
+    items.set(identity, first);
+  }
+  return Array.from(items.values(), (item) => {
+    let id = item.id;
+    for (let repeat = repeats.get(id) ?? 1; repeats.has(id); id = `${item.id}-${repeat}`) repeats.set(item.id, ++repeat);
+    repeats.set(id, 1);
+    const resolved = item.resolved ?? closed.get(id);
+    return { ...item, id, ...(resolved !== undefined && { resolved }) };
+  });
+}
+
+function parseItem(heading: string, lines: string[], start: number, first: number): StoredItem {
   while (lines.at(-1)?.trim() === "") lines.pop();
   const title = heading.slice(heading.indexOf(" ") + 1).trim();
   const date = /\(([^()]{0,40}\d[^()]{0,40})\)$/.exec(title);
@@ -71,14 +115,15 @@ function parseItem([heading = "", ...lines]: string[], start: number): StoredIte
     scope: "brain",
     summary: "",
     start,
-    end: start + 1 + lines.length,
+    end: first + lines.length,
   };
 
   const summary: string[] = [];
   let inSummary = false;
-  for (const line of lines.filter((line) => !CLOSES_BY_ID.test(line))) {
+  for (const line of lines.filter((line) => line.search(CLOSES_BY_ID) === -1)) {
     const tag = TAG.exec(line.slice(-200));
     const isTagged = tag !== null && id.endsWith(tag[1] ?? "");
+    if (isTagged) item.tag = id.slice(-6);
     const content = isTagged ? line.slice(0, -tag[0].length) : line;
     const [, key = "", value = ""] = FIELD.exec(content) ?? [];
     const field = key.toLowerCase();
@@ -115,34 +160,38 @@ export function addItem(item: InboxItem): Amendment {
   return { path: INBOX, amend: (text = EMPTY_INBOX) => appendLines(text, formatItem(item)) };
 }
 
-/** Adds an item unless an open one already says the same. */
-export function addItemOnce(item: InboxItem): Amendment {
+/** Adds each item unless an open one already says the same. */
+export function addItemsOnce(items: readonly InboxItem[]): Amendment {
   return {
     path: INBOX,
-    amend: (text) => (openItems(text ?? "").some(({ summary }) => summary === item.summary) ? text : addItem(item).amend(text)),
-  };
-}
-
-/** Closing only inserts a line. A merge can bring deleted lines back, but it never drops an inserted one. */
-export function resolveItem(id: string, date: string, outcome = ""): Amendment {
-  return {
-    path: INBOX,
-    amend(text = "") {
-      const item = findItem(text, id);
-      if (item.resolved !== undefined) return text;
-      const lines = splitLines(text);
-      const at = item.start + (lines[item.start + 1]?.trim() === "" && item.end > item.start + 2 ? 2 : 1);
-      const mark = item.end === item.start + 1 ? ` <!--closes ${item.id}-->` : "";
-      const line = `- **resolved:** ${[date, oneLine(outcome)].filter(Boolean).join(": ")}${mark}\n`;
-      const head = lines.slice(0, at).join("");
-      return head + withLineEndsOf(text, head.endsWith("\n") ? line : `\n${line}`) + lines.slice(at).join("");
+    amend(text) {
+      const said = new Set(openItems(text ?? "").map(({ summary }) => summary));
+      const fresh = items.filter(({ summary }) => !said.has(summary));
+      return fresh.length === 0 ? text : appendLines(text ?? EMPTY_INBOX, fresh.map(formatItem).join("\n"));
     },
   };
 }
 
-/** The inbox without one item. Only forgetting removes items. */
-export function removeItem(text: string, { start, end }: StoredItem): string {
-  const lines = splitLines(text);
-  const from = lines[start - 1]?.trim() === "" ? start - 1 : start;
-  return lines.toSpliced(from, end - from).join("");
+export const addItemOnce = (item: InboxItem): Amendment => addItemsOnce([item]);
+
+/** Closing only inserts a line. A merge can bring deleted lines back, but it never drops an inserted one. */
+export function resolveItems(ids: readonly string[], date: string, outcome = ""): Amendment {
+  return {
+    path: INBOX,
+    amend(text) {
+      if (ids.length === 0) return text;
+      const byId = new Map(parseInbox(text ?? "").map((item) => [item.id, item]));
+      const lines = splitLines(text ?? "");
+      for (const item of new Set(ids.map((id) => byId.get(id) ?? findItem(text ?? "", id)))) {
+        if (item.resolved !== undefined) continue;
+        const above = item.start + Number(lines[item.start + 1]?.trim() === "" && item.end > item.start + 2);
+        const mark = item.end === item.start + 1 ? ` <!--closes ${item.id}-->` : "";
+        const line = `- **resolved:** ${[date, oneLine(outcome)].filter(Boolean).join(": ")}${mark}\n`;
+        lines[above] += withLineEndsOf(lines[0] ?? "", lines[above]?.endsWith("\n") ? line : `\n${line}`);
+      }
+      return lines.join("");
+    },
+  };
 }
+
+export const resolveItem = (id: string, date: string, outcome = ""): Amendment => resolveItems([id], date, outcome);

@@ -1,6 +1,5 @@
 import type { Entry } from "../pages/entry.ts";
 import { findKind } from "../pages/kinds.ts";
-import { isInHeader } from "../pages/link.ts";
 import { INDEX } from "../pages/paths.ts";
 import { byCodePoint } from "../text.ts";
 import type { Resolver } from "./resolve.ts";
@@ -36,7 +35,7 @@ export function buildGraph(pages: Iterable<Pick<Entry, "path" | "links">>, resol
       const key = `${link.kind} ${target}`;
       if (resolved === path || seen.has(key)) continue;
       seen.add(key);
-      const provenance = isInHeader(link) ? "frontmatter" : "body";
+      const provenance = link.inHeader ? "frontmatter" : "body";
       graph[resolved ? "edges" : "deadLinks"].push({ source: path, target, kind: link.kind, provenance, line: link.line });
     }
   }

@@ -1,60 +1,50 @@
-import { ParseError, tryParse } from "../errors.ts";
-import { encodeLinkPath, relativeTo } from "../markdown/write.ts";
-import { parsePage } from "../pages/frontmatter.ts";
-import type { Link } from "../pages/link.ts";
-import { pageId } from "../pages/paths.ts";
+import { isDeepStrictEqual } from "node:util";
+import { isRecasing } from "../edits.ts";
+import { visitLinks } from "../markdown/links.ts";
+import { splitPage } from "../markdown/split.ts";
 import { applySplices, type Splice } from "../text.ts";
-import { extractLinks, type PlacedLink } from "./extract.ts";
-import type { Resolver } from "./resolve.ts";
+import { setYamlKeys } from "../yaml/write.ts";
+import { referenceOf } from "./extract.ts";
+import { linksInSource, linksInValue, mapTexts, piecesOf, type ValueLink } from "./header.ts";
+import type { Relocation, Resolver } from "./resolve.ts";
+import { respell } from "./spell.ts";
 
-/** Files on the move, and how links resolve before and after. */
-export interface Relocation {
-  moves: ReadonlyMap<string, string>;
-  before: Resolver;
-  after: Resolver;
-}
-
-/** Where a link on the page now at `path` must lead after the move, if it would no longer lead there by itself. */
-export function lostTarget({ moves, before, after }: Relocation, path: string, link: Link): string | undefined {
+/** The old path of what a link on the page at `path` leads to, if after the move it would no longer lead there by itself. */
+export function lostTarget(
+  { moves, before, after }: Relocation,
+  path: string,
+  link: Parameters<Resolver>[1],
+): string | undefined {
   const old = before(path, link);
   if (old === undefined) return undefined;
   const target = moves.get(old) ?? old;
-  return after(moves.get(path) ?? path, link) === target ? undefined : target;
+  // Links ignore case here, but not on a forge's site.
+  return isRecasing(old, target) || after(moves.get(path) ?? path, link) !== target ? old : undefined;
 }
 
-/** Keeps every link of a page leading where it did, in the style it was written in. Anchors and labels stay. */
+/** Keeps every link of a file leading where it did, in the style it was written in. Anchors and labels stay. */
 export function rewriteLinks(relocation: Relocation, path: string, text: string): string {
-  const page = tryParse(() => parsePage(text));
-  if (page instanceof ParseError) return text;
-  const from = relocation.moves.get(path) ?? path;
-  const splices = extractLinks(text, page).flatMap((link): Splice[] => {
-    const target = lostTarget(relocation, path, link);
-    if (target === undefined) return [];
-    const side = relocation.before(path, { kind: link.kind, target: link.target }) ? link : secondSide(text, link);
-    return [{ start: side.start, end: side.end, text: spell(side, from, target, relocation.after) }];
+  const splicesFor = (source: string, link: ValueLink): Splice[] => {
+    const old = lostTarget(relocation, path, referenceOf(link));
+    return old === undefined ? [] : [respell({ relocation, path, old, source, link })];
+  };
+  const rewrite = (source: string, links: readonly ValueLink[]): string =>
+    applySplices(
+      source,
+      links.flatMap((link) => splicesFor(source, link)),
+    );
+
+  const splices: Splice[] = [];
+  visitLinks(text, (link) => splices.push(...splicesFor(text, link)));
+  const { header } = splitPage(text);
+  if (!header) return applySplices(text, splices);
+
+  const pieces = piecesOf(text.slice(header.start, header.end)).map(({ source, fields }) => {
+    if (!fields) return rewrite(source, linksInSource(source));
+    const changes = Object.entries(fields)
+      .map(([key, value]) => [key, mapTexts(value, (written) => rewrite(written, linksInValue(key, written)))] as const)
+      .filter(([key, value]) => !isDeepStrictEqual(value, fields[key]));
+    return changes.length === 0 ? source : setYamlKeys(source, Object.fromEntries(changes), header.line);
   });
-  return applySplices(text, splices);
-}
-
-/** The `b` of `[[a|b]]`. */
-function secondSide(text: string, link: PlacedLink): PlacedLink {
-  const target = link.alternative ?? "";
-  const start = text.indexOf(target, text.indexOf("|", link.end));
-  return { ...link, target, start, end: start + target.length };
-}
-
-function spell({ kind, target: written }: Link, from: string, target: string, resolve: Resolver): string {
-  const asWritten = (path: string): string => (/\.md$/i.test(written) ? path : path.replace(/\.md$/i, ""));
-  const beside = relativeTo(from, target);
-  if (kind === "markdown") return encodeLinkPath(asWritten(written.startsWith("/") ? `/${target}` : beside));
-  if (written.startsWith(".")) return asWritten(beside);
-  if (/^(?:wiki|sources)\//.test(written)) return asWritten(target);
-  if (kind !== "wiki") return /\.md$/i.test(written) ? `${pageId(target)}.md` : pageId(target);
-
-  const folders = asWritten(target).split("/");
-  for (let length = written.split("/").length; length < folders.length; length++) {
-    const ending = folders.slice(-length).join("/");
-    if (resolve(from, { kind, target: ending }) === target) return ending;
-  }
-  return asWritten(target);
+  return applySplices(text, [{ ...header, text: pieces.join("") }, ...splices]);
 }

@@ -11,8 +11,10 @@ export interface BodyLink {
   /** The range in which the target is written. */
   start: number;
   end: number;
+  /** It is written as an address, with percent signs and escapes. */
+  isAddress?: true;
   /** A wikilink's parts, and the offset at which it opens. */
-  wiki?: Wikilink & { from: number };
+  wiki?: Wikilink & { from: number; isInTable?: boolean };
 }
 
 export const isExternal = (target: string): boolean => /^(?:[a-z][a-z\d+.-]*:(?! )|\/\/)/i.test(target);
@@ -32,10 +34,18 @@ export function visitLinks(text: string, visit: (link: BodyLink) => void): void 
     const source = block.source();
     if (type === "html_block" && /^[^<]*<(?:pre|script|style|textarea)\b/i.test(source)) return;
     const visitLocal = (link: BodyLink): void => {
+      if (link.wiki && type === "tr_open") link.wiki.isInTable = true;
       if (link.target !== "" && (link.wiki ? !isWebLink(link.wiki) : !isExternal(text.slice(link.start, link.end)))) visit(link);
     };
     if (type !== "reference_definition" || !visitDefinition(source, block, visitLocal)) visitProse(source, block, visitLocal);
   });
+}
+
+/** The same as a list, for a short text. */
+export function linksIn(text: string): BodyLink[] {
+  const links: BodyLink[] = [];
+  visitLinks(text, (link) => links.push(link));
+  return links;
 }
 
 const isWebLink = ({ target, label = "" }: Wikilink): boolean => /^https?:/i.test(target) || /^https?:/i.test(label);
@@ -100,7 +110,7 @@ export function wikilinkIn(source: string, at: number, offset: number): BodyLink
 }
 
 function citationOf(written: string, start: number): BodyLink {
-  const target = written.replace(/(?:#.*|:\d[\d-]*)$/, "");
+  const target = /^.*?\.md(?=$|[#:])/i.exec(written)?.[0] ?? written.replace(/(?:#.*|:\d[\d-]*)$/, "");
   return { kind: "citation", target, start, end: start + target.length };
 }
 
@@ -115,5 +125,5 @@ function addressIn(source: string, start: number, end: number, offset: number): 
   const target = readingParser()
     .utils.unescapeAll(path)
     .replace(/(?:%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll("%", ""), "hex").toString());
-  return { kind: "markdown", target, start: offset + start, end: offset + start + path.length };
+  return { kind: "markdown", isAddress: true, target, start: offset + start, end: offset + start + path.length };
 }

@@ -1,5 +1,3 @@
-import { posix } from "node:path";
-
 /** Text that shows as typed in Markdown, on one line. */
 export function escapeMarkdown(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[\\[\]<>`*|]/g, "\\$&");
@@ -7,8 +5,8 @@ export function escapeMarkdown(text: string): string {
 
 /** A path as a link's destination. Letters of any script stay readable. */
 export function encodeLinkPath(path: string): string {
-  return path.replace(/[\s%#?()<>[\]\\"]/g, (character) =>
-    /[()]/.test(character) ? `%${character.charCodeAt(0).toString(16)}` : encodeURIComponent(character),
+  return path.replace(/[\s%#?()<>[\]\\"'&|`:]/g, (character) =>
+    /[()']/.test(character) ? `%${character.charCodeAt(0).toString(16)}` : encodeURIComponent(character),
   );
 }
 
@@ -29,11 +27,11 @@ function labelOf(title: string): string {
 
 /** The way from the page at `from` to a path of the home, which may start with `../`. */
 export function relativeTo(from: string, target: string): string {
-  const folders = posix.dirname(from).split("/");
+  const folders = from.split("/").slice(0, -1);
   const parts = target.split("/");
   let shared = 0;
   while (shared < folders.length && shared < parts.length - 1 && folders[shared] === parts[shared]) shared++;
-  return "../".repeat(folders.length - shared) + parts.slice(shared).join("/");
+  return "../".repeat(folders.length - shared) + parts.slice(shared).join("/") || "./";
 }
 
 /** A Markdown link to `target` that works on the page at `from`. */

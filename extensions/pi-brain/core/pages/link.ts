@@ -7,13 +7,10 @@ export interface Link {
   /** The other side of `[[a|b]]`: older homes put the target last. */
   alternative?: string;
   line: number;
+  inHeader?: true;
   /** Inside a section that the product generates. */
   generated?: true;
 }
 
 /** Header keys whose values name pages. */
 export const PAGE_KEYS = ["related", "supersedes", "superseded_by", "parent_epic", "prd", "adr", "decided_by"];
-
-export function isInHeader({ kind }: Link): boolean {
-  return kind === "sources" || PAGE_KEYS.includes(kind);
-}

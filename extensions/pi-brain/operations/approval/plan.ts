@@ -1,18 +1,17 @@
 import { join } from "node:path";
 import { NotApproverError } from "../../core/approval/approvers.ts";
 import type { PageUpdate } from "../../core/approval/sealing.ts";
-import type { Change } from "../../core/edits.ts";
-import { BrainError, StaleError } from "../../core/errors.ts";
+import { type Change, isRecasing } from "../../core/edits.ts";
+import { BrainError, inFile, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { createResolver } from "../../core/links/resolve.ts";
-import { lostTarget, type Relocation, rewriteLinks } from "../../core/links/rewrite.ts";
+import { lostTarget, rewriteLinks } from "../../core/links/rewrite.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { grant } from "../../store/approval/grants.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
-import { allPaths, existsBeside, resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
+import { looseFiles, relocationOf } from "../../store/moves/relocation.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requirePerson } from "../context.ts";
 import { views } from "../sync/sync.ts";
@@ -52,11 +51,11 @@ export interface PagePlan {
 
 export async function planPages(context: Context, home: Home, proposal: Proposal): Promise<PagePlan> {
   const moves = proposal.moves ?? new Map<string, string>();
-  const taken = [...moves.values()].find((path) => hasFile(home, path));
+  const taken = [...moves].find(([from, path]) => !isRecasing(from, path) && hasFile(home, path))?.[1];
   if (taken) throw new BrainError(`${taken} exists already, and was not overwritten. Move or rename one of the two first.`);
-  const updates =
+  const { updates, loose } =
     moves.size === 0
-      ? proposal.updates
+      ? { updates: proposal.updates, loose: [] }
       : await withCatalog(home, (catalog) => withLinksRewritten(catalog, proposal.updates, moves));
   // Redacting comes first, since the seal must cover the text as it is stored.
   const redacted: PageUpdate[] = [];
@@ -76,7 +75,7 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
   let needsPerson = false;
   for (const page of seals.pages) {
     const { path, to, before, was, action, text: after } = page;
-    if (to === path) changes.push({ path, before, after, verbatim: true });
+    if (to === path || isRecasing(path, to)) changes.push({ path, before, after, verbatim: true });
     else changes.push({ path: to, before: undefined, after, verbatim: true }, { path, before, after: undefined });
 
     needsPerson ||= action !== "none" || (was !== "none" && (to !== path || after !== before));
@@ -87,8 +86,9 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
   if (proposal.footnotes?.length) shown.push("", ...proposal.footnotes);
   const updated = new Set(updates.map(({ path }) => path));
   const decided = new Set(updates.flatMap(({ path, approves }) => (approves ? [path] : [])));
-  for (const [from, path] of moves) if (!updated.has(from)) changes.push({ path, from });
+  for (const [from, path] of moves) if (!updated.has(from) || isRecasing(from, path)) changes.push({ path, from });
   changes.push(
+    ...loose,
     ...(proposal.extra ?? []),
     ...moveRequests(context, home, new Map([...moves].filter(([from]) => !decided.has(from)))),
     ...seals.changes,
@@ -98,26 +98,28 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
   return { proposal, shown: shown.join("\n").trim(), changes, needsPerson, approves: seals.by !== undefined };
 }
 
-function withLinksRewritten(catalog: Catalog, updates: readonly PageUpdate[], moves: ReadonlyMap<string, string>): PageUpdate[] {
-  const moved = (path: string): string => moves.get(path) ?? path;
-  const pages = catalog.pages();
-  const after = createResolver(
-    allPaths(catalog).map(moved),
-    pages.map(({ path, fields }) => ({ path: moved(path), fields })),
-    existsBeside(catalog),
-  );
-  const relocation: Relocation = { moves, before: resolverOf(catalog), after };
+function withLinksRewritten(
+  catalog: Catalog,
+  updates: readonly PageUpdate[],
+  moves: ReadonlyMap<string, string>,
+): { updates: PageUpdate[]; loose: Change[] } {
+  const relocation = relocationOf(catalog, moves);
+  const rewritten = (path: string, text: string | undefined): string | undefined =>
+    text && inFile(path, () => rewriteLinks(relocation, path, text));
   const all = new Map(updates.map((update) => [update.path, update]));
-  for (const { path, links, seal } of pages) {
+  for (const { path, links, seal } of catalog.pages()) {
     const isAffected = (moves.has(path) && seal !== "none") || links.some((link) => lostTarget(relocation, path, link));
     if (!isAffected || all.has(path)) continue;
     const text = readHomeFile(catalog.home, path);
     all.set(path, { path, before: text, after: text });
   }
-  return [...all.values()].map((update) => ({
-    ...update,
-    after: update.after && rewriteLinks(relocation, update.path, update.after),
-  }));
+  return {
+    updates: [...all.values()].map((update) => ({ ...update, after: rewritten(update.path, update.after) })),
+    // Amendments, so that a note captured meanwhile stays.
+    loose: [...looseFiles(catalog.home)]
+      .filter(([path, text]) => rewritten(path, text) !== text)
+      .map(([path]) => ({ path, amend: (text) => rewritten(path, text), verbatim: true })),
+  };
 }
 
 export async function applyPlan(context: Context, home: Home, { changes, proposal }: PagePlan): Promise<void> {

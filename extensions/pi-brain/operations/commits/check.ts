@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts";
 import { BrainError } from "../../core/errors.ts";
-import { CONFIG, LOG } from "../../core/pages/paths.ts";
+import { CONFIG, INBOX, LOG } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
 import { bansAt, breachesOf, guardsAt, nameRule, type Rule } from "../../core/rules/rules.ts";
 import { grantsInEffect } from "../../store/approval/grants.ts";
 import { type DiffRange, readChanges } from "../../store/commits/changes.ts";
 import { pathWithin } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
+import { readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { scopedFilesOf } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
@@ -42,7 +43,7 @@ export async function checkChanges(
     pathWithin(top, home.root) === undefined ? undefined : pathWithin(home.root, join(top, path));
   const bansFor = (path: string): Rule[] => bansAt(rules, scopedFilesOf(repositories, join(top, path)));
   const needsText = (path: string): boolean =>
-    [CONFIG, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansFor(path).length > 0;
+    [CONFIG, INBOX, LOG].includes(inHome(path) ?? "") || isCheckedPage(inHome(path) ?? "") || bansFor(path).length > 0;
 
   const { base, differences } = await readChanges(top, input, needsText);
   const ofHome = differences.flatMap((difference) => {
@@ -79,5 +80,12 @@ export async function checkChanges(
     ];
   });
   const committer = { isAgent, agreedTo: (path: string) => grants.get(join(home.root, path))?.digest };
-  return { problems: [...repositories.problems, ...problems, ...homeCommitProblems(ofHome, approvals, committer)], note };
+  return {
+    problems: [
+      ...repositories.problems,
+      ...problems,
+      ...homeCommitProblems(ofHome, approvals, committer, readHomeBytes(home, LOG)?.toString()),
+    ],
+    note,
+  };
 }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { forgottenMark } from "../../core/commits/commit.ts";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
-import { listsOthers, loggingOf, naming, purgeInbox, quoting, withoutLines } from "../../core/forgetting/quotes.ts";
+import { forgetAgain, forgettingLine } from "../../core/forgetting/marks.ts";
+import { listsOthers, loggingOf, naming, quoting } from "../../core/forgetting/quotes.ts";
 import { logLine } from "../../core/home/log.ts";
 import { findItem, parseInbox, type StoredItem } from "../../core/inbox/items.ts";
 import { bodyOf } from "../../core/markdown/split.ts";
@@ -20,7 +20,7 @@ import type { Home } from "../../store/home/home.ts";
 import { draftFile } from "../../store/workspace/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
-import { locate } from "../pages/locate.ts";
+import { locateByName } from "../pages/locate.ts";
 import { planStatePages } from "../sync/state.ts";
 import { views } from "../sync/sync.ts";
 import { purgeState, trashedCopies } from "./leftovers.ts";
@@ -84,7 +84,7 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
 
 function findTarget(context: Context, home: Home, typed: string): Target | Promise<Target> {
   const inbox = readHomeFile(home, INBOX) ?? "";
-  const path = locate(context, home, typed) ?? [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0);
+  const path = locateByName(context, home, typed) ?? [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0);
   if (path) return fileTarget(home, path, inbox);
   if (typed.includes("/")) throw new BrainError(`Nothing at ${typed}. Give a path in the home, or an inbox item's id.`);
   const item = findItem(inbox, typed);
@@ -102,7 +102,9 @@ export async function forget(context: Context, input: { target: string }): Promi
   const isLogged = loggingOf(gone);
   const isTrace = (line: string): boolean => isNamed(line) || isLogged(line);
   const isQuoted = quoting(text);
-  const state = purgeState(home, (written) => isTrace(written) || isQuoted(written));
+  const state = purgeState(home, (written) => isTrace(written) || isQuoted(written)).filter(
+    ({ path }) => !changes.some((change) => change.path === path),
+  );
 
   const logLines = splitLines(readHomeFile(home, LOG) ?? "").filter(isTrace);
   const steps = [
@@ -114,14 +116,14 @@ export async function forget(context: Context, input: { target: string }): Promi
   const shown = joinLines(isFile && `Deletes ${name}`, steps, HISTORY);
   if (!(await requirePerson(context, "Forgetting").confirm(`Forget ${name}?`, shown))) return declined();
 
-  const idsOf = (some: readonly StoredItem[]): Set<string> => new Set(some.map(({ id }) => id));
-  await applyChanges(home, [
-    ...changes,
-    ...state,
-    { path: INBOX, amend: (inbox) => inbox && purgeInbox(inbox, idsOf(gone), idsOf(kept), isNamed), verbatim: true },
-    { path: LOG, amend: (log) => log && withoutLines(log, isTrace), verbatim: true },
-    logLine(context.now(), `${forgottenMark(name)} (${what})`),
-  ]);
+  await applyChanges(home, () => {
+    const [inbox = "", log = ""] = [readHomeFile(home, INBOX), readHomeFile(home, LOG)];
+    const [ids, lines] = [new Set(kept.map(({ id }) => id)), splitLines(inbox)];
+    const listed = parseInbox(inbox).flatMap(({ id, start, end }) => (ids.has(id) ? lines.slice(start + 1, end) : []));
+    const traces = [...listed.filter(isNamed), ...splitLines(log).filter(isTrace)];
+    const record = { ...logLine(context.now(), forgettingLine(name, what, gone, traces)), verbatim: true };
+    return [...changes, ...state, record, ...forgetAgain(inbox, record.amend(log))];
+  });
   removeCache(home);
   await views(context);
   const stillThere =

@@ -7,6 +7,7 @@ import { walk } from "../../store/disk/walk.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LOCAL, TRASH } from "../../store/home/local.ts";
 import { LEDGER } from "../../store/models/ledger.ts";
+import { SET_ASIDE } from "../../store/write/journal.ts";
 
 const STATE_FILES = [
   `${LOCAL}/detached.txt`,
@@ -19,14 +20,17 @@ function filesUnder(home: Home, folder: string): string[] {
   return walk(join(home.root, folder), { skip: (_path, entry) => entry.isSymbolicLink() }).map((path) => `${folder}/${path}`);
 }
 
-/** The copies of a page that the workspace keeps for Undo. */
+/** The copies of a page that the workspace keeps for Undo, or that an interrupted change left. */
 export function trashedCopies(home: Home, path: string): string[] {
-  return filesUnder(home, TRASH).filter((copy) => copy.slice(TRASH.length).replace(/^\/[^/]+\//, "") === path);
+  return [TRASH, SET_ASIDE].flatMap((folder) =>
+    filesUnder(home, folder).filter((copy) => copy.slice(folder.length).replace(/^\/[^/]+\//, "") === path),
+  );
 }
 
 /** Removes mentions of something forgotten from task records and other state files. */
 export function purgeState(home: Home, isTrace: TextTest): Amendment[] {
-  return [...STATE_FILES, ...filesUnder(home, LEDGER), ...filesUnder(home, TASKS)].flatMap((path) => {
+  const setAside = filesUnder(home, SET_ASIDE).filter((path) => /\.(?:md|json)$/.test(path));
+  return [...STATE_FILES, ...filesUnder(home, LEDGER), ...filesUnder(home, TASKS), ...setAside].flatMap((path) => {
     const purge = (text: string): string => (/\.jsonl?$/.test(path) ? withoutStrings : withoutLines)(text, isTrace);
     const text = readBytes(join(home.root, path))?.toString() ?? "";
     return purge(text) === text ? [] : [{ path, amend: (current?: string) => current && purge(current), verbatim: true }];

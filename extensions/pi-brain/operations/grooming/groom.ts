@@ -3,7 +3,7 @@ import { holdsTrue } from "../../core/approval/standing.ts";
 import { freePath } from "../../core/edits.ts";
 import { inFile } from "../../core/errors.ts";
 import { archivePath, findChores, isOlderThan, OLD_ITEM_DAYS, STALE_DAYS, vouchedAt } from "../../core/grooming/chores.ts";
-import { addItemOnce, parseInbox, resolveItem } from "../../core/inbox/items.ts";
+import { addItemsOnce, parseInbox, resolveItems } from "../../core/inbox/items.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
 import { INBOX } from "../../core/pages/paths.ts";
@@ -48,13 +48,14 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
   );
 
   const items = parseInbox(readHomeFile(home, INBOX) ?? "");
+  const bySummary = Map.groupBy(items, ({ summary }) => summary);
   const records = pages.filter((page) => page.kind === "record" && holdsTrue(page, approvals));
   const drifted = (await findDriftedRecords(records, repositories)).flatMap(({ record, cause, at }) => {
     const summary = `Check the record ${record.path}: ${cause}`;
     // Closing the item says that the record still holds, until the code changes on a later day.
-    const isKnown = items.some(
-      (item) => item.summary === summary && (item.resolved ?? today) >= localDate(new Date(Math.min(at, now.getTime()))),
-    );
+    const isKnown = bySummary
+      .get(summary)
+      ?.some((item) => (item.resolved ?? today) >= localDate(new Date(Math.min(at, now.getTime()))));
     return isKnown ? [] : [newItem(context, "task", record.scope || "org", summary)];
   });
   const old = items.filter((item) => item.resolved === undefined && inScope(item) && isOlderThan(OLD_ITEM_DAYS, item.date, now));
@@ -87,8 +88,15 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
     ],
     moves: new Map(finished.map(({ path }) => [path, freePath(archivePath(path).slice(0, -3), (taken) => hasFile(home, taken))])),
     extra: [
-      ...drifted.map(addItemOnce),
-      ...old.map(({ id }) => resolveItem(id, today, `closed by grooming, after more than ${OLD_ITEM_DAYS} days`)),
+      addItemsOnce(drifted),
+      {
+        ...resolveItems(
+          old.map(({ id }) => id),
+          today,
+          `closed by grooming, after more than ${OLD_ITEM_DAYS} days`,
+        ),
+        verbatim: true,
+      },
     ],
     log: [`groom: ${count(notes.length, "step")}${scope ? ` in ${scope}` : ""}`],
     followUps: [

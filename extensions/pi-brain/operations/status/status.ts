@@ -6,6 +6,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, NO_HOME } from "../../store/home/home.ts";
+import { interruptedChanges } from "../../store/write/journal.ts";
 import { waitingPages } from "../approval/waiting.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { formatItemLine, readOpenItems } from "../inbox/items.ts";
@@ -28,7 +29,7 @@ export interface Briefing {
   lastUpdate: string;
   /** Detached tasks that ended since the person last looked. */
   detached: string[];
-  /** What keeps the config from being read. */
+  /** What keeps the config from being read, and changes that were interrupted. */
   errors: string[];
 }
 
@@ -61,7 +62,7 @@ export async function readBriefing(home: Home): Promise<Briefing> {
       120,
     ),
     detached: detachedReport(home),
-    errors: config.problems.filter(isError).map(formatProblem),
+    errors: [...config.problems.filter(isError).map(formatProblem), ...interruptedChanges(home.root)],
   };
 }
 

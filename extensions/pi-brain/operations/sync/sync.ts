@@ -9,9 +9,15 @@ import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
+import { forgottenAgain } from "../../store/forgetting/marks.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
+import { LOCAL } from "../../store/home/local.ts";
+import { looseGraph } from "../../store/moves/relocation.ts";
+import { hasUnfinishedChange, interruptedChanges } from "../../store/write/journal.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+
+const writing = (): Promise<typeof import("../../store/write/apply.ts")> => late(() => import("../../store/write/apply.ts"));
 
 export function problemsOutcome(found: readonly Problem[], note?: string): Outcome<{ problems: Problem[] }> {
   const problems = sortProblems(found);
@@ -23,7 +29,11 @@ function homeProblems(catalog: Catalog, config: Config): Problem[] {
     ...config.problems,
     ...catalog.problems(),
     ...sealProblems(catalog.pageSummaries(), config.approvals),
-    ...graphOf(catalog).deadLinks.map(deadLinkProblem),
+    ...[...graphOf(catalog).deadLinks, ...looseGraph(catalog).deadLinks].map(deadLinkProblem),
+    ...interruptedChanges(catalog.home.root).map((notice) => warningAt(LOCAL, 1, notice)),
+    ...forgottenAgain(catalog.home).map(({ path }) =>
+      warningAt(path, 1, "A merge brought back text that was forgotten. Run `pi-brain sync`."),
+    ),
   ];
 }
 
@@ -36,19 +46,25 @@ function isCurrent({ root }: Home, index: string): boolean {
 
 export async function writeIndex(home: Home, index: string): Promise<string> {
   if (isCurrent(home, index)) return `${INDEX} is up to date.`;
-  const { applyChanges } = await late(() => import("../../store/write/apply.ts"));
-  await applyChanges(home, [{ path: INDEX, amend: () => index, verbatim: true }]);
+  await (await writing()).applyChanges(home, [{ path: INDEX, amend: () => index, verbatim: true }]);
   return `Wrote ${INDEX}.`;
 }
 
 export async function sync(context: Context, { check }: { check?: boolean }): Promise<Outcome<{ problems: Problem[] }>> {
   const home = requireHome(context);
+  const isBack = !check && forgottenAgain(home).length > 0;
+  // Any write first completes the last one, and removes what was forgotten.
+  if (isBack || (!check && hasUnfinishedChange(home.root))) await (await writing()).applyChanges(home, []);
   const config = readConfig(home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
     problems: outsideIndex(homeProblems(catalog, config)),
     index: formatIndex(config.org, catalog.pageSummaries()),
   }));
-  if (!check) return problemsOutcome(problems, await writeIndex(home, index));
+  if (!check)
+    return problemsOutcome(
+      problems,
+      joinLines(await writeIndex(home, index), isBack && "Removed forgotten text that a merge had brought back."),
+    );
   return problemsOutcome(
     isCurrent(home, index) ? problems : [...problems, warningAt(INDEX, 1, "The index is out of date. Run `pi-brain sync`.")],
   );

@@ -30,7 +30,7 @@ export function watchHomes(): void {
  * so it must only read, and must not keep the catalog for later.
  */
 export async function withCatalog<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
-  if (hasUnfinishedChange(home.root)) await (await late(() => import("../write/apply.ts"))).applyChanges(home, []);
+  if (hasUnfinishedChange(home.root)) await (await late(() => import("../write/apply.ts"))).finishChange(home);
   return turns.take(home.root, () => readWithRepair({ root: home.root }, read));
 }
 

@@ -1,4 +1,4 @@
-import { forgottenMark } from "../../core/commits/commit.ts";
+import { forgottenMark } from "../../core/forgetting/marks.ts";
 import { readBytes } from "../disk/files.ts";
 import { tryGit } from "../git/run.ts";
 import { listHomeFolder } from "../home/files.ts";

@@ -1,4 +1,4 @@
-import { forgottenMark } from "../../core/commits/commit.ts";
+import { forgottenMark } from "../../core/forgetting/marks.ts";
 import { formerSelf, type Version } from "../../core/history/versions.ts";
 import { isPage } from "../../core/pages/paths.ts";
 import { readObjects } from "../git/history.ts";

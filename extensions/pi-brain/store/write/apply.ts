@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Change } from "../../core/edits.ts";
+import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError, UnfinishedError } from "../../core/errors.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../disk/files.ts";
 import { hasWritten, noteWrite } from "../disk/once.ts";
 import { sqliteCode } from "../disk/sqlite.ts";
+import { dropCatalog, forgottenAgain } from "../forgetting/marks.ts";
 import { requireKnownFormat } from "../home/format.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL } from "../home/local.ts";
@@ -25,7 +26,7 @@ export type Plan = readonly Change[] | (() => readonly Change[] | Promise<readon
 
 /**
  * The one way in which anything is written to a home: locked across processes, all or nothing, inside the home,
- * with new secrets redacted, and refused with a `StaleError` if a file changed since it was read.
+ * with new secrets redacted and forgotten text kept out, and refused with a `StaleError` if a file changed since it was read.
  */
 export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied> {
   try {
@@ -35,11 +36,13 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
       } catch (error) {
         throw error instanceof UnfinishedError ? new BrainError(`An earlier change comes first. ${error.message}`) : error;
       }
-      const { steps, secrets } = await toSteps(root, typeof plan === "function" ? await plan() : plan);
+      const forgotten = forgottenAgain({ root });
+      const { steps, secrets } = await toSteps(root, [...(typeof plan === "function" ? await plan() : plan), ...forgotten]);
       if (steps.length > 0) {
         requireKnownFormat({ root });
         commit(root, steps);
         noteWrite();
+        if (forgotten.length > 0) dropCatalog({ root });
         await ensureMergeRules(root);
       }
       return { written: steps.map(({ path }) => path), secrets };
@@ -54,8 +57,18 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
   }
 }
 
+/** For a reader: completes an interrupted change if it can. If it cannot, reading goes on, and `status` and `sync` say so. */
+export async function finishChange({ root }: Home): Promise<void> {
+  try {
+    await withLock(join(root, insideHome(root, LOCAL)), () => recover(root, false));
+  } catch (error) {
+    if (!(error instanceof UnfinishedError) && !isUnwritable(error) && sqliteCode(error) !== "unwritable") throw error;
+  }
+}
+
 async function toSteps(root: string, changes: readonly Change[]): Promise<{ steps: Step[]; secrets: number }> {
   const steps = new Map<string, Step>();
+  const recasings: Step[] = [];
   let secrets = 0;
   for (const change of changes) {
     const path = insideHome(root, change.path);
@@ -65,6 +78,8 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
     } else if ("copyOf" in change) {
       if (existsSync(file)) throw new StaleError(path);
       steps.set(path, { path, before: undefined, copyOf: change.copyOf });
+    } else if ("from" in change && isRecasing(change.from, change.path)) {
+      recasings.push({ ...change, before: undefined });
     } else if ("from" in change || "bytes" in change) {
       if (existsSync(file) || ("from" in change && !existsSync(join(root, change.from)))) throw new StaleError(path);
       steps.set(path, {
@@ -87,7 +102,7 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
     }
   }
   const changesBytes = ({ before, content, from, copyOf }: Step): boolean => (from ?? copyOf) !== undefined || before !== content;
-  return { steps: [...steps.values()].filter(changesBytes), secrets };
+  return { steps: [...steps.values(), ...recasings].filter(changesBytes), secrets };
 }
 
 function existingText(file: string): string {

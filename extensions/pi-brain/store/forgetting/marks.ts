@@ -1,0 +1,24 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Amendment } from "../../core/edits.ts";
+import { hasCode } from "../../core/errors.ts";
+import { forgetAgain } from "../../core/forgetting/marks.ts";
+import { INBOX, LOG } from "../../core/pages/paths.ts";
+import { readHomeBytes } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
+
+/** The changes that remove forgotten text which a merge brought back. Nearly always there are none. */
+export function forgottenAgain(home: Home): Amendment[] {
+  const log = readHomeBytes(home, LOG);
+  return log?.includes(": forget: ") ? forgetAgain(readHomeBytes(home, INBOX)?.toString(), log.toString()) : [];
+}
+
+/** An index keeps deleted words in its free pages. The next read builds a new one. */
+export function dropCatalog({ root }: Home): void {
+  try {
+    for (const ending of ["", "-wal", "-shm"]) rmSync(join(root, `.brain/cache/catalog.db${ending}`), { force: true });
+  } catch (error) {
+    // Windows keeps a file that is open. No search finds the words in it.
+    if (!hasCode(error, "EBUSY", "EPERM")) throw error;
+  }
+}

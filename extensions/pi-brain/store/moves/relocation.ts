@@ -1,0 +1,45 @@
+import { parseInbox } from "../../core/inbox/items.ts";
+import { distinctLinks } from "../../core/links/extract.ts";
+import { buildGraph, type Graph } from "../../core/links/graph.ts";
+import { createResolver, type Relocation } from "../../core/links/resolve.ts";
+import { withFolders } from "../../core/moves/folders.ts";
+import { INBOX } from "../../core/pages/paths.ts";
+import { splitLines } from "../../core/text.ts";
+import { listOf } from "../../core/yaml/values.ts";
+import type { Catalog } from "../catalog/catalog.ts";
+import { allPaths, existsBeside, resolverOf } from "../catalog/links.ts";
+import { listHomeFolder, readHomeBytes } from "../home/files.ts";
+import type { Home } from "../home/home.ts";
+
+/** The files that hold links but are no pages: the inbox, and those at the top, such as the README. */
+export function looseFiles(home: Home): Map<string, string> {
+  const paths = [...listHomeFolder(home, ".").filter((name) => /\.md$/i.test(name)), INBOX];
+  return new Map(paths.map((path) => [path, readHomeBytes(home, path)?.toString() ?? ""]));
+}
+
+/** The links of those files. Nobody mends a closed inbox item, so its links do not count. */
+export function looseGraph(catalog: Catalog): Graph {
+  const files = Array.from(looseFiles(catalog.home), ([path, text]) => {
+    const links = distinctLinks(text);
+    if (path !== INBOX || links.length === 0) return { path, links };
+    const lines = splitLines(text);
+    for (const { resolved, start, end } of parseInbox(text)) if (resolved !== undefined) lines.fill("\n", start, end);
+    return { path, links: distinctLinks(lines.join("")) };
+  });
+  return buildGraph(files, resolverOf(catalog));
+}
+
+/** How links resolve now, and how they will once these files have moved. */
+export function relocationOf(catalog: Catalog, files: ReadonlyMap<string, string>): Relocation {
+  const [paths, pages] = [allPaths(catalog), catalog.pages()];
+  const moves = withFolders(files, paths);
+  const moved = (path: string): string => moves.get(path) ?? path;
+  const [made, exists] = [new Set(moves.values()), existsBeside(catalog)];
+  const aliased = pages.map(({ path, fields }) => ({ path: moved(path), fields }));
+  return {
+    moves,
+    before: resolverOf(catalog),
+    after: createResolver(paths.map(moved), aliased, (path) => made.has(path) || (!moves.has(path) && exists(path))),
+    names: new Map(pages.map(({ path, title, fields }) => [path, [title, ...listOf(fields, "aliases")]])),
+  };
+}
