@@ -5,12 +5,14 @@ import { registerLifecycle } from "./pi/home/lifecycle.ts";
 import { registerModels } from "./pi/models/register.ts";
 import { registerRepositories } from "./pi/repositories/register.ts";
 import { registerCommands } from "./pi/session/commands.ts";
+import { checkHost } from "./pi/session/host.ts";
 import { Session } from "./pi/session/session.ts";
 import { registerTools } from "./pi/session/tools.ts";
 import { registerThinking } from "./pi/thinking/register.ts";
 import { registerView } from "./pi/workspace/register.ts";
 
 export default function piBrain(pi: ExtensionAPI): void {
+  if (!checkHost(pi)) return;
   const session = new Session(pi);
   registerTools(session);
   registerCommands(session);

@@ -7,7 +7,8 @@ import { formatPage } from "../../extensions/pi-brain/core/pages/frontmatter.ts"
 import { createHome } from "../../extensions/pi-brain/operations/home/init.ts";
 
 export const PACKAGE = fileURLToPath(new URL("../../", import.meta.url));
-export const PI = join(PACKAGE, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+/** `npm run test:old-pi` names an older one. */
+export const PI = process.env.TEST_PI ?? join(PACKAGE, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 export const CLI = join(PACKAGE, "tools/pi-brain.mjs");
 
 /** A real folder, with short ways to use its files, git and the CLI. */

@@ -44,3 +44,24 @@ it("serves pages as resources, and nothing else of the folder", async () => {
   for (const path of [".env", "wiki/../.env"])
     await expect(client.readResource({ uri: `brain:///${path}` })).rejects.toThrow(/not found/i);
 });
+
+it("tells the truth in every annotation, and answers a bad name or address with invalid-params", async () => {
+  const { client, tool } = await connect(await makeHome());
+  const { tools } = await client.listTools();
+  const hints = Object.fromEntries(
+    tools.map(({ name, annotations }) => [
+      name,
+      ["readOnly", "destructive", "idempotent", "openWorld"].map((hint) => annotations[`${hint}Hint`]),
+    ]),
+  );
+  expect(new Set(Object.values(hints).flat())).toEqual(new Set([true, false]));
+  expect(hints).toMatchObject({
+    brain_ask: [true, false, true, false],
+    brain_capture: [false, false, false, false],
+    brain_update: [false, true, false, true],
+  });
+
+  await expect(tool("brain_nothing")).rejects.toMatchObject({ code: -32602 });
+  for (const uri of ["brain:///%zz", "https://example.com/a.md"])
+    await expect(client.readResource({ uri })).rejects.toMatchObject({ code: -32602 });
+});

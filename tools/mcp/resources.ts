@@ -1,4 +1,4 @@
-import { ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, type Server } from "@modelcontextprotocol/server";
 import { statusLabel } from "../../extensions/pi-brain/core/approval/standing.ts";
 import { type Context, optionalHome, requireHome } from "../../extensions/pi-brain/operations/context.ts";
 import { withCatalog } from "../../extensions/pi-brain/store/catalog/open.ts";
@@ -8,6 +8,15 @@ import { readHomeFile } from "../../extensions/pi-brain/store/home/files.ts";
 const SCHEME = "brain:///";
 const PAGE_SIZE = 500;
 const mimeType = "text/markdown";
+
+function pathIn(uri: string): string {
+  try {
+    if (uri.startsWith(SCHEME)) return decodeURIComponent(uri.slice(SCHEME.length));
+  } catch {
+    // A stray % is refused below, like another scheme.
+  }
+  throw new ProtocolError(ProtocolErrorCode.InvalidParams, `${uri} is not an address such as ${SCHEME}wiki/org/state.md.`);
+}
 
 /** Pages are listed. Sources and the inbox can be read too, by the paths that `brain_ask` gives. */
 export function serveResources(server: Server, context: Context): void {
@@ -35,7 +44,7 @@ export function serveResources(server: Server, context: Context): void {
 
   server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
     const home = requireHome(context);
-    const path = uri.startsWith(SCHEME) ? decodeURIComponent(uri.slice(SCHEME.length)) : "";
+    const path = pathIn(uri);
     // Only what the catalog holds is served, which leaves out `.env` and everything outside the home.
     const entry = await withCatalog(home, (catalog) => catalog.entry(path));
     const text = entry && entry.type !== "file" ? readHomeFile(home, path) : undefined;

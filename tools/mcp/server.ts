@@ -1,9 +1,15 @@
-import { type CallToolResult, Server } from "@modelcontextprotocol/server";
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { messageOf } from "../../extensions/pi-brain/core/errors.ts";
 import { type Context, type Outcome, optionalHome } from "../../extensions/pi-brain/operations/context.ts";
 import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
-import { fitsHome, type Job, type Tool, toolDescription } from "../../extensions/pi-brain/operations/jobs/job.ts";
+import {
+  fitsHome,
+  type Job,
+  type Tool,
+  toolAnnotations,
+  toolDescription,
+} from "../../extensions/pi-brain/operations/jobs/job.ts";
 import { toolSchema } from "../../extensions/pi-brain/operations/jobs/schema.ts";
 import { callTool } from "../../extensions/pi-brain/operations/jobs/tool-call.ts";
 import { systemPrompt } from "../../extensions/pi-brain/operations/status/prompt.ts";
@@ -18,6 +24,7 @@ export async function serve(given: Context): Promise<Outcome> {
     actor: given.actor === "person" ? "agent" : given.actor,
     person: undefined,
     progress: undefined,
+    staysInProject: true,
   };
   const home = optionalHome(context);
   watchHomes();
@@ -44,14 +51,15 @@ function serveTools(server: Server, context: Context): void {
       name: tool.name,
       description: toolDescription(job),
       inputSchema: toolSchema(job),
-      annotations: { readOnlyHint: tool.readOnly === true },
+      annotations: { title: job.summary, ...toolAnnotations(tool) },
     })),
   }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
     const reply = (text: string, isError: boolean): CallToolResult => ({ content: [{ type: "text", text }], isError });
+    const found = offered().find(({ tool }) => tool.name === params.name);
+    if (!found)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${params.name} here. List the tools again.`);
     try {
-      const found = offered().find(({ tool }) => tool.name === params.name);
-      if (!found) return reply(`There is no tool ${params.name} here. List the tools again.`, true);
       return reply((await callTool(found.job, { ...context, signal: mcpReq.signal }, params.arguments)).text, false);
     } catch (error) {
       return reply(messageOf(error), true);

@@ -51,6 +51,8 @@ export interface Context {
   holdsInput?: boolean | undefined;
   /** The command was typed at pi's prompt, which has no `--yes`. */
   isTyped?: boolean | undefined;
+  /** The caller is another agent, whose host confines its reading. A tool that only reads must not be a way around that. */
+  staysInProject?: boolean | undefined;
   now(): Date;
 }
 

@@ -8,8 +8,14 @@ export interface Tool {
   description?: string;
   /** When pi offers it to the model. */
   active: "always" | "with home" | "without home";
-  /** It changes nothing but caches. */
-  readOnly?: true;
+  /** It changes nothing but caches. One that also keeps a local history is safe in a brainstorm, but is not announced as read-only. */
+  readOnly?: true | "but for its history";
+  /** It may overwrite or move what exists, and does not only add to it. */
+  destructive?: true;
+  /** The same call again changes nothing more. */
+  idempotent?: true;
+  /** It reaches the network, or files outside the home and its repositories. */
+  openWorld?: true;
   /** It may open a dialog or rewrite pages, so pi runs its batch one call at a time. */
   sequential?: true;
 }
@@ -46,4 +52,19 @@ export function fitsHome({ active }: Tool, hasHome: boolean): boolean {
 
 export function toolDescription({ tool, summary }: Job): string {
   return tool?.description ?? `${summary}.`;
+}
+
+/** All four of MCP's hints, since a host takes a missing one at its worst. */
+export function toolAnnotations({
+  readOnly,
+  destructive,
+  idempotent,
+  openWorld,
+}: Tool): Record<`${"readOnly" | "destructive" | "idempotent" | "openWorld"}Hint`, boolean> {
+  return {
+    readOnlyHint: readOnly === true,
+    destructiveHint: destructive === true,
+    idempotentHint: (idempotent ?? readOnly) === true,
+    openWorldHint: openWorld === true,
+  };
 }

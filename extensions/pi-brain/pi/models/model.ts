@@ -3,6 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { failure } from "../../core/models/run.ts";
 import type { Model } from "../../operations/context.ts";
 import { piInPackage } from "../../store/models/headless-pi.ts";
+import { requireCurrentPi } from "../session/host.ts";
 import type { Session } from "../session/session.ts";
 import { type Parent, runChild } from "./child.ts";
 import { type PiModel, type Relay, relayTo } from "./relay.ts";
@@ -44,6 +45,7 @@ export function openModel(session: Session, ctx: ExtensionContext): Model {
 
 /** The options that decide which models a pi has. Extensions can provide them. */
 function inheritedOptions(isTrusted: boolean): string[] {
+  requireCurrentPi();
   const { extensions = [], noExtensions, apiKey } = parseArgs(process.argv.slice(2));
   return [
     ...["--agent-dir", getAgentDir(), isTrusted ? "--approve" : "--no-approve"],

@@ -3,7 +3,7 @@ import { late } from "../../core/late.ts";
 import { messageText } from "../../core/models/pi-messages.ts";
 import { oneLine } from "../../core/text.ts";
 import { JOBS } from "../../operations/jobs/all.ts";
-import { fitsHome, type Job, type Tool, toolDescription } from "../../operations/jobs/job.ts";
+import { fitsHome, type Job, type Tool, toolAnnotations, toolDescription } from "../../operations/jobs/job.ts";
 import { toolSchema } from "../../operations/jobs/schema.ts";
 import { findPersonalHome, type Home } from "../../store/home/home.ts";
 import { renderResult, singleLines } from "./output.ts";
@@ -20,7 +20,7 @@ function registerTool(session: Session, job: Job, tool: Tool): void {
     description: toolDescription(job),
     parameters: toolSchema(job),
     defaultActive: tool.active === "always",
-    annotations: { readOnlyHint: tool.readOnly === true },
+    annotations: toolAnnotations(tool),
     ...(tool.sequential && { executionMode: "sequential" }),
     async execute(_id, input, signal, onUpdate, ctx) {
       const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: undefined });

@@ -51,14 +51,19 @@ export const DAILY_JOBS: readonly Job[] = [
   job({
     verb: "tend resolve",
     summary: "Close an inbox item",
-    tool: { name: "brain_tend", description: "List open inbox items, or close one by id.", active: "with home" },
+    tool: {
+      name: "brain_tend",
+      description: "List open inbox items, or close one by id.",
+      active: "with home",
+      idempotent: true,
+    },
     params: { id: { position: "word", complete: "inbox" }, outcome: { position: "rest" } },
     load: async () => (await import("../../inbox/tend.ts")).tend,
   }),
   job({
     verb: "sync",
     summary: "Report problems and regenerate the index",
-    tool: { name: "brain_sync", description: "brain_validate, then brain_views.", active: "with home" },
+    tool: { name: "brain_sync", description: "brain_validate, then brain_views.", active: "with home", idempotent: true },
     params: { check: { type: "flag", only: "people", about: "write nothing" } },
     load: async () => (await import("../../sync/sync.ts")).sync,
   }),
@@ -72,7 +77,7 @@ export const DAILY_JOBS: readonly Job[] = [
   job({
     verb: "views",
     summary: "Regenerate wiki/index.md",
-    tool: { name: "brain_views", active: "with home" },
+    tool: { name: "brain_views", active: "with home", idempotent: true },
     params: {},
     load: async () => (await import("../../sync/sync.ts")).views,
   }),
@@ -89,7 +94,7 @@ export const DAILY_JOBS: readonly Job[] = [
   job({
     verb: "state",
     summary: "Refresh a scope's state, roadmap and options pages",
-    tool: { name: "brain_state", active: "with home" },
+    tool: { name: "brain_state", active: "with home", idempotent: true },
     params: { scope: { position: "word", complete: "scope" } },
     load: async () => (await import("../../sync/state.ts")).state,
   }),

@@ -90,7 +90,7 @@ export const WORK_JOBS: readonly Job[] = [
   }),
   job({
     summary: "Read or set autonomy",
-    tool: { name: "brain_autonomy", active: "with home", sequential: true },
+    tool: { name: "brain_autonomy", active: "with home", idempotent: true, sequential: true },
     params: { enabled: { type: "flag" } },
     load: async () => (await import("../../autonomy/autonomy.ts")).autonomy,
   }),

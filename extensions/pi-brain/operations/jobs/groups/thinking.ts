@@ -82,6 +82,7 @@ export const THINKING_JOBS: readonly Job[] = [
       name: "brain_memory",
       description: 'What you keep about the person across sessions. Read it when it could help; append on "remember…".',
       active: "always",
+      destructive: true,
     },
     params: { action: { required: true, choices: ["read", "append", "replace"] }, file, text: {} },
     load: async () => (await import("../../notes/memory.ts")).memoryTool,
