@@ -173,14 +173,14 @@ export class Evidence {
         pages: summed(own),
         reason(page) {
           const group = own.get(page) ?? [];
-          return `${count(group.length, "commit that cites", "commits that cite")} it changed the file (${group[0]?.commit.id.slice(0, 7)})`;
+          return `${count(group.length, "commit")} about it changed the file (${group[0]?.commit.id.slice(0, 7)})`;
         },
         isStrong: (page) => (own.get(page)?.length ?? 0) >= 3,
       },
       {
         weight: 0.8,
         pages: summed(commitsBy(path.includes("/") ? `${posix.dirname(path)}/` : "")),
-        reason: () => "commits that cite it changed files beside this one",
+        reason: () => "commits about it changed files beside this one",
       },
     ];
   }

@@ -53,14 +53,21 @@ export async function readCheckout(context: Context, home: Home, top: string, in
     current: rulesOf(catalog),
     projects: projectsOf(catalog),
   }));
-  const [earlier, incoming] = await Promise.all([heldAtBase(home, top, current, input.base), incomingConstraints(home)]);
+  const problems: Problem[] = [];
+  const atBase = heldAtBase(home, top, current, input.base).catch((error: unknown) => {
+    // The files of a home elsewhere still say what its rules are. Only what was changed there unsealed cannot be told.
+    if (!(error instanceof BrainError) || pathWithin(top, home.root) !== undefined) throw error;
+    problems.push(warningAt(POINTER, 1, `The home's rules were not compared with its last commit: ${error.message}`));
+    return { rules: [], projects: [] };
+  });
+  const [earlier, incoming] = await Promise.all([atBase, incomingConstraints(home)]);
   const rules = [...current, ...earlier.rules];
   const found = await findRepositories(home, top === home.root ? top : context.cwd, context.env, {
     pages: [...projects.pages, ...earlier.projects],
     scopes: [...projects.scopes, ...earlier.rules.map(({ page }) => page.scope)],
   });
   const fromTop = (path: string): string => toPosix(relative(top, `${home.root}/${path}`));
-  const problems = [
+  problems.push(
     ...earlier.rules.map(({ page }) =>
       warningAt(
         fromTop(page.path),
@@ -77,7 +84,7 @@ export async function readCheckout(context: Context, home: Home, top: string, in
           `The home is behind its upstream, which has newer rules that were not applied. Run \`git pull\` in ${home.root}.`,
         ),
       ),
-  ];
+  );
   if (input.scope !== undefined) {
     requireKnownScope(found, input.scope);
     const folder = found.project ?? top;

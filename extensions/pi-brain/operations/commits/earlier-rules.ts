@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { describePage } from "../../core/catalog/describe.ts";
 import { type Difference, isCheckedPage } from "../../core/commits/commit.ts";
+import type { Entry } from "../../core/pages/entry.ts";
 import { type Rule, toRule } from "../../core/rules/rules.ts";
-import { commitNamed, forkPoint } from "../../store/commits/base.ts";
+import { isFields, textOf } from "../../core/yaml/values.ts";
+import { commitNamed, forkPoint, lastCommit } from "../../store/commits/base.ts";
 import { commitAsOf, filesAt, readObjects, replacedFiles } from "../../store/git/history.ts";
 import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -39,7 +41,7 @@ export async function heldAtBase(
 ): Promise<{ rules: Rule[]; projects: ProjectPage[] }> {
   const homeTop = findRepositoryRoot(home.root);
   const named = homeTop === top ? revision : undefined;
-  const commit = homeTop && (await commitNamed(home.root, named ?? "HEAD"));
+  const commit = homeTop && (await (named === undefined ? lastCommit(home.root) : commitNamed(home.root, named)));
   if (!commit) return { rules: [], projects: [] };
   const pages = [...(await replacedFiles(home.root, commit, "wiki"))]
     .filter(([path, text]) => isCheckedPage(path) && /constraint|repo_path/i.test(text))
@@ -62,8 +64,12 @@ export async function heldAtBase(
     if (!now) return true;
     if (now.page.path === rule.page.path && isDeepStrictEqual(now.page.fields, rule.page.fields)) return false;
     const inherited = describePage(rule.page.path, atFork[index]?.toString() ?? "");
-    const isSameSeal = isDeepStrictEqual(now.page.fields.approved, inherited.fields.approved);
+    const isSameSeal = sealedDigest(now.page) === sealedDigest(inherited);
     return now.page.seal !== "valid" || (isSameSeal && (fork !== commit || now.scope !== rule.scope));
   });
   return { rules, projects: projectPagesAmong(pages) };
+}
+
+function sealedDigest({ fields }: Entry): string {
+  return isFields(fields.approved) ? textOf(fields.approved, "digest") : "";
 }

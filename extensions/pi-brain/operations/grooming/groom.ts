@@ -3,6 +3,7 @@ import { holdsTrue } from "../../core/approval/standing.ts";
 import { freePath } from "../../core/edits.ts";
 import { inFile } from "../../core/errors.ts";
 import { archivePath, findChores, isOlderThan, OLD_ITEM_DAYS, STALE_DAYS, vouchedAt } from "../../core/grooming/chores.ts";
+import { outlivedConstraints } from "../../core/grooming/ties.ts";
 import { addItemsOnce, parseInbox, resolveItems } from "../../core/inbox/items.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
@@ -21,6 +22,7 @@ import { type Context, declined, type Outcome, requireHome } from "../context.ts
 import { newItem } from "../inbox/items.ts";
 import { planRecord } from "../pages/draft.ts";
 import { findDriftedRecords } from "./record-drift.ts";
+import { findTies } from "./ties.ts";
 
 interface Grooming extends Proposal {
   notes: string[];
@@ -50,7 +52,7 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
   const items = parseInbox(readHomeFile(home, INBOX) ?? "");
   const bySummary = Map.groupBy(items, ({ summary }) => summary);
   const records = pages.filter((page) => page.kind === "record" && holdsTrue(page, approvals));
-  const drifted = (await findDriftedRecords(records, repositories)).flatMap(({ record, cause, at }) => {
+  const queued = (await findDriftedRecords(records, repositories)).flatMap(({ record, cause, at }) => {
     const summary = `Check the record ${record.path}: ${cause}`;
     // Closing the item says that the record still holds, until the code changes on a later day.
     const isKnown = bySummary
@@ -58,6 +60,19 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
       ?.some((item) => (item.resolved ?? today) >= localDate(new Date(Math.min(at, now.getTime()))));
     return isKnown ? [] : [newItem(context, "task", record.scope || "org", summary)];
   });
+  const ties = await findTies(home, pages, repositories, approvals);
+  const offers = ties.offers.filter(({ page }) => ![...stale, ...finished].includes(page));
+  const doubts = [
+    ...ties.dead.map(({ page, glob }) => ({ page, cause: `its glob ${glob} matches no file` })),
+    ...outlivedConstraints(pages, all, edges).map(({ constraint, decision }) => ({
+      page: constraint,
+      cause: `it is active, but its decision ${decision.path} was superseded`,
+    })),
+  ];
+  for (const { page, cause } of doubts) {
+    const summary = `Check ${page.path}: ${cause}`;
+    if (!items.some((item) => item.summary === summary)) queued.push(newItem(context, "task", page.scope || "org", summary));
+  }
   const old = items.filter((item) => item.resolved === undefined && inScope(item) && isOlderThan(OLD_ITEM_DAYS, item.date, now));
   const drafts = [
     ...new Map(unrecorded.map((page) => planRecord(context, home, page)).map((draft) => [draft.path, draft])).values(),
@@ -73,7 +88,11 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
       ({ path, status }) => `Archive ${path}: it is ${status === "delivered" ? "delivered and recorded" : status}.`,
     ),
     ...unrecorded.map(({ path }) => `Draft a record for ${path}: it was delivered without one.`),
-    ...drifted.map(({ summary }) => `Queue in the inbox: ${summary}`),
+    ...offers.map(
+      ({ page, globs }) =>
+        `Set applies_to of ${page.path} to ${globs.join(", ")}: that code and the page name each other, or commits tie them.`,
+    ),
+    ...queued.map(({ summary }) => `Queue in the inbox: ${summary}`),
     ...old.map(({ id, date, summary }) => `Close the inbox item ${id}, open since ${date}: ${clip(oneLine(summary), 80)}`),
   ];
   return {
@@ -84,11 +103,12 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
       ...stale.map((page) => update(page, { confidence: "medium" })),
       // A superseded page keeps its status, which is how `why` finds its successor.
       ...finished.map((page) => update(page, { archived_at: today, ...(page.status === "delivered" && { status: "archived" }) })),
+      ...offers.map(({ page, globs }) => update(page, { applies_to: globs })),
       ...drafts,
     ],
     moves: new Map(finished.map(({ path }) => [path, freePath(archivePath(path).slice(0, -3), (taken) => hasFile(home, taken))])),
     extra: [
-      addItemsOnce(drifted),
+      addItemsOnce(queued),
       {
         ...resolveItems(
           old.map(({ id }) => id),
@@ -101,7 +121,7 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
     log: [`groom: ${count(notes.length, "step")}${scope ? ` in ${scope}` : ""}`],
     followUps: [
       ...drafts.map(({ path }) => `Fill in the draft record ${path}`),
-      ...drifted.map(({ id, summary }) => `${summary} (inbox item ${id})`),
+      ...queued.map(({ id, summary }) => `${summary} (inbox item ${id})`),
     ],
   };
 }

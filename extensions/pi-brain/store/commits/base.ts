@@ -1,8 +1,21 @@
 import { BrainError } from "../../core/errors.ts";
+import { exists } from "../disk/files.ts";
+import { gitPath } from "../git/repository.ts";
 import { askGit, git, gitList } from "../git/run.ts";
 
 export function commitNamed(top: string, revision: string): Promise<string | undefined> {
   return askGit(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
+}
+
+/** HEAD's commit, or none before the first. git gives the same "none" for a damaged branch, which is an error here. */
+export async function lastCommit(folder: string): Promise<string | undefined> {
+  const commit = await commitNamed(folder, "HEAD");
+  if (commit) return commit;
+  const branch = await git(folder, ["symbolic-ref", "HEAD"]);
+  const traces = await Promise.all([branch, `logs/${branch}`].map((name) => gitPath(folder, name)));
+  if (traces.some(exists))
+    throw new BrainError(`git cannot read the last commit of ${branch} in ${folder}. \`git fsck\` says why.`);
+  return undefined;
 }
 
 /** Where HEAD left a revision, or the revision itself if the two have no history in common. */

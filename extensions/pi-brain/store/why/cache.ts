@@ -7,7 +7,7 @@ import type { Home } from "../home/home.ts";
 import { insideHome } from "../write/journal.ts";
 
 /** Raise this whenever what is kept changes, so that it is worked out anew. */
-const VERSION = 1;
+const VERSION = 2;
 
 const fileOf = ({ root }: Home, name: string): string => join(root, insideHome(root, `.brain/cache/why-${name}.json`));
 

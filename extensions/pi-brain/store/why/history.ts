@@ -8,7 +8,9 @@ import { readCached, writeCached } from "./cache.ts";
 const MAX_COMMITS = 10_000;
 /** A larger commit is a reformat or an import, and says nothing of any one file. */
 const MAX_FILES = 200;
-const DECISION_FILE = /(?:(?:adr|decision|record)[^/]*\/.*|\d{3}[^/]*)\.(?:mdx?|markdown)$/i;
+/** Code that arrives with a decision bears on it. Code that arrives with many, or in the first commit, need not. */
+const MAX_EDITED = 2;
+const DECISION_FILE = /(?:(?:adr|decision|architecture)[^/]*\/.*|adr[^/]*|records\/[^/]*)\.(?:mdx?|markdown)$/i;
 
 interface Logged extends CitingCommit {
   /** From and to. */
@@ -30,18 +32,17 @@ async function readLog(folder: string, range: string): Promise<Logged[]> {
     "--name-status",
     "-M100%",
     "-z",
-    "--format=%x01%H%x02%B%x02",
+    "--format=%x01%H %P%x02%B%x02",
   ];
   const log = await git(folder, ["log", `-${MAX_COMMITS}`, ...flags, range, "--"]);
   return log.split("\x01").flatMap((commit) => {
-    const [id = "", message = "", listing = ""] = commit.split("\x02");
+    const [ids = "", message = "", listing = ""] = commit.split("\x02");
+    const [id = "", parent] = ids.split(" ");
     const changes = Array.from(listing.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0|[A-Z]\0([^\0]+)\0/g));
     const renames = changes.flatMap(([, from, to]) => (from && to ? [[from, to]] : []));
     const files = changes.flatMap(([, , , path]) => path ?? []);
-    const names =
-      files.length > MAX_FILES
-        ? []
-        : [...citationsIn(message), ...files.filter((path) => DECISION_FILE.test(path)).map(fileNameOf)];
+    const edited = new Set(parent ? files.filter((path) => DECISION_FILE.test(path)).map(fileNameOf) : []);
+    const names = files.length > MAX_FILES ? [] : [...citationsIn(message), ...(edited.size > MAX_EDITED ? [] : edited)];
     return names.length + renames.length > 0 ? [{ id, names, files: names.length > 0 ? files : [], renames }] : [];
   });
 }
