@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { codeBlocksOf } from "../../extensions/pi-brain/core/markdown/blocks.ts";
 import { findSection, parseHeadings, scanHeadings } from "../../extensions/pi-brain/core/markdown/headings.ts";
-import { visitLinks } from "../../extensions/pi-brain/core/markdown/links.ts";
+import { linksIn } from "../../extensions/pi-brain/core/markdown/links.ts";
 import { headingOn, wikilinkAt, withoutLinks } from "../../extensions/pi-brain/core/markdown/patterns.ts";
 import { createParser } from "../../extensions/pi-brain/core/markdown/syntax.ts";
 import { lineFinder } from "../../extensions/pi-brain/core/text.ts";
@@ -11,12 +11,6 @@ import { check, soup } from "../support/seeded.ts";
 const parser = createParser();
 const joined = (pieces, separator, maxLength = 14) =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: "max" }).map((parts) => parts.join(separator));
-
-function linksIn(text) {
-  const links = [];
-  visitLinks(text, (link) => links.push(link));
-  return links;
-}
 
 it.each([
   ["[a](x.md (title))", "x.md"],
@@ -126,6 +120,12 @@ it("gives a section and a code block their places", () => {
   const text = "---\r\na: b\r\n---\r\nTitle\r\n===\r\n## Why\r\n```sh\r\n# no\r\n```\r\n### More\r\n## Next\r\n";
   expect(findSection(text, /^why$/i)).toMatchObject({ heading: { line: 6 }, text: "```sh\r\n# no\r\n```\r\n### More\r\n" });
   expect(codeBlocksOf(text)).toMatchObject([{ info: "sh", content: "# no\n", line: 7, end: 10, from: text.indexOf("```") }]);
+});
+
+it("reads a page in pieces when it has very many lines", () => {
+  const text = `<p>\n\n~~~\n${"# [[no]]\n".repeat(250_000)}~~~\n${"a\n\n".repeat(100_000)}# [[yes]]\n`;
+  expect(parseHeadings(text)).toMatchObject([{ line: 450_005, from: text.lastIndexOf("#") }]);
+  expect(linksIn(text)).toMatchObject([{ start: text.indexOf("yes") }]);
 });
 
 it("finds the line of any offset, in any order", async () => {

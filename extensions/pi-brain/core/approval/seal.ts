@@ -56,8 +56,8 @@ export function sealDigest({ fields, body }: Pick<Page, "fields" | "body">): str
   const header = JSON.stringify(covered, (_key, value: unknown) =>
     isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => byCodePoint(a, b))) : value,
   );
-  const lines = body.split("\n").map((line) => line.trimEnd());
-  return `sha256:${digestOf(`${header}\n${lines.join("\n").replace(/^\n+/, "").trimEnd()}`)}`;
+  const trimmed = body.replace(/(?<![^\S\n])[^\S\n]+(?=\n)/g, "");
+  return `sha256:${digestOf(`${header}\n${trimmed.replace(/^\n+/, "").trimEnd()}`)}`;
 }
 
 const scopeOf = (path: string): string => placeOf(path).scope.normalize("NFC");

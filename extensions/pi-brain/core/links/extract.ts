@@ -1,3 +1,4 @@
+import { MAX_FOUND } from "../markdown/blocks.ts";
 import { blankGenerated } from "../markdown/generated.ts";
 import { type BodyLink, visitLinks } from "../markdown/links.ts";
 import { splitPage } from "../markdown/split.ts";
@@ -27,7 +28,7 @@ export function distinctLinks(text: string, fields?: Fields): Link[] {
   const links = new Map<string, Link>();
   visitPlaced(text, fields, (link) => {
     const key = `${link.kind} ${link.generated ?? ""} ${link.target} ${link.alternative ?? ""}`;
-    if (!links.has(key)) links.set(key, link);
+    if (links.size < MAX_FOUND && !links.has(key)) links.set(key, link);
   });
   return [...links.values()];
 }

@@ -1,5 +1,5 @@
 import { applySplices, lineFinder } from "../text.ts";
-import { type Place, visitBlocks } from "./blocks.ts";
+import { MAX_FOUND, type Place, visitBlocks } from "./blocks.ts";
 import { headingOn } from "./patterns.ts";
 import { splitPage } from "./split.ts";
 
@@ -18,17 +18,27 @@ export interface Section {
 const TELLING_LINE =
   /(?<![^\n])( {0,3})(?:(#)|(`{3,}(?![^\n]*`)|~{3,})|<(?!a name="[^"\n]*"><\/a>)|(?:=+|-+)[ \t\r]*(?![^\n]))[^\n]*/g;
 
+/** The gist, the sections and the index all ask about one page in a row. */
+let last: { text: string; headings: readonly Heading[] } | undefined;
+
 /** The headings of a file that are in no quote or list, by CommonMark's rules. */
-export function headingsOf(text: string): Heading[] {
-  return scanHeadings(text) ?? parseHeadings(text);
+export function headingsOf(text: string): readonly Heading[] {
+  // Short texts, such as a section of that page, would only push it out.
+  if (text.length < 100_000) return scanHeadings(text) ?? parseHeadings(text);
+  if (last?.text !== text) last = { text, headings: scanHeadings(text) ?? parseHeadings(text) };
+  return last.headings;
 }
 
 export function parseHeadings(text: string): Heading[] {
   const headings: Heading[] = [];
-  visitBlocks(text, ({ token, line, end, from, to }, opening) => {
-    if (opening?.type !== "heading_open" || opening.level > 0) return;
-    headings.push({ level: Number(opening.tag[1]), text: token.content.trim(), line, end, from, to });
-  });
+  visitBlocks(
+    text,
+    ({ token, line, end, from, to }, opening) => {
+      if (opening?.type !== "heading_open" || opening.level > 0) return;
+      headings.push({ level: Number(opening.tag[1]), text: token.content.trim(), line, end, from, to });
+    },
+    () => headings.length > MAX_FOUND,
+  );
   return headings;
 }
 
@@ -40,6 +50,7 @@ export function scanHeadings(text: string): Heading[] | undefined {
   const headings: Heading[] = [];
   let fence: { indent: string; marks: string; from: number } | undefined;
   for (const { 0: written, 1: indent = "", 2: hash, 3: marks, index } of body.matchAll(TELLING_LINE)) {
+    if (headings.length > MAX_FOUND) break;
     if (fence) {
       if (!marks?.startsWith(fence.marks) || written.trim() !== marks) continue;
       if (fence.indent && (indent !== fence.indent || !staysIndented(body.slice(fence.from, index), indent))) return undefined;
