@@ -7,6 +7,8 @@ export interface Problem {
   line: number;
   severity: "error" | "warning";
   message: string;
+  /** The page of the constraint that it is about, if any. */
+  rule?: string;
 }
 
 export const errorAt = (path: string, line: number, message: string): Problem => ({ path, line, severity: "error", message });
@@ -29,11 +31,12 @@ export function formatProblem({ path, line, severity, message }: Problem): strin
   return `${path}:${line}: ${severity}: ${message}`;
 }
 
-export function formatProblems(problems: readonly Problem[], limit = 25): string {
-  if (problems.length === 0) return "No problems.";
+/** "2 errors, 1 warning." */
+export function countProblems(problems: readonly Problem[]): string {
   const errors = problems.filter(isError).length;
-  return joinLines(
-    firstLines(problems.map(formatProblem), limit, "--json lists all"),
-    `${count(errors, "error")}, ${count(problems.length - errors, "warning")}.`,
-  );
+  return problems.length === 0 ? "No problems." : `${count(errors, "error")}, ${count(problems.length - errors, "warning")}.`;
+}
+
+export function formatProblems(problems: readonly Problem[], limit = 25): string {
+  return joinLines(firstLines(problems.map(formatProblem), limit, "--json lists all"), countProblems(problems));
 }

@@ -12,6 +12,8 @@ import { governedKind, INBOX, INDEX, isBuildOutput, isPage, isSource, placeOf } 
 import { gistOf } from "../pages/sections.ts";
 import { rejectedAlternatives } from "../precedents/alternatives.ts";
 import { encodingFault, errorAt, warningAt } from "../problems.ts";
+import { salvageConstraint } from "../rules/salvage.ts";
+import { textIn } from "../syntax/source.ts";
 import { clip, oneLine } from "../text.ts";
 import { type Fields, textOf, wordOf } from "../yaml/values.ts";
 import { conflictProblems, pageProblems } from "./validation.ts";
@@ -43,13 +45,33 @@ export function describeFile(path: string, bytes: Buffer, digest = digestOf(byte
     entry.problems = isUnreadable ? [errorAt(path, 1, fault)] : [warningAt(path, 1, fault), ...entry.problems];
   }
   const isSearched = path === INBOX ? text.includes("### ") : path !== INDEX;
-  return isSearched ? { entry, text } : { entry };
+  const salvaged = entry.type === "page" && entry.kind === "" ? asConstraint(entry, textIn(bytes)) : entry;
+  return isSearched ? { entry: salvaged, text } : { entry };
+}
+
+/** An unreadable constraint stays a constraint, so that it still binds, is listed and waits for a person. */
+function asConstraint(entry: Entry, text: string | undefined): Entry {
+  const fields = salvageConstraint(entry.path, text);
+  if (!fields) return entry;
+  const status = wordOf(fields, "status");
+  return {
+    ...entry,
+    type: "page",
+    title: titleOf({}, bodyOf(text ?? "")) || blankEntry(entry.path).title,
+    kind: "constraint",
+    status,
+    seal: status === "draft" ? "none" : "broken",
+    fields,
+    gist: gistOf(text ?? "", findKind("constraint")),
+    problems: entry.problems.map((problem) => ({ ...problem, severity: "error" })),
+  };
 }
 
 /** The entry of a file that was not read. */
 export function describeUnread(path: string, digest: string, cause: string): Description {
   const problems = /\.md$/i.test(path) ? [warningAt(path, 1, cause)] : [];
-  return { entry: { ...blankEntry(path), digest, problems } };
+  const entry = { ...blankEntry(path), digest, problems };
+  return { entry: isPage(path) ? asConstraint(entry, undefined) : entry };
 }
 
 export function describePage(path: string, text: string, digest = digestOf(text)): Entry {

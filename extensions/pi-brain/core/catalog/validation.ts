@@ -4,6 +4,7 @@ import { lineOfKey, type Page } from "../pages/frontmatter.ts";
 import { CONFIDENCES, findKind, KINDS, LIFECYCLE } from "../pages/kinds.ts";
 import { errorAt, type Problem, warningAt } from "../problems.ts";
 import { constraintProblems } from "../rules/constraints.ts";
+import { waiverProblems } from "../rules/waivers.ts";
 import { lineFinder } from "../text.ts";
 import { fieldOf, wordOf } from "../yaml/values.ts";
 
@@ -48,6 +49,7 @@ export function pageProblems(path: string, page: Page, text: string, title: stri
   }
   if (!title) problems.push(warningAt(path, page.bodyLine, "No title. Start the body with `# Title`."));
   if (kind?.name === "constraint") problems.push(...constraintProblems(path, page));
+  if (kind?.name === "waiver") problems.push(...waiverProblems(path, page));
   return [...problems, ...blockProblems(path, page, text)];
 }
 

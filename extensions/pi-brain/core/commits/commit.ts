@@ -16,6 +16,8 @@ export interface Difference {
   after?: string | undefined;
   /** In a merge, the other side's text. */
   theirs?: string | undefined;
+  /** Why the home could not read the new bytes as a page, though a rule can as text. */
+  encodingFault?: string | undefined;
 }
 
 export interface Committer {
@@ -86,11 +88,12 @@ export function homeCommitProblems(
 }
 
 function pageCommitProblems(
-  { path, before, after }: Difference,
+  { path, before, after, encodingFault }: Difference,
   approvals: Approvals,
   { isAgent, agreedTo }: Committer,
   removed: readonly Difference[],
 ): Problem[] {
+  if (encodingFault) return [errorAt(path, 1, encodingFault)];
   const next = after === undefined ? undefined : describePage(path, after);
   const problems = next?.problems.filter(isError) ?? [];
   const isUnsealed = next?.seal === "missing" || next?.seal === "broken";

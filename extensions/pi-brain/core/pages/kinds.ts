@@ -62,6 +62,7 @@ export const KINDS: readonly Kind[] = [
     choices: { severity, category },
     template: "constraint",
   },
+  { name: "waiver", shelf: "waivers", ...commitment, approvedAs: "active", mainSection: "Reason", template: "waiver" },
   {
     name: "record",
     shelf: "records",

@@ -13,4 +13,4 @@ export interface Link {
 }
 
 /** Header keys whose values name pages. */
-export const PAGE_KEYS = ["related", "supersedes", "superseded_by", "parent_epic", "prd", "adr", "decided_by"];
+export const PAGE_KEYS = ["related", "supersedes", "superseded_by", "parent_epic", "prd", "adr", "decided_by", "waives"];

@@ -46,6 +46,11 @@ export function governedKind(path: string, kindName: string): Kind | undefined {
   return [findKind(kindName), kindOnShelf(placeOf(path).shelf)].find(needsApproval);
 }
 
+/** By its header or, where that names no kind that is known, by its shelf. */
+export function isConstraint({ path, kind }: { path: string; kind: string }): boolean {
+  return kind !== "" && governedKind(path, kind)?.name === "constraint" && (kind === "constraint" || !findKind(kind));
+}
+
 /** `wiki/shop/adrs/x.md` → `shop/adrs/x`, as header keys name pages. */
 export function pageId(path: string): string {
   return path.replace(/^wiki\//, "").replace(/\.md$/i, "");

@@ -1,39 +1,58 @@
-import { RE2JS } from "re2js";
+import type * as Re2 from "re2js";
 import { messageOf } from "../errors.ts";
-import { lineFinder, plainText } from "../text.ts";
+import { onDemand } from "../on-demand.ts";
+import { lineFinder } from "../text.ts";
 
-/** Why a pattern cannot be used, if it cannot. Users' patterns run on RE2, in linear time, so none can hang the agent. */
-export function patternFault(pattern: string): string | undefined {
+/** Users' regular expressions run on RE2, in linear time, so none can hang the agent. */
+const re2 = onDemand<typeof Re2>("re2js");
+
+/** In double quotes YAML reads `\b` as a backspace, where a word boundary was meant. */
+export const asMeant = (pattern: string): string => pattern.replaceAll("\b", "\\b");
+
+const compiled = new Map<string, Re2.RE2JS | string>();
+
+/** The expression, or why it does not compile. */
+function compile(pattern: string): Re2.RE2JS | string {
+  let regex = compiled.get(pattern);
   try {
-    RE2JS.compile(pattern);
+    regex ??= re2().RE2JS.compile(pattern, re2().RE2JS.MULTILINE);
   } catch (error) {
-    return messageOf(error);
+    regex = messageOf(error);
   }
-}
-
-const compiled = new Map<string, RE2JS>();
-
-/** To fail safe, a pattern that does not compile matches as plain text. */
-function regexOf(pattern: string): RE2JS {
-  const regex = compiled.get(pattern) ?? RE2JS.compile(patternFault(pattern) ? RE2JS.quote(pattern) : pattern, RE2JS.MULTILINE);
   compiled.set(pattern, regex);
   return regex;
 }
 
+/** Why a pattern cannot be used, if it cannot. */
+export function patternFault(pattern: string): string | undefined {
+  const regex = compile(pattern);
+  return typeof regex === "string" ? `${regex}. Use RE2 syntax, which has no lookaround or backreferences.` : undefined;
+}
+
+/** Lookaround or a backreference. Any other pattern that does not compile, such as `eval(`, was meant as plain text. */
+export const needsBacktracking = (pattern: string): boolean => /\(\?<?[=!]|\\[1-9]/.test(pattern) && !!patternFault(pattern);
+
+function regexOf(pattern: string): Re2.RE2JS {
+  const regex = compile(pattern);
+  return typeof regex === "string" ? regexOf(re2().RE2JS.quote(pattern)) : regex;
+}
+
+/** The plain text with which every match starts. Looking for it rules out most files without loading RE2. */
+function literalStart(pattern: string): string {
+  if (pattern.includes("|")) return "";
+  const start = /^(?:\^|\\b)?((?:(?:[\w -]|\\[^\w\s])(?![*?{]))*)/.exec(pattern)?.[1] ?? "";
+  return start.replace(/\\(.)/g, "$1");
+}
+
+const starts = new Map<string, string>();
+
 export function matches(pattern: string, text: string): boolean {
-  return regexOf(pattern).test(text);
+  if (!starts.has(pattern)) starts.set(pattern, literalStart(pattern));
+  return text.includes(starts.get(pattern) ?? "") && regexOf(pattern).test(text);
 }
 
-/** The line of the first match in `after` on a line that `before` did not have. Moving or indenting a line adds nothing. */
-export function addedMatch(pattern: string, before: string, after: string): number | undefined {
-  const added = matchingLines(pattern, after);
-  if (added.length === 0) return undefined;
-  const old = Map.groupBy(matchingLines(pattern, before), ({ text }) => text);
-  return added.find(({ text }) => old.get(text)?.pop() === undefined)?.line;
-}
-
-function matchingLines(pattern: string, file: string): { line: number; text: string }[] {
-  const text = plainText(file);
+/** The lines on which a match starts, each with the text of the lines that the match covers. */
+export function matchingLines(pattern: string, text: string): { line: number; text: string }[] {
   if (!matches(pattern, text)) return [];
   const found: { line: number; text: string }[] = [];
   const lineAt = lineFinder(text);

@@ -1,10 +1,11 @@
-import { type Approvals, isInForce } from "../approval/standing.ts";
 import type { Entry } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
-import { isShared, placeOf } from "../pages/paths.ts";
-import { listOf, textOf, wordOf } from "../yaml/values.ts";
+import { isConstraint, isShared, placeOf } from "../pages/paths.ts";
+import { fieldOf, listOf, textOf, wordOf } from "../yaml/values.ts";
 import { globMatcher, type PathMatcher } from "./globs.ts";
-import { addedMatch, matches } from "./patterns.ts";
+import { guard, RULE_KINDS } from "./kinds/all.ts";
+import type { RuleKind } from "./kinds/kind.ts";
+import { RULE_KEYS, Settings } from "./settings.ts";
 
 /** A folder in which rules apply: the home, a scope's repository, or both. */
 export interface ScopedFolder {
@@ -26,16 +27,21 @@ export interface Rule {
   scope: string;
   /** An active constraint. It binds even with a missing or broken seal. */
   binds: boolean;
-  /** False for `should` and `may`, which only inform. */
+  /** False for `should`, which warns, and for `may`, which only informs. */
   must: boolean;
   globs: string[];
-  forbid: string[];
+  /** What it holds the files under its globs to. */
+  checks: { kind: RuleKind; values: string[] }[];
   commands: string[];
+  /** The keys whose values cannot be read. What they might forbid is stopped. */
+  lost: string[];
   constrains: PathMatcher;
   /** Ties the page to paths, and permits nothing. */
   appliesTo: PathMatcher;
   authorizes: PathMatcher;
   implements: PathMatcher;
+  /** For a waiver, the files that it excuses. */
+  waives: PathMatcher;
 }
 
 /** To fail safe, a missing or unknown severity is `must`. */
@@ -53,24 +59,33 @@ export function toRule(page: Entry): Rule {
 }
 
 function readRule(page: Entry): Rule {
-  const { fields } = page;
+  const { fields, status } = page;
   const place = placeOf(page.path);
-  const isConstraint = page.kind === "constraint";
-  const forbid = isConstraint ? listOf(fields, "forbid") : [];
-  const written = isConstraint ? listOf(fields, "globs") : [];
-  const globs = written.length === 0 && forbid.length > 0 ? ["**"] : written;
+  const [isOne, isWaiver] = [isConstraint(page), page.kind === "waiver"];
+  const settings = new Settings(isOne ? fields : {});
+  const lost = RULE_KEYS.filter((key) => settings.isLost(key));
+  const keyed = RULE_KINDS.map((kind) => ({ kind, values: settings.list(kind.key) })).filter(({ values }) => values.length > 0);
+  const written = settings.list("globs");
+  const isAboutFiles = written.length > 0 || keyed.length > 0 || lost.some((key) => key !== "commands");
+  // Exclusions alone mean every other path.
+  const isEverywhere = isAboutFiles && written.every((glob) => glob.startsWith("!"));
+  const globs = lost.includes("globs") ? ["**"] : isEverywhere ? ["**", ...written] : written;
+  // A slip in the status of a page that was approved does not retire it.
+  const isActive = classOf(status) === "in force" || (!classOf(status) && fieldOf(fields, "approved") !== undefined);
   return {
     page,
-    scope: (isConstraint && textOf(fields, "scope")) || place.scope || "org",
-    binds: isConstraint && classOf(page.status) === "in force" && !place.suggestion,
+    scope: ((isOne || isWaiver) && textOf(fields, "scope")) || place.scope || "org",
+    binds: isOne && isActive && !place.suggestion,
     must: isMust(page),
     globs,
-    forbid,
-    commands: isConstraint ? listOf(fields, "commands") : [],
+    checks: isAboutFiles && keyed.length === 0 ? [{ kind: guard, values: [] }] : keyed,
+    commands: settings.list("commands"),
+    lost,
     constrains: globMatcher(globs),
     appliesTo: globMatcher(listOf(fields, "applies_to")),
-    authorizes: globMatcher(page.kind === "constraint" ? [] : listOf(fields, "authorizes")),
+    authorizes: globMatcher(isOne || isWaiver ? [] : listOf(fields, "authorizes")),
     implements: globMatcher(listOf(fields, "implemented_in").map(codePathOf)),
+    waives: globMatcher(isWaiver ? listOf(fields, "globs") : []),
   };
 }
 
@@ -83,9 +98,9 @@ export function appliesIn({ scope }: Pick<Rule, "scope">, folder: ScopedFolder):
   return isShared(scope) ? !folder.isInsideCode || scope === "brain" : folder.hasScope(scope);
 }
 
-/** The constraints that code enforces in a folder. */
+/** The constraints that code holds changes to in a folder: a `must` with errors, a `should` with warnings. */
 export function enforcedIn(rules: readonly Rule[], folder: ScopedFolder): Rule[] {
-  return rules.filter((rule) => rule.binds && rule.must && appliesIn(rule, folder));
+  return rules.filter((rule) => rule.binds && appliesIn(rule, folder) && wordOf(rule.page.fields, "severity") !== "may");
 }
 
 /** The active constraints that a scope's pages must respect. */
@@ -95,59 +110,6 @@ export function constraintsOf(rules: readonly Rule[], scope: string): Rule[] {
 
 export function isProse({ globs, commands }: Rule): boolean {
   return globs.length === 0 && commands.length === 0;
-}
-
-/**
- * The constraints under which a file changes only on the person's yes, since none of `authorities` is a commitment that covers it.
- * The wiki and the log have their own gate.
- */
-export function guardsAt(
-  rules: readonly Rule[],
-  files: readonly ScopedFile[],
-  approvals: Approvals,
-  authorities = rules,
-): Rule[] {
-  const open = files.filter(
-    (file) =>
-      !(file.isHome && /^(?:wiki|log)\//.test(file.path)) &&
-      !authorities.some((rule) => isInForce(rule.page, approvals) && appliesIn(rule, file) && rule.authorizes(file.path)),
-  );
-  return rules.filter((rule) => rule.forbid.length === 0 && open.some((file) => holds(rule, file)));
-}
-
-const holds = (rule: Rule, file: ScopedFile): boolean =>
-  rule.binds && rule.must && appliesIn(rule, file) && rule.constrains(file.path);
-
-/** A constraint may quote what it forbids, and so may what the home keeps or generates about it. */
-const MAY_QUOTE = /^(?:(?:wiki\/(?:_state|.*\/constraints)|sources|log)\/|wiki\/(?:index|[^/]+\/(?:state|roadmap|options))\.md$)/;
-
-/** The constraints that forbid some text in a file. */
-export function bansAt(rules: readonly Rule[], files: readonly ScopedFile[]): Rule[] {
-  const open = files.filter(({ isHome, path }) => !(isHome && MAY_QUOTE.test(path)));
-  return rules.filter((rule) => rule.forbid.length > 0 && open.some((file) => holds(rule, file)));
-}
-
-export interface Breach {
-  rule: Rule;
-  line: number;
-  message: string;
-}
-
-/** The forbidden text that a change adds. */
-export function breachesOf(bans: readonly Rule[], before: string, after: string): Breach[] {
-  return bans.flatMap((rule) =>
-    rule.forbid.flatMap((pattern) => {
-      const line = addedMatch(pattern, before, after);
-      return line === undefined
-        ? []
-        : [{ rule, line, message: `adds text matching /${pattern}/, which is forbidden by ${nameRule(rule)}` }];
-    }),
-  );
-}
-
-export function commandGuards(rules: readonly Rule[], folders: readonly ScopedFolder[], command: string): Rule[] {
-  const enforced = new Set(folders.flatMap((folder) => enforcedIn(rules, folder)));
-  return [...enforced].filter((rule) => rule.commands.some((pattern) => matches(pattern, command)));
 }
 
 /** `"No raw SQL" (wiki/shop/constraints/no-raw-sql.md)` */

@@ -5,7 +5,8 @@ import { classOf } from "../pages/kinds.ts";
 import { governedKind, placeOf } from "../pages/paths.ts";
 import { globMatcher, normalizeGlob } from "../rules/globs.ts";
 import { appliesIn, codePathOf, isMust, type Rule, type ScopedFile } from "../rules/rules.ts";
-import { listOf } from "../yaml/values.ts";
+import { isGranted } from "../rules/waivers.ts";
+import { listOf, textOf } from "../yaml/values.ts";
 import { originalOf } from "./citations.ts";
 import type { Finding } from "./evidence.ts";
 
@@ -18,7 +19,7 @@ export interface GoverningPage {
   score: number;
 }
 
-const TIES = ["globs", "applies_to", "authorizes", "implemented_in"] as const;
+const TIES = ["globs", "applies_to", "authorizes", "implemented_in", "waives"] as const;
 /** Evidence alone may outrank a tie to a whole tree, but hardly one to a folder within it. */
 const SCORE_PER_FOLDER = 3;
 const SHARE_OF_EVIDENCE = 0.5;
@@ -50,14 +51,18 @@ function tiesOf(rule: Rule, path: string): GoverningPage[] {
     applies_to: rule.appliesTo,
     authorizes: rule.authorizes,
     implemented_in: rule.implements,
+    waives: (file: string) => isGranted(page) && rule.waives(file),
   };
   return TIES.filter((key) => matchers[key](path)).flatMap((through) => {
-    const written = through === "globs" ? rule.globs : listOf(page.fields, through).map(codePathOf);
+    const written =
+      through === "globs" ? rule.globs : listOf(page.fields, through === "waives" ? "globs" : through).map(codePathOf);
     const narrowest = written
       .filter((glob) => !glob.startsWith("!") && globMatcher([glob])(path))
       .sort((a, b) => narrowness(b, path) - narrowness(a, path));
     const glob = narrowest[0] ?? "**";
-    return { page, through, because: `${through}: ${glob}`, score: 1 + SCORE_PER_FOLDER * narrowness(glob, path) };
+    const until = textOf(page.fields, "until");
+    const terms = through === "waives" ? ` from ${textOf(page.fields, "waives")}${until && `, until ${until}`}` : "";
+    return { page, through, because: `${through}: ${glob}${terms}`, score: 1 + SCORE_PER_FOLDER * narrowness(glob, path) };
   });
 }
 
@@ -147,9 +152,9 @@ function latest(first: Entry, { resolve, entry, successors }: Lookup): Entry {
   return page;
 }
 
-/** Whether the agent must have seen this page before it changes the file. */
+/** Whether the agent must have seen this page before it changes the file. It hears of a waiver when one lets it through. */
 export function isBinding({ page }: GoverningPage, approvals: Approvals): boolean {
-  return classOf(page.status) !== "past" && (page.kind === "constraint" || !sealFault(page, approvals));
+  return page.kind !== "waiver" && classOf(page.status) !== "past" && (page.kind === "constraint" || !sealFault(page, approvals));
 }
 
 /** A `should`, a `may` or a page that needs no approval: it informs, and never stops anything. */

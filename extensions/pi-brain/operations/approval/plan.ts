@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { NotApproverError } from "../../core/approval/approvers.ts";
 import type { PageUpdate } from "../../core/approval/sealing.ts";
+import { describePage } from "../../core/catalog/describe.ts";
 import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, inFile, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
@@ -14,6 +15,7 @@ import type { Home } from "../../store/home/home.ts";
 import { looseFiles, relocationOf } from "../../store/moves/relocation.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requirePerson } from "../context.ts";
+import { previewRules } from "../rules/vet.ts";
 import { views } from "../sync/sync.ts";
 import { moveRequests, queueRequests } from "./requests.ts";
 import { planSeals, showUpdate } from "./seals.ts";
@@ -49,6 +51,14 @@ export interface PagePlan {
   approves: boolean;
 }
 
+/** What each rule that a proposal approves will stop. Throws if one cannot work. */
+function previewsOf(context: Context, home: Home, { listed, updates, moves }: Proposal): Promise<string[]> {
+  const pages = (listed ? [] : updates).flatMap(({ path, after, approves }) =>
+    approves && after ? { page: describePage(moves?.get(path) ?? path, after), text: after } : [],
+  );
+  return previewRules(context, home, pages);
+}
+
 export async function planPages(context: Context, home: Home, proposal: Proposal): Promise<PagePlan> {
   const moves = proposal.moves ?? new Map<string, string>();
   const taken = [...moves].find(([from, path]) => !isRecasing(from, path) && hasFile(home, path))?.[1];
@@ -69,7 +79,9 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
   }
   const seals = await planSeals(context, home, redacted, { moves, via: proposal.via });
 
-  const shown = [...(proposal.notes ?? []), ...seals.notes];
+  const previews = await previewsOf(context, home, proposal);
+
+  const shown = [...(proposal.notes ?? []), ...previews, ...seals.notes];
   const changes: Change[] = [];
   const vacated: string[] = [];
   let needsPerson = false;
@@ -162,7 +174,7 @@ export async function decideOrRequest<Made extends Proposal>(
   report: (made: Made) => Outcome,
 ): Promise<Outcome> {
   if (!context.person) {
-    await propose();
+    await previewsOf(context, home, await propose());
     const next =
       context.actor === "person"
         ? "To decide now, run it in a terminal or pass --yes."

@@ -70,7 +70,8 @@ const RESTORE = "Restore the approved text";
 async function reviewPage(context: Context, home: Home, person: Person, path: string, place: string): Step {
   let notice = "";
   while (hasFile(home, path)) {
-    const candidate = readCandidate(context, home, path);
+    const candidate = await orRefusal(async () => readCandidate(context, home, path));
+    if (candidate instanceof BrainError) return candidate.message;
     const plan: PagePlan | BrainError = await orRefusal(async () =>
       planPages(context, home, await proposeAcceptance(context, home, [requireUndecided(candidate)])),
     );

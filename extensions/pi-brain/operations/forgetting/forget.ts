@@ -8,13 +8,13 @@ import { findItem, parseInbox, type StoredItem } from "../../core/inbox/items.ts
 import { bodyOf } from "../../core/markdown/split.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { INBOX, INDEX, isSource, LOG, toPosix } from "../../core/pages/paths.ts";
+import { textIn } from "../../core/syntax/source.ts";
 import { clip, firstLines, joinLines, oneLine, splitLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { grant } from "../../store/approval/grants.ts";
 import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, readBytes } from "../../store/disk/files.ts";
-import { textIn } from "../../store/gates/worktree.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { draftFile } from "../../store/workspace/drafts.ts";

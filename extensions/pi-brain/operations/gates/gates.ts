@@ -1,10 +1,14 @@
 import { digestOf } from "../../core/digest.ts";
-import { firstLines, joinLines } from "../../core/text.ts";
+import { adviceFor, whatAndRule, withoutRepeats } from "../../core/rules/findings.ts";
+import type { Finding } from "../../core/rules/judge.ts";
+import { nameRule } from "../../core/rules/rules.ts";
+import { byCodePoint, firstLines, joinLines } from "../../core/text.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
 import { readBytes, realPath } from "../../store/disk/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
 import { gateCommand } from "./command.ts";
+import { isForbidden, noticesOf } from "./notices.ts";
 import { noteOnRead } from "./read-note.ts";
 import { SeenPages } from "./seen.ts";
 import { type Baseline, compareWith, takeBaseline } from "./shell-watch.ts";
@@ -14,8 +18,10 @@ const MAX_FINDINGS = 15;
 
 /** What is kept about a tool call from its check until its result. */
 interface OpenCall {
-  /** What a write will leave, and what to tell the agent about it. */
-  write?: { file: string; text: string; note: string };
+  /** What a write will leave. */
+  write?: { file: string; text: string };
+  /** What to add to its result. */
+  note?: string;
   baseline?: Baseline;
 }
 
@@ -23,6 +29,15 @@ interface OpenCall {
 export interface Report {
   note: string;
   warning?: string;
+}
+
+function formatViolation(finding: Finding, index: number, all: readonly Finding[]): string {
+  const { path, line, force, rule } = finding;
+  const what =
+    force === "asks"
+      ? `${path}: changed with no commitment that authorizes it, against the constraint ${nameRule(rule)}`
+      : `${path}:${line}: ${finding.identity ? "" : "the change "}${whatAndRule(finding)}`;
+  return all[index - 1]?.rule === rule ? what : `${what}. ${adviceFor(finding)}`;
 }
 
 const digestOnDisk = (file: string): string => digestOf(readBytes(file) ?? "");
@@ -63,18 +78,20 @@ export class Gates {
 
   /** A file's text once the writes that were let through have run. A host may check a whole batch before it runs any of it. */
   expectedText(file: string): string | undefined {
-    const real = realPath(file);
-    const planned = [...this.#calls.values()].findLast(({ write }) => write?.file === real)?.write;
-    return planned?.text ?? readBytes(file)?.toString();
+    return this.#planned().get(realPath(file)) ?? readBytes(file)?.toString();
+  }
+
+  #planned(): Map<string, string> {
+    return new Map([...this.#calls.values()].flatMap(({ write }) => (write ? [[write.file, write.text]] : [])));
   }
 
   /** Why the write may not happen, or the text to write, which can differ from what was asked. */
   async beforeWrite(context: Context, call: string, write: Write): Promise<{ blocked: string } | { text: string }> {
     const { home } = this;
-    const result = await gateWrite(context, home, this.seen, write);
+    const result = await gateWrite(context, home, this.seen, { ...write, planned: this.#planned() });
     if ("blocked" in result) return result;
     const file = realPath(write.file);
-    this.#calls.set(call, { write: { file, text: result.text, note: result.note } });
+    this.#calls.set(call, { write: { file, text: result.text }, note: result.note });
     this.#written.set(file, digestOf(result.text));
     if (home && result.wasAgreed) this.#written.set(grantsFile(home), digestOnDisk(grantsFile(home)));
     return { text: result.text };
@@ -83,34 +100,40 @@ export class Gates {
   /** Why the command may not run, if it may not. */
   async beforeCommand(context: Context, call: string, command: string): Promise<string | undefined> {
     if (context.actor === "background") return "Background work has no shell. Use read and the brain's tools.";
-    const refusal = this.home && (await gateCommand(context, this.home, command));
-    if (!refusal) await this.watchCall(context, call);
-    return refusal;
+    if (!this.home) return undefined;
+    const result = await gateCommand(context, this.home, command);
+    if ("blocked" in result) return result.blocked;
+    await this.watchCall(context, call, result.note);
+    return undefined;
   }
 
   /** For a call that may write anywhere: `afterCall` reports what it changed against the rules. */
-  async watchCall(context: Context, call: string): Promise<void> {
+  async watchCall(context: Context, call: string, note = ""): Promise<void> {
     if (!this.home) return;
     this.#lastBaseline = await takeBaseline(context, this.home, this.#lastBaseline);
-    this.#calls.set(call, { baseline: this.#lastBaseline });
+    this.#calls.set(call, { baseline: this.#lastBaseline, note });
   }
 
   async afterCall(context: Context, call: string, failed = false): Promise<Report> {
-    const { write, baseline } = this.#calls.get(call) ?? {};
+    const { note = "", baseline } = this.#calls.get(call) ?? {};
     this.#calls.delete(call);
-    if (!baseline) return { note: failed ? "" : (write?.note ?? "") };
-    const findings = (await compareWith(context, baseline))
-      .filter(({ file }) => !this.#written.has(file) || this.#written.get(file) !== digestOnDisk(file))
-      .map(({ text }) => `- ${text}`);
-    if (findings.length === 0) return { note: "" };
-    const warning = joinLines(
-      "While that command ran, protected files changed. Nothing was reverted:",
-      firstLines(findings, MAX_FINDINGS),
+    if (!baseline) return { note: failed ? "" : note };
+    const isOwn = ({ file }: { file: string }): boolean =>
+      !this.#written.has(file) || this.#written.get(file) !== digestOnDisk(file);
+    const { tampering, findings } = await compareWith(context, baseline);
+    const own = findings.filter(isOwn);
+    const violations = withoutRepeats(own.filter(isForbidden)).sort((a, b) => byCodePoint(a.path, b.path));
+    const lines = [...tampering.filter(isOwn).map(({ text }) => text), ...violations.map(formatViolation)].map(
+      (line) => `- ${line}`,
     );
-    return {
-      warning,
-      note: `${warning}\nThe person has been told. If your command did this and they did not ask for it, undo it and say so.`,
-    };
+    const notices = joinLines(note, noticesOf(own, this.seen));
+    if (lines.length === 0) return { note: notices };
+    const warning = joinLines(
+      "While that call ran, protected files changed. Nothing was reverted:",
+      firstLines(lines, MAX_FINDINGS),
+    );
+    const next = "The person has been told. If your call did this and they did not ask for it, undo it and say so.";
+    return { warning, note: joinLines(warning, next, notices) };
   }
 
   /** The pages that govern a file which the agent has just read, unless it has seen them. */

@@ -1,4 +1,5 @@
 import type { Approvals } from "../../core/approval/standing.ts";
+import { digestOf } from "../../core/digest.ts";
 import type { ScopedFile } from "../../core/rules/rules.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
 import { formatGoverningPage, type GoverningPage, isBinding, reasonOf } from "../../core/why/why.ts";
@@ -22,6 +23,14 @@ export class SeenPages {
 
   wasSent(path: string): boolean {
     return this.pages.has(path);
+  }
+
+  /** Whether a notice has yet to be given in this context. From now on it has been. */
+  isNews(notice: string): boolean {
+    const key = digestOf(notice).slice(0, 16);
+    const isNew = !this.wasSent(key);
+    this.send([key]);
+    return isNew;
   }
 
   /** The model is about to read all that was sent. */

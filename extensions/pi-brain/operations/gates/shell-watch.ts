@@ -4,7 +4,8 @@ import { type Facts, findTampering, isLogRewritten } from "../../core/gates/tamp
 import type { Entry } from "../../core/pages/entry.ts";
 import { CONFIG, isShared, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
 import { globBase } from "../../core/rules/globs.ts";
-import { bansAt, breachesOf, enforcedIn, guardsAt, nameRule, type Rule, toRule } from "../../core/rules/rules.ts";
+import { enforcedIn, type Rule, toRule } from "../../core/rules/rules.ts";
+import { localDate } from "../../core/text.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -19,8 +20,10 @@ import { hasFile, readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, isHomeFile, type Root } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
+import type { FileFinding } from "../rules/judge.ts";
+import { judgeStep } from "../rules/unfinished.ts";
 
-export interface Finding {
+export interface Tampering {
   /** Absolute. */
   file: string;
   text: string;
@@ -92,9 +95,12 @@ export async function takeBaseline(context: Context, home: Home, earlier?: Basel
 }
 
 /** What has changed since the baseline against the rules. Nothing is ever reverted. */
-export async function compareWith(context: Context, baseline: Baseline): Promise<Finding[]> {
+export async function compareWith(
+  context: Context,
+  baseline: Baseline,
+): Promise<{ tampering: Tampering[]; findings: FileFinding[] }> {
   const { home } = baseline;
-  const inHome = (file: string, message: string): Finding => ({
+  const inHome = (file: string, message: string): Tampering => ({
     file,
     text: `${pathWithin(home.root, file) ?? file}: ${message}`,
   });
@@ -102,9 +108,9 @@ export async function compareWith(context: Context, baseline: Baseline): Promise
   const [facts, { roots }, ...breaches] = await Promise.all([
     withCatalog(home, factsOf),
     findRepositories(home, context.cwd, context.env),
-    ...baseline.folders.map((watched) => brokenConstraints(baseline, watched)),
+    ...baseline.folders.map((watched) => brokenConstraints(context, baseline, watched)),
   ]);
-  const findings = [
+  const tampering = [
     ...[...new Set([...baseline.settings.keys(), ...settings.keys()])]
       .filter((file) => baseline.settings.get(file) !== settings.get(file))
       .map((file) =>
@@ -120,12 +126,15 @@ export async function compareWith(context: Context, baseline: Baseline): Promise
     ...liftedScopes(baseline, roots),
   ];
   // Approvals that a pull brought in are a teammate's, so they are not reported as tampering.
-  const arrived = findings.length > 0 && baseline.head ? await broughtIn(home.root, baseline.head) : new Set<string>();
-  return [...findings.filter(({ file }) => !arrived.has(pathWithin(home.root, file) ?? "")), ...breaches.flat()];
+  const arrived = tampering.length > 0 && baseline.head ? await broughtIn(home.root, baseline.head) : new Set<string>();
+  return {
+    tampering: tampering.filter(({ file }) => !arrived.has(pathWithin(home.root, file) ?? "")),
+    findings: breaches.flat(),
+  };
 }
 
 /** A scope's constraints are lifted from a folder when its project page or a link puts its code elsewhere. */
-function liftedScopes({ home, rulePages, folders }: Baseline, after: readonly Root[]): Finding[] {
+function liftedScopes({ home, rulePages, folders }: Baseline, after: readonly Root[]): Tampering[] {
   return folders.flatMap((root) => {
     const scopes = new Set(enforcedIn(rulePages.map(toRule), asScoped(root)).map(({ scope }) => scope));
     const now = after.find(({ folder }) => folder === root.folder);
@@ -138,18 +147,16 @@ function liftedScopes({ home, rulePages, folders }: Baseline, after: readonly Ro
   });
 }
 
-async function brokenConstraints({ rulePages, approvals }: Baseline, root: WatchedFolder): Promise<Finding[]> {
-  const { state } = root;
+async function brokenConstraints(
+  { now }: Context,
+  { rulePages, approvals }: Baseline,
+  watched: WatchedFolder,
+): Promise<FileFinding[]> {
+  const { state, folder } = watched;
   if (!state) return [];
-  const rules = rulePages.map(toRule);
-  const watchlist = watchlistOf(rules, asScoped(root));
-  const changes = await changesBetween(state, await readWorktree(root.folder, watchlist, state), watchlist);
-  return changes.flatMap(({ path, before = "", after = "" }) => {
-    const scoped = [{ ...asScoped(root), path }];
-    const guards = guardsAt(rules, scoped, approvals);
-    return [
-      ...breachesOf(bansAt(rules, scoped), before, after).map(({ line, message }) => `${path}:${line}: ${message}`),
-      ...guards.map((rule) => `${path}: changed with no commitment that authorizes it, against the constraint ${nameRule(rule)}`),
-    ].map((text) => ({ file: join(root.folder, path), text }));
-  });
+  const [rules, root] = [rulePages.map(toRule), asScoped(watched)];
+  const watchlist = watchlistOf(rules, root);
+  const changes = await changesBetween(state, await readWorktree(folder, watchlist, state), watchlist);
+  const edits = changes.map(({ path, ...texts }) => ({ file: join(folder, path), places: [{ ...root, path }], ...texts }));
+  return judgeStep({ rules, approvals, today: localDate(now()) }, edits, { planned: new Map(), head: state.head });
 }

@@ -1,12 +1,15 @@
-import { NotApproverError } from "../../core/approval/approvers.ts";
+import { describePage } from "../../core/catalog/describe.ts";
 import { formatDiff } from "../../core/diff.ts";
 import { digestOf } from "../../core/digest.ts";
+import { BrainError } from "../../core/errors.ts";
 import { askAboutSettings, block, judgeHomeWrite, type Verdict } from "../../core/gates/home-write.ts";
 import { flag } from "../../core/home/config.ts";
 import { FORMAT_VERSION, NEWER_FORMAT } from "../../core/home/format.ts";
 import { logLine } from "../../core/home/log.ts";
+import { late } from "../../core/late.ts";
 import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
-import { bansAt, breachesOf, guardsAt, nameRule, type Rule } from "../../core/rules/rules.ts";
+import { formatFindings, isStopping, withoutRepeats } from "../../core/rules/findings.ts";
+import { nameRule, type Rule } from "../../core/rules/rules.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines } from "../../core/text.ts";
 import { isAdvice } from "../../core/why/why.ts";
@@ -20,6 +23,9 @@ import { findRepositories, scopedInAnyCheckout } from "../../store/repositories/
 import { applyChanges } from "../../store/write/apply.ts";
 import { planSeals, type SealPlan, showUpdate } from "../approval/seals.ts";
 import type { Context } from "../context.ts";
+import { rulebookOf } from "../rules/judge.ts";
+import { judgeStep } from "../rules/unfinished.ts";
+import { isForbidden, noticesOf } from "./notices.ts";
 import type { SeenPages } from "./seen.ts";
 
 /** A write that the agent is about to make. */
@@ -28,6 +34,8 @@ export interface Write {
   file: string;
   before: string | undefined;
   after: string;
+  /** What the writes before it in the same batch will leave, by file. */
+  planned?: ReadonlyMap<string, string>;
 }
 
 /** `text` is what may be written, which a seal or a lower confidence can make differ from what was asked. */
@@ -56,10 +64,15 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   const edit = { path, before: write.before, after: text };
   const updates = verdict.action === "ask" && verdict.isPage ? [{ ...edit, approves: true }] : [];
   let seals: SealPlan | undefined;
+  let preview: string[] = [];
   try {
-    seals = keeper && updates.length > 0 ? await planSeals(context, keeper, updates) : undefined;
+    if (keeper && updates.length > 0) {
+      seals = await planSeals(context, keeper, updates);
+      const { previewRules } = await late(() => import("../rules/vet.ts"));
+      preview = await previewRules(context, keeper, [{ page: describePage(path, text), text }]);
+    }
   } catch (error) {
-    if (error instanceof NotApproverError) return { blocked: joinLines(reasons, `${error.message} ${first.wayForward}`) };
+    if (error instanceof BrainError) return { blocked: joinLines(reasons, `${error.message} ${first.wayForward}`) };
     throw error;
   }
   const page = seals?.pages[0];
@@ -67,6 +80,7 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
     reasons,
     page?.action === "seal" && "A yes approves the page anew.",
     seals?.notes,
+    preview,
     `\n${keeper && page ? await showUpdate(keeper, page) : formatDiff(edit)}`,
   );
   const onDisk = (): string | undefined => readBytes(file)?.toString();
@@ -90,7 +104,7 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
 
 function askAboutGuard(rule: Rule, path: string): { rule: string; wayForward: string } {
   return {
-    rule: `Under the constraint ${nameRule(rule)}, ${path} changes only under an approved commitment or on the person's yes.`,
+    rule: `Under the constraint ${nameRule(rule)}, ${path} changes only under an approved commitment or on the person's yes. ${rule.page.gist}`,
     wayForward: "Draft an ADR whose `authorizes` covers this path with brain_draft, then call brain_propose.",
   };
 }
@@ -133,7 +147,7 @@ async function judgeByRules(
   home: Home,
   seen: SeenPages,
   spellings: readonly string[],
-  { before = "", after }: Write,
+  { before, after, planned = new Map() }: Write,
 ): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
   const repositories = await findRepositories(home, context.cwd, context.env);
   const scopedFiles = spellings.flatMap((file) => scopedInAnyCheckout(repositories, file));
@@ -144,15 +158,24 @@ async function judgeByRules(
     unseen: seen.unseenPages(catalog, scopedFiles, approvals),
   }));
 
-  const breaches = breachesOf(bansAt(rules, scopedFiles), before, after);
+  const [file = ""] = spellings;
+  const edit = { file, places: scopedFiles, before, after };
+  const findings = await judgeStep(rulebookOf(context, home, rules), [edit], { planned: new Map([...planned, [file, after]]) });
   const stop = (...reasons: string[]): { blocked: string } => ({ blocked: joinLines(reasons, seen.present(unseen, approvals)) });
-  if (breaches.length > 0) {
-    const lines = breaches.map(({ line, message }) => `Line ${line} ${message}.`);
-    return stop(...lines, "Do it another way. If the rule is wrong here, tell the person: only they can change it.");
+  const violations = withoutRepeats(findings.filter(isStopping));
+  if (violations.length > 0) {
+    return stop(
+      formatFindings(violations, ({ line, identity }) => (identity ? `Line ${line}` : "This write")),
+      violations.some(({ identity, isUnchecked }) => identity && !isUnchecked)
+        ? "To move old code here, remove it from its file first."
+        : "",
+      "If the rule is wrong here, tell the person: only they can change it or approve a waiver.",
+    );
   }
-  const guards = guardsAt(rules, scopedFiles, approvals);
+  const guards = findings.filter(isForbidden).map(({ rule }) => rule);
   const stops = flag(config, "intent_first", true) && !unseen.every(isAdvice);
   if (stops && (guards.length === 0 || context.person))
     return stop("Stopped once, so that you see this first. If your change respects it, make the same call again.");
-  return { guards, note: stops || flag(config, "enrich_tool_results", true) ? seen.presentNew(unseen, approvals) : "" };
+  const pages = stops || flag(config, "enrich_tool_results", true) ? seen.presentNew(unseen, approvals) : "";
+  return { guards, note: joinLines(noticesOf(findings, seen), pages) };
 }

@@ -3,18 +3,21 @@ import { formatDiff } from "../../core/diff.ts";
 import type { Edit } from "../../core/edits.ts";
 import { BrainError, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { bansAt, breachesOf, guardsAt, nameRule } from "../../core/rules/rules.ts";
+import { formatFindings, isStopping, withoutRepeats } from "../../core/rules/findings.ts";
+import type { Finding } from "../../core/rules/judge.ts";
+import { nameRule } from "../../core/rules/rules.ts";
 import { joinLines } from "../../core/text.ts";
 import { grant } from "../../store/approval/grants.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { pathWithin, readText, realPath } from "../../store/disk/files.ts";
-import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { scopedFilesOf } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { replaceFiles } from "../../store/write/code.ts";
 import { type Context, requirePerson } from "../context.ts";
+import { rulebookOf } from "../rules/judge.ts";
+import { judgeStep } from "../rules/unfinished.ts";
 import type { Scope } from "./approved.ts";
 
 export interface CodeChange {
@@ -49,13 +52,12 @@ export async function writeCode(
   { folder, edits, title, notes = [], log }: CodeChange,
 ): Promise<boolean> {
   const rules = await withCatalog(home, rulesOf);
-  const { approvals } = readConfig(home);
   const files = edits.map((edit) => {
     const file = codeFile(home, folder, edit.path);
     return {
       ...edit,
       file,
-      scopedFiles: [...new Set([file, join(folder, edit.path)])].flatMap((spelling) => scopedFilesOf(repositories, spelling)),
+      places: [...new Set([file, join(folder, edit.path)])].flatMap((spelling) => scopedFilesOf(repositories, spelling)),
     };
   });
   const refuseStale = (): void => {
@@ -64,17 +66,23 @@ export async function writeCode(
   };
   refuseStale();
 
-  const breaches = files.flatMap(({ path, scopedFiles, before = "", after }) =>
-    breachesOf(bansAt(rules, scopedFiles), before, after).map(({ line, message }) => `${path}:${line}: the change ${message}.`),
+  const planned = new Map(files.map(({ file, after }) => [file, after]));
+  const findings = withoutRepeats(await judgeStep(rulebookOf(context, home, rules), files, { planned })).filter(
+    ({ allowedBy }) => !allowedBy,
   );
-  if (breaches.length > 0)
-    throw new BrainError(joinLines(breaches, "Nothing was changed. Revise the intent or the constraint, so that they agree."));
-  const guards = files.flatMap(({ path, scopedFiles }) =>
-    guardsAt(rules, scopedFiles, approvals).map(
-      (rule) => `${path} is under the constraint ${nameRule(rule)}, and no commitment covers it. Your yes allows this change.`,
-    ),
-  );
-  const body = [joinLines(guards, notes), ...edits.map(formatDiff)].filter(Boolean).join("\n\n");
+  const listed = (some: readonly Finding[]): string => formatFindings(some, ({ path, line }) => `${path}:${line}: the change`);
+  if (findings.some(isStopping)) {
+    const next = "Nothing was changed. Revise the intent or the constraint, so that they agree.";
+    throw new BrainError(joinLines(listed(findings.filter(isStopping)), next));
+  }
+  const guards = findings
+    .filter(({ force }) => force === "asks")
+    .map(
+      ({ path, rule }) =>
+        `${path} is under the constraint ${nameRule(rule)}, and no commitment covers it. Your yes allows this change.`,
+    );
+  const warnings = listed(findings.filter(({ force }) => force !== "asks"));
+  const body = [joinLines(guards, warnings, notes), ...edits.map(formatDiff)].filter(Boolean).join("\n\n");
   if (!(await requirePerson(context, `Changing the code in ${folder}`).confirm(title, body))) return false;
 
   const granted = await grant(files.map(({ file }) => file));

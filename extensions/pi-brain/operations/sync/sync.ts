@@ -56,8 +56,9 @@ export async function sync(context: Context, { check }: { check?: boolean }): Pr
   // Any write first completes the last one, and removes what was forgotten.
   if (isBack || (!check && hasUnfinishedChange(home.root))) await (await writing()).applyChanges(home, []);
   const config = readConfig(home);
+  const ofRules = await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
-    problems: outsideIndex(homeProblems(catalog, config)),
+    problems: [...outsideIndex(homeProblems(catalog, config)), ...ofRules],
     index: formatIndex(config.org, catalog.pageSummaries()),
   }));
   if (!check)

@@ -3,7 +3,8 @@ import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { briefly } from "../../core/pages/entry.ts";
 import { toPosix } from "../../core/pages/paths.ts";
-import { count, firstLines, joinLines } from "../../core/text.ts";
+import { hasExpired } from "../../core/rules/waivers.ts";
+import { count, firstLines, joinLines, localDate } from "../../core/text.ts";
 import { combined, formatGoverningPage, reasonOf } from "../../core/why/why.ts";
 import { exists, realPath, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
@@ -47,7 +48,9 @@ export async function why(
   const repositories = await findRepositories(home, context.cwd, context.env);
   const files = paths.map((path) => fileMeantBy(repositories, context.cwd, path));
   const bearing = await pagesBearingOn(home, files);
-  const pages = combined(new Map(paths.map((path, index) => [path, bearing[index] ?? []])));
+  const pages = combined(new Map(paths.map((path, index) => [path, bearing[index] ?? []]))).filter(
+    ({ page }) => page.kind !== "waiver" || !hasExpired(page, localDate(context.now())),
+  );
   const data = {
     pages: pages.map(({ page, through, because, files }) => ({
       ...briefly(page),

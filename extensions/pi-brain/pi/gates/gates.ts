@@ -66,7 +66,10 @@ export class PiGates {
   async #refusalOf(event: ToolCallEvent, context: Context): Promise<string | undefined> {
     if (isToolCallEventType("bash", event) || isToolCallEventType("powershell", event))
       return this.#gates.beforeCommand(context, event.toolCallId, event.input.command);
-    if (!isToolCallEventType("write", event) && !isToolCallEventType("edit", event)) return undefined;
+    if (!isToolCallEventType("write", event) && !isToolCallEventType("edit", event)) {
+      await this.#gates.watchCall(context, event.toolCallId);
+      return undefined;
+    }
     const write = await previewWrite(event, context.cwd, (file) => this.#gates.expectedText(file));
     const result = await this.#gates.beforeWrite(context, event.toolCallId, write);
     if ("blocked" in result) return result.blocked;

@@ -1,8 +1,15 @@
 import { late } from "../../core/late.ts";
+import { JOBS } from "../../operations/jobs/all.ts";
 import type { Session } from "../session/session.ts";
 import type { PiGates } from "./gates.ts";
 
 const GATED_TOOLS = ["write", "edit", "bash", "powershell"];
+
+/**
+ * pi's tools that write nothing themselves, and the brain's own, which ask the person where they must. A script's calls are each
+ * gated. Any other tool is watched: that it says it only reads is a hint which nobody has verified.
+ */
+const UNWATCHED_TOOLS = new Set(["read", "grep", "find", "ls", "codemode", "tool_search", ...JOBS.map(({ tool }) => tool?.name)]);
 
 /** The gates load with the first call that needs them. A handler that throws blocks its call, so they fail shut. */
 export function registerGates(session: Session): void {
@@ -14,9 +21,11 @@ export function registerGates(session: Session): void {
     return loaded;
   };
 
-  pi.on("tool_call", async (event, ctx) =>
-    GATED_TOOLS.includes(event.toolName) ? (await gates()).beforeCall(event, ctx) : undefined,
-  );
+  pi.on("tool_call", async (event, ctx) => {
+    const isChecked =
+      GATED_TOOLS.includes(event.toolName) || (!UNWATCHED_TOOLS.has(event.toolName) && (loaded ?? session.home(ctx)));
+    return isChecked ? (await gates()).beforeCall(event, ctx) : undefined;
+  });
   pi.on("tool_result", async (event, ctx) => ((loaded ?? session.home(ctx)) ? (await gates()).afterCall(event, ctx) : undefined));
   pi.on("before_agent_start", async (event, ctx) => {
     if (event.messageType !== "user" || !session.home(ctx)) return undefined;

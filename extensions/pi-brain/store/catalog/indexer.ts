@@ -6,6 +6,7 @@ import { digestOf } from "../../core/digest.ts";
 import { hasCode } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import type { Entry } from "../../core/pages/entry.ts";
+import { isConstraint } from "../../core/pages/paths.ts";
 import { headingWords, labelsOf, searchDocument } from "../../core/search/document.ts";
 import { standingWeight } from "../../core/search/rank.ts";
 import { termsOf } from "../../core/search/terms.ts";
@@ -106,9 +107,11 @@ function prepareWriter(database: DatabaseSync, describe: (path: string, reading:
 }
 
 /** Whether a page says anything about paths or commands. */
-function governs({ type, kind, fields }: Entry): boolean {
+function governs({ path, type, kind, fields }: Entry): boolean {
   return (
     type === "page" &&
-    (kind === "constraint" || ["applies_to", "authorizes", "implemented_in"].some((key) => fieldOf(fields, key)))
+    (isConstraint({ path, kind }) ||
+      kind === "waiver" ||
+      ["applies_to", "authorizes", "implemented_in"].some((key) => fieldOf(fields, key)))
   );
 }

@@ -1,10 +1,10 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Difference } from "../../core/commits/commit.ts";
-import { readBytes } from "../disk/files.ts";
-import { textIn } from "../gates/worktree.ts";
+import { encodingFault } from "../../core/problems.ts";
+import { textIn } from "../../core/syntax/source.ts";
 import { readObjects } from "../git/history.ts";
 import { git, gitList } from "../git/run.ts";
+import { readRegular } from "../rules/repository.ts";
 import { forkPoint } from "./base.ts";
 
 /** What to compare: the index or the working tree, with HEAD or with where the branch left `base`. */
@@ -19,6 +19,7 @@ export interface Changes {
   differences: Difference[];
 }
 
+const LINK_MODE = "120000";
 const STATUSES: Readonly<Record<string, Difference["status"]>> = { A: "added", D: "deleted" };
 
 /** The changes of the repository at `top`, with both texts of the files that `needsText` picks. */
@@ -33,9 +34,11 @@ export async function readChanges(
   const diff = (revision: string, format: string): Promise<string[]> =>
     gitList(top, ["diff", format, "-z", "--no-renames", "--ignore-submodules", ...(staged ? ["--cached"] : []), revision, "--"]);
 
-  const listed = await diff(against, "--name-status");
-  let differences = listed.flatMap((status, index): Difference[] =>
-    index % 2 ? [] : [{ path: listed[index + 1] ?? "", status: STATUSES[status] ?? "changed" }],
+  // Each change is `:<old mode> <new mode> <old id> <new id> <status>`, then its path.
+  const listed = await diff(against, "--raw");
+  const links = new Set(listed.filter((_, index) => index % 2 && listed[index - 1]?.includes(` ${LINK_MODE} `)));
+  let differences = listed.flatMap((line, index): Difference[] =>
+    index % 2 ? [] : [{ path: listed[index + 1] ?? "", status: STATUSES[line.slice(-1)] ?? "changed" }],
   );
   if (!staged && named === undefined) {
     differences = differences.concat(
@@ -55,13 +58,13 @@ export async function readChanges(
     wanted.flatMap(({ path }) => versions.map((version) => `${version}:${path}`)),
   );
   for (const [index, difference] of wanted.entries()) {
-    const file = join(top, difference.path);
-    const onDisk = (): Buffer | undefined => (lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readBytes(file) : undefined);
     const [before, inIndex, theirs] = blobs.slice(index * versions.length, (index + 1) * versions.length);
-    const after = staged ? inIndex : onDisk();
+    // A link's content is the path that it leads to.
+    const after = links.has(difference.path) ? undefined : staged ? inIndex : readRegular(join(top, difference.path));
     difference.before = textIn(before);
     difference.theirs = textIn(theirs);
-    difference.after = after && (textIn(after) ?? "");
+    difference.after = textIn(after);
+    difference.encodingFault = after?.includes(0) ? encodingFault(after) : undefined;
   }
   return { base, differences };
 }

@@ -1,12 +1,14 @@
 import { type Dirent, existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
+import { textIn } from "../../core/syntax/source.ts";
 import { stampOf } from "../catalog/stamps.ts";
-import { readBytes } from "../disk/files.ts";
 import { walk } from "../disk/walk.ts";
 import { committedHere, readObjects } from "../git/history.ts";
 import { ignoreRefusal, tryGit } from "../git/run.ts";
 import { readStatus } from "../git/status.ts";
+import { readRegular } from "../rules/repository.ts";
 
+/** A larger file is not kept in a state, and is read only once it has changed. */
 const MAX_TEXT_BYTES = 5 * 1024 * 1024;
 /** Outside git every file must be read, and pi may stand in a folder as large as a person's home. */
 const MAX_FILES_OUTSIDE_GIT = 5000;
@@ -23,7 +25,7 @@ export interface WorktreeState {
   head: string | undefined;
   dirty: ReadonlyMap<string, FileState>;
   /** The files in which a merge has left both sides. */
-  conflicted: ReadonlySet<string>;
+  conflicted: readonly string[];
 }
 
 export interface Watchlist {
@@ -34,13 +36,9 @@ export interface Watchlist {
 
 export interface FileChange {
   path: string;
-  /** `undefined` for a file that is absent, too large or not text. */
+  /** `undefined` for a file that is absent or not text. */
   before: string | undefined;
   after: string | undefined;
-}
-
-export function textIn(bytes: Buffer | undefined): string | undefined {
-  return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 
 const prefixes = new Map<string, string>();
@@ -72,7 +70,7 @@ export async function readWorktree(
     folder,
     head: status?.head,
     dirty: new Map(paths.map((path) => [path, stateOf(join(folder, path), earlier?.dirty.get(path))])),
-    conflicted: new Set(entries?.filter(({ state }) => state === "conflicted").map(({ path }) => path)),
+    conflicted: entries?.filter(({ state }) => state === "conflicted").map(({ path }) => path) ?? [],
   };
 }
 
@@ -80,7 +78,7 @@ function stateOf(file: string, known?: FileState): FileState {
   const stats = existsSync(file) ? lstatSync(file) : undefined;
   const stamp = stats && stampOf(stats);
   if (known && known.stamp === stamp) return known;
-  return { stamp, text: stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? textIn(readBytes(file)) : undefined };
+  return { stamp, text: stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? textIn(readRegular(file)) : undefined };
 }
 
 function filesUnder(folder: string, bases: readonly string[]): string[] {
@@ -102,7 +100,8 @@ export async function changesBetween(before: WorktreeState, after: WorktreeState
   for (const path of [...[...committed.keys()].filter(watchlist.has), ...vanished])
     now.set(path, stateOf(join(folder, path), now.get(path)));
   const touched = [...now].filter(
-    ([path, { stamp }]) => !after.conflicted.has(path) && (!before.dirty.has(path) || before.dirty.get(path)?.stamp !== stamp),
+    ([path, { stamp }]) =>
+      !after.conflicted.includes(path) && (!before.dirty.has(path) || before.dirty.get(path)?.stamp !== stamp),
   );
   const textsAt = async (commitOf: (path: string) => string | undefined): Promise<(string | undefined)[]> =>
     (await readObjects(folder, head ? touched.map(([path]) => `${commitOf(path)}:./${path}`) : [])).map(textIn);
@@ -111,9 +110,12 @@ export async function changesBetween(before: WorktreeState, after: WorktreeState
     textsAt(() => before.head ?? head),
     textsAt(() => "MERGE_HEAD"),
   ]);
-  return touched.flatMap(([path, { text }], index) => {
+  return touched.flatMap(([path, state], index) => {
+    const text = state.text ?? textIn(readRegular(join(folder, path)));
     const known = before.dirty.get(path);
     const isNoEdit = text !== undefined && [known ? known.text : earlier[index], merged[index]].includes(text);
-    return isNoEdit ? [] : [{ path, before: known ? known.text : bases[index], after: text }];
+    return isNoEdit
+      ? []
+      : [{ path, before: known?.text ?? (known && known.stamp === undefined ? undefined : bases[index]), after: text }];
   });
 }

@@ -89,8 +89,27 @@ export const DECIDING_JOBS: readonly Job[] = [
   job({
     verb: "check",
     summary: "Hold uncommitted, staged or branch changes to the constraints",
-    params: { staged: { type: "flag" }, base: {}, strict: { type: "flag" }, scope: { complete: "scope" } },
-    load: async () => (await import("../../commits/check.ts")).check,
+    params: {
+      staged: { type: "flag" },
+      base: {},
+      all: { type: "flag", only: "people" },
+      drafts: { type: "flag", only: "people" },
+      strict: { type: "flag" },
+      scope: { complete: "scope" },
+      format: { choices: ["github", "sarif", "markdown"], only: "people" },
+    },
+    load: async () => (await import("../../reports/check.ts")).check,
+  }),
+  job({
+    verb: "waive",
+    summary: "Excuse some paths from a constraint, with a reason",
+    params: {
+      constraint: { position: "word", required: true, complete: "page" },
+      glob: { position: "word", required: true },
+      reason: { position: "rest", required: true },
+      until: {},
+    },
+    load: async () => (await import("../../waivers/waive.ts")).waive,
   }),
   job({
     verb: "review",

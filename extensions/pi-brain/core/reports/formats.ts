@@ -1,0 +1,2 @@
+/** How findings can be written for a pull request. */
+export type Format = "github" | "sarif" | "markdown";

@@ -1,0 +1,46 @@
+import { languageOf } from "../../syntax/languages.ts";
+import { findCode, isPatternIn, mayMatch } from "../../syntax/patterns.ts";
+import type { Source } from "../../syntax/source.ts";
+import { addedBy, type Occurrence, unparsable } from "./added.ts";
+import { type Hit, quoted, type RuleKind } from "./kind.ts";
+
+/** Code without what a formatter decides: spaces, the kind of quotes, and trailing commas and semicolons. */
+const withoutLayout = (code: string): string =>
+  code
+    .replace(/\s+/g, "")
+    .replaceAll("'", '"')
+    .replace(/[,;](?=[)\]}]|$)/g, "");
+
+function occurrences(pattern: string, source: Source): Occurrence[] {
+  return findCode(pattern, source).map((node) => ({
+    line: node.range().start.line + 1,
+    what: `adds code matching \`${pattern}\``,
+    identity: withoutLayout(node.text()),
+    opening: /[\n{]/.test(node.text()) ? withoutLayout(node.text().replace(/[({\n].*/s, "(")) : undefined,
+  }));
+}
+
+function fault(pattern: string, paths: readonly string[]): string | undefined {
+  const languages = [...new Set(paths.flatMap((path) => languageOf(path) ?? []))];
+  if (isPatternIn(pattern, languages.length > 0 ? languages : undefined)) return undefined;
+  return `\`${pattern}\` is not a whole piece of code in the language of its files. Write one expression or statement, with \`$X\` for any one part and \`$$$\` for any number.`;
+}
+
+export const forbidCode: RuleKind = {
+  key: "forbid_code",
+  aliases: ["forbiddencode", "forbidsyntax", "forbidast"],
+  readsText: true,
+  canRead: (path) => languageOf(path) !== undefined,
+  explain: (patterns) => `adds code matching ${quoted(patterns)}, outside comments and strings`,
+  fault,
+  judge: (patterns, files) => [
+    ...patterns.flatMap((pattern): Hit[] => {
+      const suspect = files.find(({ after }) => after && mayMatch(pattern, after.text));
+      const wayForward = suspect && fault(pattern, []);
+      if (suspect && wayForward)
+        return [{ path: suspect.path, line: 1, what: "could not be checked", wayForward, force: "stops", isUnchecked: true }];
+      return suspect ? addedBy(files, (source) => occurrences(pattern, source), "Do it another way.") : [];
+    }),
+    ...unparsable(files, (text) => patterns.some((pattern) => mayMatch(pattern, text))),
+  ],
+};
