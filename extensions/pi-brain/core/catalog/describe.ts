@@ -8,7 +8,7 @@ import { bodyOf, opensHeader } from "../markdown/split.ts";
 import type { Entry } from "../pages/entry.ts";
 import { type Page, parsePage } from "../pages/frontmatter.ts";
 import { findKind } from "../pages/kinds.ts";
-import { governedKind, INBOX, INDEX, isBuildOutput, isPage, isSource, placeOf } from "../pages/paths.ts";
+import { governedKind, INDEX, isBuildOutput, isInbox, isPage, isSource, placeOf } from "../pages/paths.ts";
 import { gistOf } from "../pages/sections.ts";
 import { rejectedAlternatives } from "../precedents/alternatives.ts";
 import { encodingFault, errorAt, warningAt } from "../problems.ts";
@@ -29,22 +29,21 @@ export interface Description {
 /** Reads one file of the home into its catalog entry. Never throws: a broken file has problems. */
 export function describeFile(path: string, bytes: Buffer, digest = digestOf(bytes)): Description {
   const file = { ...blankEntry(path), digest };
-  if (path !== INBOX && !isSource(path) && (!isPage(path) || isBuildOutput(path))) return { entry: file };
+  if (!isInbox(path) && !isSource(path) && (!isPage(path) || isBuildOutput(path))) return { entry: file };
   const fault = encodingFault(bytes);
   if (fault && !/\.(?:md|txt)$/i.test(path)) return { entry: file };
 
   const text = bytes.toString();
-  const entry =
-    path === INBOX
-      ? describeInbox(file, text)
-      : isSource(path)
-        ? describeSource(file, text)
-        : describePage(path, text, file.digest);
+  const entry = isInbox(path)
+    ? describeInbox(file, text)
+    : isSource(path)
+      ? describeSource(file, text)
+      : describePage(path, text, file.digest);
   if (fault) {
     const isUnreadable = entry.type === "page" && entry.kind === "";
     entry.problems = isUnreadable ? [errorAt(path, 1, fault)] : [warningAt(path, 1, fault), ...entry.problems];
   }
-  const isSearched = path === INBOX ? text.includes("### ") : path !== INDEX;
+  const isSearched = isInbox(path) ? text.includes("### ") : path !== INDEX;
   const salvaged = entry.type === "page" && entry.kind === "" ? asConstraint(entry, textIn(bytes)) : entry;
   return isSearched ? { entry: salvaged, text } : { entry };
 }

@@ -1,4 +1,5 @@
 import type { Approvals } from "../approval/standing.ts";
+import { sharedFileOf } from "../branches/pending.ts";
 import { describePage } from "../catalog/describe.ts";
 import { digestOf } from "../digest.ts";
 import { forgottenMark, withoutForgotten } from "../forgetting/marks.ts";
@@ -30,13 +31,22 @@ export function isCheckedPage(path: string): boolean {
   return isPage(path) && path !== INDEX && !isBuildOutput(path);
 }
 
+/** The inbox or the log and its pending files, as one file. */
+function withPendingJoined(files: readonly Difference[]): Difference[] {
+  return [...Map.groupBy(files, ({ path }) => sharedFileOf(path)?.path)].flatMap(([path, parts]): Difference[] => {
+    const joined = (side: "before" | "after"): string => parts.map((part) => part[side] ?? "").join("\n");
+    return path ? [{ path, status: "changed", before: joined("before"), after: joined("after") }] : parts;
+  });
+}
+
 /** What a commit to a home may not do. Only what the commit itself changes is judged. */
 export function homeCommitProblems(
-  differences: readonly Difference[],
+  files: readonly Difference[],
   approvalsOnDisk: Approvals,
   committer: Committer,
   logOnDisk = "",
 ): Problem[] {
+  const differences = withPendingJoined(files);
   const config = differences.find(({ path }) => path === CONFIG);
   const approvalsIn = (text = ""): Approvals => parseConfig(text, "").approvals;
   const approvals = config ? approvalsIn(config.after) : approvalsOnDisk;
@@ -48,7 +58,7 @@ export function homeCommitProblems(
       .filter((line) => !oldLog.has(line))
       .join("\n") ?? "";
   const inbox = differences.find(({ path }) => path === INBOX)?.after ?? "";
-  const clean = withoutForgotten(inbox, log?.after ?? logOnDisk);
+  const clean = withoutForgotten(inbox, `${logOnDisk}\n${log?.after ?? ""}`);
   const removed = differences.filter(({ path, status }) => status === "deleted" && isPage(path));
 
   return differences.flatMap((difference): Problem[] => {
@@ -64,7 +74,7 @@ export function homeCommitProblems(
         `A source was ${status}, and sources never change. Restore it with \`git restore\`; ingest a new version, or remove it with \`pi-brain forget\`.`,
       );
     }
-    if (after !== undefined && ((path === INBOX && clean.inbox !== after) || (path === LOG && clean.log !== after)))
+    if (after !== undefined && ((path === INBOX && clean.inbox !== after) || (path === LOG && !clean.log.endsWith(after))))
       return refuse(
         "A merge brought back text that was forgotten. Run `pi-brain sync`, which removes it, and stage this file again.",
       );

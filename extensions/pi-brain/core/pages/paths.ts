@@ -4,6 +4,9 @@ export const CONFIG = "brain.config.yml";
 export const INBOX = "wiki/_state/inbox.md";
 export const INDEX = "wiki/index.md";
 export const LOG = "log/log.md";
+/** Where a branch keeps what it adds to the inbox and the log. */
+export const PENDING_INBOX = "wiki/_state/inbox";
+export const PENDING_LOG = "log/pending";
 export const POINTER = ".pi/brain-home";
 export const OVERRIDES = ".brain/overrides";
 
@@ -22,6 +25,10 @@ export function toPosix(path: string): string {
 
 export function isPage(path: string): boolean {
   return /^wiki\/.*\.md$/is.test(path) && !path.startsWith("wiki/_state/") && !path.includes("/.");
+}
+
+export function isInbox(path: string): boolean {
+  return path === INBOX || path.startsWith(`${PENDING_INBOX}/`);
 }
 
 export function isSource(path: string): boolean {

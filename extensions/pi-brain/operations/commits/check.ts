@@ -1,14 +1,15 @@
 import { join } from "node:path";
+import { sharedFileOf } from "../../core/branches/pending.ts";
 import { type Difference, homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts";
 import { classOf } from "../../core/pages/kinds.ts";
-import { CONFIG, INBOX, isConstraint, LOG } from "../../core/pages/paths.ts";
+import { CONFIG, isConstraint } from "../../core/pages/paths.ts";
 import { type Strictness, severityOf, toProblem, withoutRepeats } from "../../core/rules/findings.ts";
 import { type Finding, needsText } from "../../core/rules/judge.ts";
 import { remembered } from "../../core/syntax/repository.ts";
 import { grantsInEffect } from "../../store/approval/grants.ts";
+import { readLog } from "../../store/branches/read.ts";
 import { type DiffRange, readChanges } from "../../store/commits/changes.ts";
 import { pathWithin } from "../../store/disk/files.ts";
-import { readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { listCode } from "../../store/repositories/code-index.ts";
 import { scopedFilesOf } from "../../store/repositories/links.ts";
@@ -78,7 +79,8 @@ export async function checkChanges(context: Context, home: Home, top: string, in
   const inHome = (path: string): string | undefined => (holdsHome ? pathWithin(home.root, join(top, path)) : undefined);
   const placesOf = remembered((path) => scopedFilesOf(checkout, join(top, path)));
   const isRead = (path: string): boolean =>
-    [CONFIG, INBOX, LOG].includes(inHome(path) ?? "") ||
+    inHome(path) === CONFIG ||
+    sharedFileOf(inHome(path) ?? "") !== undefined ||
     isCheckedPage(inHome(path) ?? "") ||
     placesOf(path).some((place) => needsText(rules, place));
 
@@ -102,7 +104,7 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     { asks: isAgent || input.strict === true, reminds: input.strict === true || input.base !== undefined },
   );
   const committer = { isAgent, agreedTo: (path: string) => grants.get(join(home.root, path))?.digest };
-  const inPages = homeCommitProblems(ofHome, book.approvals, committer, readHomeBytes(home, LOG)?.toString());
+  const inPages = homeCommitProblems(ofHome, book.approvals, committer, readLog(home));
   const fromTop = inPages.map((problem) => ({
     ...problem,
     path: pathWithin(top, join(home.root, problem.path)) ?? problem.path,

@@ -15,7 +15,7 @@ import { stagedFiles, stageInCommit } from "../../store/git/staging.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { findHome, type Home, homeAt, isHome } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
-import { problemsOutcome, writeIndex } from "../sync/sync.ts";
+import { branchOfIndex, problemsOutcome, writeIndex } from "../sync/sync.ts";
 import { checkChanges } from "./check.ts";
 
 /**
@@ -70,7 +70,7 @@ async function stageIndex({ env }: Context, home: Home, top: string, prefix: str
   ];
   const { org } = readConfig(home);
   const index = formatIndex(config ? parseConfig(config.toString(), org).org : org, pages);
-  if (index === old?.toString()) return;
+  if (index === old?.toString() || (await branchOfIndex(home))) return;
   await writeIndex(home, index);
   await stageInCommit(top, join(home.root, INDEX), env);
 }

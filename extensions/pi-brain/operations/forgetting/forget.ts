@@ -7,15 +7,16 @@ import { logLine } from "../../core/home/log.ts";
 import { findItem, parseInbox, type StoredItem } from "../../core/inbox/items.ts";
 import { bodyOf } from "../../core/markdown/split.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { INBOX, INDEX, isSource, LOG, toPosix } from "../../core/pages/paths.ts";
+import { INDEX, isSource, toPosix } from "../../core/pages/paths.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { clip, firstLines, joinLines, oneLine, splitLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { grant } from "../../store/approval/grants.ts";
+import { readInbox, readLog } from "../../store/branches/read.ts";
 import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, readBytes } from "../../store/disk/files.ts";
-import { hasFile, readHomeFile } from "../../store/home/files.ts";
+import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { draftFile } from "../../store/workspace/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -83,7 +84,7 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
 }
 
 function findTarget(context: Context, home: Home, typed: string): Target | Promise<Target> {
-  const inbox = readHomeFile(home, INBOX) ?? "";
+  const inbox = readInbox(home);
   const path = locateByName(context, home, typed) ?? [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0);
   if (path) return fileTarget(home, path, inbox);
   if (typed.includes("/")) throw new BrainError(`Nothing at ${typed}. Give a path in the home, or an inbox item's id.`);
@@ -106,7 +107,7 @@ export async function forget(context: Context, input: { target: string }): Promi
     ({ path }) => !changes.some((change) => change.path === path),
   );
 
-  const logLines = splitLines(readHomeFile(home, LOG) ?? "").filter(isTrace);
+  const logLines = splitLines(readLog(home)).filter(isTrace);
   const steps = [
     ...gone.map(({ id, summary }) => `Deletes the inbox item ${id}: ${clip(oneLine(summary), 100)}`),
     ...kept.map(({ id }) => `Takes it off the list in the inbox item ${id}`),
@@ -117,7 +118,7 @@ export async function forget(context: Context, input: { target: string }): Promi
   if (!(await requirePerson(context, "Forgetting").confirm(`Forget ${name}?`, shown))) return declined();
 
   await applyChanges(home, () => {
-    const [inbox = "", log = ""] = [readHomeFile(home, INBOX), readHomeFile(home, LOG)];
+    const [inbox, log] = [readInbox(home), readLog(home)];
     const [ids, lines] = [new Set(kept.map(({ id }) => id)), splitLines(inbox)];
     const listed = parseInbox(inbox).flatMap(({ id, start, end }) => (ids.has(id) ? lines.slice(start + 1, end) : []));
     const traces = [...listed.filter(isNamed), ...splitLines(log).filter(isTrace)];

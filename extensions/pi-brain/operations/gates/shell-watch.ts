@@ -7,6 +7,7 @@ import { globBase } from "../../core/rules/globs.ts";
 import { enforcedIn, type Rule, toRule } from "../../core/rules/rules.ts";
 import { localDate } from "../../core/text.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
+import { readLog } from "../../store/branches/read.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
@@ -16,7 +17,7 @@ import { changesBetween, readWorktree, type Watchlist, type WorktreeState } from
 import { broughtIn } from "../../store/git/history.ts";
 import { headCommit } from "../../store/git/repository.ts";
 import { readConfig } from "../../store/home/config.ts";
-import { hasFile, readHomeBytes } from "../../store/home/files.ts";
+import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, isHomeFile, type Root } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
@@ -60,8 +61,6 @@ function watchlistOf(rules: readonly Rule[], folder: Root): Watchlist {
   const bases = new Set(enforced.flatMap(({ globs }) => globs.filter((glob) => !glob.startsWith("!")).map(globBase)));
   return { bases: [...bases], has: (path) => !isHomeFile(folder, path) && enforced.some((rule) => rule.constrains(path)) };
 }
-
-const readLog = (home: Home): string => readHomeBytes(home, LOG)?.toString() ?? "";
 
 function readSettings(home: Home): Map<string, string | undefined> {
   const { root, project } = home;

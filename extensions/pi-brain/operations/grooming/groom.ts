@@ -7,9 +7,9 @@ import { outlivedConstraints } from "../../core/grooming/ties.ts";
 import { addItemsOnce, parseInbox, resolveItems } from "../../core/inbox/items.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
-import { INBOX } from "../../core/pages/paths.ts";
 import { clip, count, joinLines, localDate, oneLine } from "../../core/text.ts";
 import type { FieldChanges } from "../../core/yaml/write.ts";
+import { readInbox } from "../../store/branches/read.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { lastCommitTimes } from "../../store/git/history.ts";
@@ -49,7 +49,7 @@ async function proposeGrooming(context: Context, home: Home, scope: string | und
     isUndated ? await lastCommitTimes(home.root) : new Map(),
   );
 
-  const items = parseInbox(readHomeFile(home, INBOX) ?? "");
+  const items = parseInbox(readInbox(home));
   const bySummary = Map.groupBy(items, ({ summary }) => summary);
   const records = pages.filter((page) => page.kind === "record" && holdsTrue(page, approvals));
   const queued = (await findDriftedRecords(records, repositories)).flatMap(({ record, cause, at }) => {

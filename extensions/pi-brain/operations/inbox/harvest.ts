@@ -2,11 +2,10 @@ import { amount, flag } from "../../core/home/config.ts";
 import { logLine } from "../../core/home/log.ts";
 import { harvestDecisions } from "../../core/inbox/harvest.ts";
 import { addItem, parseInbox } from "../../core/inbox/items.ts";
-import { INBOX } from "../../core/pages/paths.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { count, joinLines, oneLine } from "../../core/text.ts";
+import { readInbox } from "../../store/branches/read.ts";
 import { readConfig } from "../../store/home/config.ts";
-import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -25,7 +24,7 @@ export async function harvest(context: Context, home: Home, messages: readonly s
   // Redacted first, so that a sentence is compared with the inbox as it would be stored.
   const safe = await Promise.all(messages.map(async (message) => (await redact(message)).text));
   await applyChanges(home, () => {
-    const known = parseInbox(readHomeFile(home, INBOX) ?? "").map(({ summary }) => oneLine(summary));
+    const known = parseInbox(readInbox(home)).map(({ summary }) => oneLine(summary));
     const decisions = harvestDecisions(safe, known.join("\n"), limits);
     if (decisions.length === 0) return [];
     const item = newItem(

@@ -1,8 +1,7 @@
 import { randomInt } from "node:crypto";
 import { type InboxItem, itemId, openItems } from "../../core/inbox/items.ts";
-import { INBOX } from "../../core/pages/paths.ts";
 import { clip, localDate, oneLine } from "../../core/text.ts";
-import { readBytes } from "../../store/disk/files.ts";
+import { readInbox } from "../../store/branches/read.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
 
@@ -14,8 +13,8 @@ export function newItem(context: Context, kind: string, scope: string, summary: 
   return { id: itemId(summary, tag), date: localDate(context.now()), kind, scope, summary };
 }
 
-export function readOpenItems({ root }: Home): InboxItem[] {
-  return openItems(readBytes(`${root}/${INBOX}`)?.toString() ?? "");
+export function readOpenItems(home: Home): InboxItem[] {
+  return openItems(readInbox(home));
 }
 
 /** `renew-the-tls-cert-k3f9x2 (2031-04-09, task, shop) Renew the TLS cert` */

@@ -4,7 +4,7 @@ import { findItem, type InboxItem, openItems, resolveItem } from "../../core/inb
 import { INBOX } from "../../core/pages/paths.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
 import { count, joinLines, localDate } from "../../core/text.ts";
-import { readHomeFile } from "../../store/home/files.ts";
+import { readInbox } from "../../store/branches/read.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome } from "../home/personal.ts";
@@ -16,7 +16,7 @@ const SUMMARY_BUDGET = 12_000;
 export function listItems(context: Context): Outcome<{ items: InboxItem[] }> {
   const home = nearestHome(context);
   const personal = isPersonal(context, home);
-  const items = openItems(readHomeFile(home, INBOX) ?? "");
+  const items = openItems(readInbox(home));
   if (items.length === 0) return { text: `The ${personal ? "personal " : ""}inbox is empty.`, data: { items } };
   const limit = Math.max(60, Math.floor(SUMMARY_BUDGET / items.length));
   const isCut = items.some(({ summary }) => summary.length > limit);
@@ -32,7 +32,7 @@ export async function tend(context: Context, { id, outcome }: { id?: string; out
   if (id === undefined && context.actor === "person") throw new BrainError("Missing the id. Usage: tend resolve <id> [outcome]");
   if (id === undefined) return listItems(context);
   const home = nearestHome(context);
-  const item = findItem(readHomeFile(home, INBOX) ?? "", id.trim());
+  const item = findItem(readInbox(home), id.trim());
   if (item.resolved !== undefined) return { text: `${item.id} was already resolved (${item.resolved}).`, data: { id: item.id } };
   const now = context.now();
   const { secrets } = await applyChanges(home, [

@@ -9,14 +9,15 @@ import { sourceOf } from "../../core/notes/note.ts";
 import { type Draft, formatDraft } from "../../core/pages/draft.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { findKind, KINDS, type Kind, kindOnShelf, needsApproval } from "../../core/pages/kinds.ts";
-import { INBOX, pageId } from "../../core/pages/paths.ts";
+import { pageId } from "../../core/pages/paths.ts";
 import { formatProblem } from "../../core/problems.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { clip, joinLines, localDate, oneLine, slugify } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
+import { readInbox } from "../../store/branches/read.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
-import { hasFile, readHomeFile } from "../../store/home/files.ts";
+import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { readResource } from "../../store/home/resources.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
@@ -87,7 +88,7 @@ export interface DraftInput {
 export async function draft(context: Context, input: DraftInput): Promise<Outcome<{ path: string; warnings: string[] }>> {
   const home = requireHome(context);
   const kind = requireKind(input.kind);
-  const item = input.from === undefined ? undefined : findItem(readHomeFile(home, INBOX) ?? "", input.from);
+  const item = input.from === undefined ? undefined : findItem(readInbox(home), input.from);
   if (item?.resolved !== undefined)
     throw new BrainError(`${item.id} was already resolved (${item.resolved}). Draft the page without \`from\`.`);
   const typedTitle = input.title ?? (item && clip(oneLine(item.summary), 80));

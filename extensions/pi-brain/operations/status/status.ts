@@ -1,9 +1,8 @@
 import type { InboxItem } from "../../core/inbox/items.ts";
-import { LOG } from "../../core/pages/paths.ts";
 import { formatProblem, isError } from "../../core/problems.ts";
 import { clip, count, joinLines, oneLine } from "../../core/text.ts";
+import { readLog } from "../../store/branches/read.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readBytes } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, NO_HOME } from "../../store/home/home.ts";
 import { interruptedChanges } from "../../store/write/journal.ts";
@@ -42,7 +41,7 @@ export async function readBriefing(home: Home): Promise<Briefing> {
   const total = (type: string): number => counts.reduce((sum, row) => sum + (row.type === type ? row.amount : 0), 0);
   const kinds = counts.filter(({ type }) => type === "page").sort((a, b) => b.amount - a.amount);
   const items = readOpenItems(home);
-  const log = readBytes(`${home.root}/${LOG}`)?.subarray(-20_000).toString() ?? "";
+  const log = readLog(home).slice(-20_000);
   return {
     org: clip(oneLine(config.org), 60),
     home: home.root,

@@ -1,3 +1,4 @@
+import { SHARED_FILES } from "../../core/branches/pending.ts";
 import type { Config } from "../../core/home/config.ts";
 import { late } from "../../core/late.ts";
 import { INDEX } from "../../core/pages/paths.ts";
@@ -5,6 +6,7 @@ import { formatProblems, isError, type Problem, sortProblems, warningAt } from "
 import { deadLinkProblem, sealProblems } from "../../core/sync/health.ts";
 import { formatIndex } from "../../core/sync/index-page.ts";
 import { joinLines } from "../../core/text.ts";
+import { pendingFiles } from "../../store/branches/read.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -44,8 +46,15 @@ function isCurrent({ root }: Home, index: string): boolean {
   return readBytes(`${root}/${INDEX}`)?.toString().replaceAll("\r\n", "\n") === index;
 }
 
+/** Two branches that each list a new page would conflict, so the index is written only on the default one. */
+export async function branchOfIndex(home: Home): Promise<string | undefined> {
+  return (await late(() => import("../../store/branches/side-branch.ts"))).branchToMergeInto(home);
+}
+
 export async function writeIndex(home: Home, index: string): Promise<string> {
   if (isCurrent(home, index)) return `${INDEX} is up to date.`;
+  const branch = await branchOfIndex(home);
+  if (branch) return `${INDEX} is left to \`sync\` on ${branch}, so that this branch merges cleanly.`;
   await (await writing()).applyChanges(home, [{ path: INDEX, amend: () => index, verbatim: true }]);
   return `Wrote ${INDEX}.`;
 }
@@ -53,8 +62,13 @@ export async function writeIndex(home: Home, index: string): Promise<string> {
 export async function sync(context: Context, { check }: { check?: boolean }): Promise<Outcome<{ problems: Problem[] }>> {
   const home = requireHome(context);
   const isBack = !check && forgottenAgain(home).length > 0;
-  // Any write first completes the last one, and removes what was forgotten.
-  if (isBack || (!check && hasUnfinishedChange(home.root))) await (await writing()).applyChanges(home, []);
+  // Any write first completes the last one and removes what was forgotten. On the default branch it folds pending files in.
+  const folds = SHARED_FILES.filter((file) => pendingFiles(home, file).length > 0).map(({ path }) => ({
+    path,
+    amend: (text?: string) => text,
+  }));
+  const mends = !check && (isBack || folds.length > 0 || hasUnfinishedChange(home.root));
+  const folded = mends && (await (await writing()).applyChanges(home, folds)).written.length > 0 && folds.length > 0;
   const config = readConfig(home);
   const ofRules = await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
@@ -64,10 +78,16 @@ export async function sync(context: Context, { check }: { check?: boolean }): Pr
   if (!check)
     return problemsOutcome(
       problems,
-      joinLines(await writeIndex(home, index), isBack && "Removed forgotten text that a merge had brought back."),
+      joinLines(
+        await writeIndex(home, index),
+        folded && "Folded what branches added into the inbox and the log.",
+        isBack && "Removed forgotten text that a merge had brought back.",
+      ),
     );
   return problemsOutcome(
-    isCurrent(home, index) ? problems : [...problems, warningAt(INDEX, 1, "The index is out of date. Run `pi-brain sync`.")],
+    isCurrent(home, index) || (await branchOfIndex(home))
+      ? problems
+      : [...problems, warningAt(INDEX, 1, "The index is out of date. Run `pi-brain sync`.")],
   );
 }
 

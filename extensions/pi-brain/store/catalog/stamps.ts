@@ -1,5 +1,5 @@
 import { lstatSync, type Stats, statSync } from "node:fs";
-import { INBOX } from "../../core/pages/paths.ts";
+import { isInbox } from "../../core/pages/paths.ts";
 import { walk } from "../disk/walk.ts";
 
 export const TOP_FOLDERS = ["wiki", "sources"];
@@ -20,7 +20,7 @@ export function settledStampOf(stats: Stats): number {
 }
 
 export function isCatalogued(path: string): boolean {
-  return !path.includes("/.") && (path === INBOX || path === "wiki/_state/" || !path.startsWith("wiki/_state/"));
+  return !path.includes("/.") && (isInbox(path) || path === "wiki/_state/" || !path.startsWith("wiki/_state/"));
 }
 
 /** The files of the wiki and the sources. `enter` hears of each folder before it is read. */

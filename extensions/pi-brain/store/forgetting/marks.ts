@@ -3,14 +3,13 @@ import { join } from "node:path";
 import type { Amendment } from "../../core/edits.ts";
 import { hasCode } from "../../core/errors.ts";
 import { forgetAgain } from "../../core/forgetting/marks.ts";
-import { INBOX, LOG } from "../../core/pages/paths.ts";
-import { readHomeBytes } from "../home/files.ts";
+import { readInbox, readLog } from "../branches/read.ts";
 import type { Home } from "../home/home.ts";
 
 /** The changes that remove forgotten text which a merge brought back. Nearly always there are none. */
 export function forgottenAgain(home: Home): Amendment[] {
-  const log = readHomeBytes(home, LOG);
-  return log?.includes(": forget: ") ? forgetAgain(readHomeBytes(home, INBOX)?.toString(), log.toString()) : [];
+  const log = readLog(home);
+  return log.includes(": forget: ") ? forgetAgain(readInbox(home), log) : [];
 }
 
 /** An index keeps deleted words in its free pages. The next read builds a new one. */

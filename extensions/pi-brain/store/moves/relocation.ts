@@ -6,6 +6,7 @@ import { withFolders } from "../../core/moves/folders.ts";
 import { INBOX } from "../../core/pages/paths.ts";
 import { splitLines } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
+import { readInbox } from "../branches/read.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { allPaths, existsBeside, resolverOf } from "../catalog/links.ts";
 import { listHomeFolder, readHomeBytes } from "../home/files.ts";
@@ -13,8 +14,8 @@ import type { Home } from "../home/home.ts";
 
 /** The files that hold links but are no pages: the inbox, and those at the top, such as the README. */
 export function looseFiles(home: Home): Map<string, string> {
-  const paths = [...listHomeFolder(home, ".").filter((name) => /\.md$/i.test(name)), INBOX];
-  return new Map(paths.map((path) => [path, readHomeBytes(home, path)?.toString() ?? ""]));
+  const paths = listHomeFolder(home, ".").filter((name) => /\.md$/i.test(name));
+  return new Map(paths.map((path) => [path, readHomeBytes(home, path)?.toString() ?? ""])).set(INBOX, readInbox(home));
 }
 
 /** The links of those files. Nobody mends a closed inbox item, so its links do not count. */

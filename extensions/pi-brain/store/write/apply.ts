@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { SHARED_FILES } from "../../core/branches/pending.ts";
 import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError, UnfinishedError } from "../../core/errors.ts";
 import { redact } from "../../core/secrets/redact.ts";
+import { withPending } from "../branches/read.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../disk/files.ts";
 import { hasWritten, noteWrite } from "../disk/once.ts";
 import { sqliteCode } from "../disk/sqlite.ts";
@@ -13,6 +15,7 @@ import { LOCAL } from "../home/local.ts";
 import { commit, insideHome, recover, type Step } from "./journal.ts";
 import { withLock } from "./lock.ts";
 import { ensureMergeRules } from "./merge-rules.ts";
+import { placeSharedFiles } from "./shared-files.ts";
 
 export interface Applied {
   /** The paths whose bytes changed. */
@@ -90,7 +93,7 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
     } else {
       // Several changes to one file, such as two log lines, build on each other.
       const earlier = steps.get(path);
-      const current = earlier ? earlier.content?.toString() : existsSync(file) ? existingText(file) : undefined;
+      const current = earlier ? earlier.content?.toString() : currentText(root, path);
       if ("before" in change && change.before !== current) throw new StaleError(path);
       let content = "amend" in change ? change.amend(current) : change.after;
       if (content !== undefined && !change.verbatim) {
@@ -102,13 +105,16 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
     }
   }
   const changesBytes = ({ before, content, from, copyOf }: Step): boolean => (from ?? copyOf) !== undefined || before !== content;
-  return { steps: [...steps.values(), ...recasings].filter(changesBytes), secrets };
+  return { steps: (await placeSharedFiles({ root }, [...steps.values(), ...recasings])).filter(changesBytes), secrets };
 }
 
-function existingText(file: string): string {
+function currentText(root: string, path: string): string | undefined {
+  const file = join(root, path);
   const text = readText(file);
-  if (text === undefined) throw new BrainError(`${file} is a folder, so a file cannot be written there. Choose another name.`);
-  return text;
+  if (text === undefined && existsSync(file))
+    throw new BrainError(`${file} is a folder, so a file cannot be written there. Choose another name.`);
+  const shared = SHARED_FILES.find((known) => known.path === path);
+  return shared ? withPending({ root }, shared, text) : text;
 }
 
 /** Scans only the lines between the first and the last that changed, so appending to a long file stays cheap. */
