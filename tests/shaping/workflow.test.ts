@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { expect, it } from "vitest";
 import { approved, constraint, makeHome, makeProject, page } from "../support/home.ts";
 import { call, textOf } from "../support/model.ts";
@@ -48,7 +49,7 @@ it("takes a pitch to a record, with one refusal on the way", async () => {
   expect(results[2].text).toContain('wiki/shop/adrs/postgres.md ("Use Postgres") lists "MongoDB" as a rejected alternative');
   expect(pi.dialogs[1].message).toMatch(/rejected alternative.*store cards in MongoDB.*Schema needs a decision/s);
   expect(results[3].text).toContain("said no");
-  expect(results[5].text).toContain(`\`adr\` names ${ADR}, which is not approved`);
+  expect(results[5].text).toContain(`\`adr\` names ${relative(repository.root, home.path(ADR))}, which is not approved`);
   expect(pi.dialogs[3].message).toContain("authorizes the agent to change: db/cards/**");
   expect(results[10].isError).toBe(false);
   expect(results[12].text).toContain("Current truth section is empty");

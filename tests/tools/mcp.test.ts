@@ -9,12 +9,14 @@ async function connect(home, ...args) {
   return mcp;
 }
 
-it("offers the tools that pi does, with the same schemas", async () => {
+it("offers the tools that pi does, with the same schemas, and a check of the present change", async () => {
   const home = await makeHome();
   const pi = await startPi(home);
   await pi.prompt("Hello");
   const inPi = pi.model.requests[0].tools.map((tool) => tool.function).filter(({ name }) => name.startsWith("brain_"));
-  const { tools } = await (await connect(home)).client.listTools();
+  const { tools: all } = await (await connect(home)).client.listTools();
+  const tools = all.filter(({ name }) => name !== "brain_check");
+  expect(all).toHaveLength(tools.length + 1);
   expect(tools.map(({ name, description, inputSchema }) => [name, description, inputSchema]).sort()).toEqual(
     inPi.map(({ name, description, parameters }) => [name, description, parameters]).sort(),
   );

@@ -6,6 +6,7 @@ import { JOBS } from "../../extensions/pi-brain/operations/jobs/all.ts";
 import {
   fitsHome,
   type Job,
+  job,
   type Tool,
   toolAnnotations,
   toolDescription,
@@ -16,6 +17,14 @@ import { systemPrompt } from "../../extensions/pi-brain/operations/status/prompt
 import { watchHomes } from "../../extensions/pi-brain/store/catalog/open.ts";
 import { packageVersion } from "../../extensions/pi-brain/store/home/resources.ts";
 import { serveResources } from "./resources.ts";
+
+/** pi needs no such tool, since its gates judge each change as it is made. */
+const CHECK_JOB = job({
+  summary: "Hold the uncommitted change, or the branch since `base`, to the constraints",
+  tool: { name: "brain_check", active: "with home", readOnly: true },
+  params: { base: { about: "a git revision" } },
+  load: async () => (await import("../../extensions/pi-brain/operations/reports/check.ts")).check,
+});
 
 /** Serves until the client closes stdin. The caller is an agent and there is nobody to ask, so nothing here can approve. */
 export async function serve(given: Context): Promise<Outcome> {
@@ -28,7 +37,7 @@ export async function serve(given: Context): Promise<Outcome> {
   };
   const home = optionalHome(context);
   watchHomes();
-  const instructions = home && (await systemPrompt(context, home));
+  const instructions = home && (await systemPrompt(context, home, true));
   serveStdio(() => {
     const server = new Server(
       { name: "pi-brain", version: packageVersion() },
@@ -44,7 +53,7 @@ export async function serve(given: Context): Promise<Outcome> {
 function serveTools(server: Server, context: Context): void {
   const offered = (): { job: Job; tool: Tool }[] => {
     const hasHome = optionalHome(context) !== undefined;
-    return JOBS.flatMap((job) => (job.tool && fitsHome(job.tool, hasHome) ? [{ job, tool: job.tool }] : []));
+    return [...JOBS, CHECK_JOB].flatMap((job) => (job.tool && fitsHome(job.tool, hasHome) ? [{ job, tool: job.tool }] : []));
   };
   server.setRequestHandler("tools/list", () => ({
     tools: offered().map(({ job, tool }) => ({

@@ -1,5 +1,6 @@
 import type { Approvals } from "../../core/approval/standing.ts";
 import { digestOf } from "../../core/digest.ts";
+import { isShownIn } from "../../core/gates/shown.ts";
 import type { ScopedFile } from "../../core/rules/rules.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
 import { formatGoverningPage, type GoverningPage, isBinding, reasonOf } from "../../core/why/why.ts";
@@ -12,6 +13,9 @@ const MAX_SHOWN = 6;
 export class SeenPages {
   /** By path: whether the model has read it. Until then it waits in a result, and a call in the same batch was made without it. */
   readonly pages: Map<string, boolean>;
+
+  /** The texts that the model has read, where the host can give them. A page may have reached it by any route. */
+  transcript: () => readonly string[] = () => [];
 
   constructor(pages = new Map<string, boolean>()) {
     this.pages = pages;
@@ -41,9 +45,11 @@ export class SeenPages {
   /** The pages that govern a file and that the model has not read. The wiki's pages have their own gate. */
   unseenPages(catalog: Catalog, scopedFiles: readonly ScopedFile[], approvals: Approvals): GoverningPage[] {
     const outsideWiki = scopedFiles.filter(({ isHome, path }) => !(isHome && path.startsWith("wiki/")));
-    return findGoverningPages(catalog, outsideWiki).filter(
-      (found) => isBinding(found, approvals) && !this.pages.get(found.page.path),
-    );
+    const unread = ({ page }: GoverningPage): boolean => !this.pages.get(page.path);
+    const governing = findGoverningPages(catalog, outsideWiki).filter((found) => isBinding(found, approvals) && unread(found));
+    const texts = governing.length > 0 ? this.transcript() : [];
+    for (const { page } of governing) if (texts.some((text) => isShownIn(text, page))) this.pages.set(page.path, true);
+    return governing.filter(unread);
   }
 
   /** The pages in brief, which from now on count as sent. */

@@ -60,11 +60,8 @@ export async function writeCode(
       places: [...new Set([file, join(folder, edit.path)])].flatMap((spelling) => scopedFilesOf(repositories, spelling)),
     };
   });
-  const refuseStale = (): void => {
-    const stale = files.find(({ file, before }) => readText(file) !== before);
-    if (stale) throw new StaleError(stale.path);
-  };
-  refuseStale();
+  const stale = files.find(({ file, before }) => readText(file) !== before);
+  if (stale) throw new StaleError(stale.path);
 
   const planned = new Map(files.map(({ file, after }) => [file, after]));
   const findings = withoutRepeats(await judgeStep(rulebookOf(context, home, rules), files, { planned })).filter(
@@ -88,8 +85,7 @@ export async function writeCode(
   const granted = await grant(files.map(({ file }) => file));
   await applyChanges(home, () => {
     // Under the home's lock, so that two runs cannot both patch one file.
-    refuseStale();
-    replaceFiles(files);
+    replaceFiles(files, folder);
     return [...granted, logLine(context.now(), log)];
   });
   return true;

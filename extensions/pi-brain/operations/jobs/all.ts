@@ -1,3 +1,4 @@
+import { AGENT_JOBS } from "./groups/agents.ts";
 import { DAILY_JOBS } from "./groups/daily.ts";
 import { DECIDING_JOBS } from "./groups/deciding.ts";
 import { INTENT_JOBS } from "./groups/intent.ts";
@@ -15,6 +16,7 @@ export const JOB_GROUPS: Readonly<Record<string, readonly Job[]>> = {
   "Repositories and upgrades": REPOSITORY_JOBS,
   "Intent and code": INTENT_JOBS,
   "Thinking and notes": THINKING_JOBS,
+  "Other agents": AGENT_JOBS,
   "Model work": WORK_JOBS,
 };
 

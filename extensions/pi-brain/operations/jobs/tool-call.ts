@@ -1,6 +1,7 @@
 import { BrainError } from "../../core/errors.ts";
 import { joinLines } from "../../core/text.ts";
 import type { Context, Outcome } from "../context.ts";
+import { forModel } from "../pages/readable-paths.ts";
 import type { Job } from "./job.ts";
 import { toolParams } from "./params.ts";
 
@@ -12,8 +13,8 @@ export async function callTool(job: Job, context: Context, input: unknown): Prom
   const ignored = others.length > 0 && `Ignored: ${others.join(", ")}. This tool takes ${known.join(", ") || "no parameters"}.`;
   try {
     const outcome = await job.run(context, Object.fromEntries(given.filter(([name]) => known.includes(name))));
-    return { ...outcome, text: joinLines(outcome.text, ignored) };
+    return { ...outcome, text: forModel(context, joinLines(outcome.text, ignored)) };
   } catch (error) {
-    throw ignored && error instanceof BrainError ? new BrainError(joinLines(error.message, ignored)) : error;
+    throw error instanceof BrainError ? new BrainError(forModel(context, joinLines(error.message, ignored))) : error;
   }
 }

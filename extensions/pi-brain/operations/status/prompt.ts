@@ -12,7 +12,7 @@ import { formatCounts, readBriefing } from "./status.ts";
 const RULES_BUDGET = 600;
 
 /** What the model is told about the home: how to use it, a short briefing, and the rules that only prose can carry. */
-export async function systemPrompt({ cwd, env }: Context, home: Home): Promise<string> {
+export async function systemPrompt({ cwd, env }: Context, home: Home, isForOtherAgent = false): Promise<string> {
   const briefing = await readBriefing(home);
   const { scope, project } = await findRepositories(home, cwd, env);
   const here = { isHome: project === undefined, hasScope: (name: string) => project === undefined || name === scope };
@@ -31,6 +31,7 @@ export async function systemPrompt({ cwd, env }: Context, home: Home): Promise<s
     });
   return joinLines(
     fill(readResource(home, "prompts/brain-base.md"), { BRAIN_HOME: home.root }).trim(),
+    isForOtherAgent && "- Call brain_why on a file before you change it, and brain_check before you finish.",
     `${briefing.org}: ${formatCounts(briefing)}.${scope ? ` This repository is the scope ${scope}.` : ""}`,
     lines,
     rules.length > lines.length && `${rules.length - lines.length} more rules: brain_ask with kind constraint.`,

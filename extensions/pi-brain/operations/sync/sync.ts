@@ -18,6 +18,7 @@ import { LOCAL } from "../../store/home/local.ts";
 import { looseGraph } from "../../store/moves/relocation.ts";
 import { hasUnfinishedChange, interruptedChanges } from "../../store/write/journal.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { refreshExports } from "../instructions/refresh.ts";
 
 const writing = (): Promise<typeof import("../../store/write/apply.ts")> => late(() => import("../../store/write/apply.ts"));
 
@@ -80,6 +81,7 @@ export async function sync(context: Context, { check }: { check?: boolean }): Pr
       problems,
       joinLines(
         await writeIndex(home, index),
+        await refreshExports(context, home),
         folded && "Folded what branches added into the inbox and the log.",
         isBack && "Removed forgotten text that a merge had brought back.",
       ),

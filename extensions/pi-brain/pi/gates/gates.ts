@@ -1,4 +1,5 @@
 import {
+  buildSessionContext,
   type ExtensionContext,
   isToolCallEventType,
   type ToolCallEvent,
@@ -10,6 +11,7 @@ import { joinLines } from "../../core/text.ts";
 import { isFields } from "../../core/yaml/values.ts";
 import type { Context } from "../../operations/context.ts";
 import { Gates } from "../../operations/gates/gates.ts";
+import { forModel } from "../../operations/pages/readable-paths.ts";
 import { asOneOperation } from "../../store/disk/once.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Session } from "../session/session.ts";
@@ -39,7 +41,7 @@ export class PiGates {
 
   async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
     const reason = await this.#run(ctx, (context) => this.#refusalOf(event, context));
-    if (reason === undefined) return undefined;
+    if (reason === "") return undefined;
     if (event.parentToolCallId) this.#keepForScript(event.parentToolCallId, reason);
     return { block: true, reason };
   }
@@ -54,9 +56,13 @@ export class PiGates {
     return undefined;
   }
 
-  #run<Result>(ctx: ExtensionContext, work: (context: Context) => Promise<Result>): Promise<Result> {
-    this.homeOf(ctx);
-    return asOneOperation(async () => work(await this.#session.context(ctx, "model", { signal: ctx.signal })));
+  /** Gives what `work` has to tell the model, if anything. */
+  async #run(ctx: ExtensionContext, work: (context: Context) => Promise<string | undefined>): Promise<string> {
+    const home = this.homeOf(ctx);
+    const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
+    this.seen.transcript = () => transcriptOf(ctx);
+    const text = await asOneOperation(() => work(context));
+    return text ? forModel(context, text, home) : "";
   }
 
   #keepForScript(call: string, note: string): void {
@@ -87,6 +93,13 @@ export class PiGates {
     else if (warning) console.error(warning);
     return note;
   }
+}
+
+/** What the model had read, or written itself, when it made its latest calls. Compaction takes text out of it. */
+function transcriptOf({ sessionManager }: ExtensionContext): string[] {
+  const { messages } = buildSessionContext(sessionManager.getEntries(), sessionManager.getLeafId());
+  const latest = messages.findLastIndex(({ role }) => role === "assistant");
+  return messages.slice(0, Math.max(latest, 0)).map((message) => ("content" in message ? JSON.stringify(message.content) : ""));
 }
 
 /** The pages that `brain_why` listed or that `brain_propose` had approved. */

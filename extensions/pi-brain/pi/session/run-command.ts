@@ -9,6 +9,7 @@ import { findJob, readLine } from "../../operations/jobs/arguments.ts";
 import type { Completion } from "../../operations/jobs/complete.ts";
 import type { Job } from "../../operations/jobs/job.ts";
 import { usageOf } from "../../operations/jobs/params.ts";
+import { forModel } from "../../operations/pages/readable-paths.ts";
 import { readResource, resourcePath } from "../../store/home/resources.ts";
 import { show } from "./output.ts";
 import type { Session } from "./session.ts";
@@ -65,16 +66,22 @@ export async function runOperation(
   if (outcome.exitCode && !ctx.hasUI) process.exitCode = outcome.exitCode;
   if (outcome.reloads) return ctx.reload();
   session.changed(ctx);
-  if (outcome.handoff && handsOff) await sendToModel(session, ctx, skillMessage(session, ctx, outcome.handoff));
+  if (outcome.handoff && handsOff)
+    await sendToModel(session, ctx, skillMessage(session, ctx, await session.context(ctx, "model"), outcome.handoff));
   else if (outcome.handoff) show(session, ctx, "Going further needs a model. Set one up with /login or /model.", "warning");
 }
 
 /** A skill as pi itself would expand it. Read from the file, it also works where pi has not loaded the brain's skills. */
-function skillMessage(session: Session, ctx: ExtensionContext, { skill, request }: NonNullable<Outcome["handoff"]>): string {
+function skillMessage(
+  session: Session,
+  ctx: ExtensionContext,
+  context: Context,
+  { skill, request }: NonNullable<Outcome["handoff"]>,
+): string {
   const home = session.home(ctx);
   const path = `skills/${skill}/SKILL.md`;
   const file = resourcePath(home, path);
-  return `<skill name="${skill}" location="${file}">\nReferences are relative to ${dirname(file)}.\n\n${bodyOf(readResource(home, path)).trim()}\n</skill>\n\n${request}`.trim();
+  return `<skill name="${skill}" location="${file}">\nReferences are relative to ${dirname(file)}.\n\n${bodyOf(readResource(home, path)).trim()}\n</skill>\n\n${forModel(context, request)}`.trim();
 }
 
 /** Starts a turn. Without a UI, pi would exit before the turn ran, so this waits for its end. */

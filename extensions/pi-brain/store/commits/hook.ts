@@ -59,15 +59,17 @@ export async function hookFault(top: string): Promise<string | undefined> {
     : `is dead: ${manager?.isActive ? manager.file : file} no longer runs it`;
 }
 
+/** Says in a repository's own git config where pi-brain is, so that committed hooks need name no path. */
+export function recordProgram(top: string): Promise<void> {
+  return writeSettings(top, { "pi-brain.node": process.versions.bun ? "node" : process.execPath, "pi-brain.cli": CLI_PATH });
+}
+
 /** Makes every commit run pi-brain, and keeps earlier hooks running. Gives the files that it changed. */
 export async function writeHook(top: string, home: Home, { file, script, manager }: Hook): Promise<string[]> {
   const { writeWhole } = await late(() => import("../disk/write.ts"));
   const checkout = pathWithin(top, home.root) === undefined ? inMainCheckout(top) : top;
-  await writeSettings(top, {
-    "pi-brain.node": process.versions.bun ? "node" : process.execPath,
-    "pi-brain.cli": CLI_PATH,
-    "pi-brain.home": relative(checkout, home.root) || ".",
-  });
+  await recordProgram(top);
+  await writeSettings(top, { "pi-brain.home": relative(checkout, home.root) || "." });
   const written: string[] = [];
   if (manager && !runsBrain(manager.file)) {
     const isScript = manager.name === HUSKY.name;

@@ -1,16 +1,25 @@
 import { accessSync, constants, rmSync } from "node:fs";
-import { writeFileSync } from "atomically";
-import { BrainError, messageOf } from "../../core/errors.ts";
+import { BrainError, messageOf, StaleError } from "../../core/errors.ts";
+import { pathWithin, readText, realPath } from "../disk/files.ts";
+import { writeWhole } from "../disk/write.ts";
 
 export interface Replacement {
   file: string;
   /** `undefined` for a new file. */
   before: string | undefined;
-  after: string;
+  /** `undefined` removes the file. */
+  after: string | undefined;
 }
 
-/** Writes files outside a home: all of them or, if one fails, none. A kill leaves each one whole, old or new. */
-export function replaceFiles(replacements: readonly Replacement[]): void {
+/** Writes files of the repository at `root`: all of them or, if one fails, none. A kill leaves each one whole, old or new. */
+export function replaceFiles(replacements: readonly Replacement[], root: string): void {
+  for (const { file, before } of replacements) {
+    if (!pathWithin(realPath(root), realPath(file)))
+      throw new BrainError(
+        `A symbolic link leads ${file} out of ${root}. Nothing was changed. Replace the link, and run this again.`,
+      );
+    if (readText(file) !== before) throw new StaleError(file);
+  }
   for (const [done, { file, before, after }] of replacements.entries()) {
     try {
       // A rename would replace a read-only file too.
@@ -26,7 +35,7 @@ export function replaceFiles(replacements: readonly Replacement[]): void {
 
 function put(file: string, text: string | undefined): void {
   if (text === undefined) rmSync(file);
-  else writeFileSync(file, text, { timeout: 500 });
+  else writeWhole(file, text);
 }
 
 function restore({ file, before }: Replacement): boolean {
