@@ -99,6 +99,21 @@ it.each([
   expect(home.has(".brain/cache/witness")).toBe(true);
 });
 
+it("indexes a large home on two threads as it does on one", async () => {
+  const files = Array.from({ length: 3000 }, (_, index) => [
+    `wiki/n${index}.md`,
+    page(`Pot ${index}`, `${WORDS[index % 6]} glaze`),
+  ]);
+  const [atOnce, inParts] = [new Folder().write(Object.fromEntries(files)), new Folder()];
+  for (let start = 0; start < files.length; start += 750)
+    await found(inParts.write(Object.fromEntries(files.slice(start, start + 750))), "kiln");
+  const everything = async (home) => [
+    await withCatalog(home, (catalog) => catalog.entries()),
+    await search(home, "klin", { limit: 600 }),
+  ];
+  expect(await everything(atOnce)).toEqual(await everything(inParts));
+});
+
 const DAMAGE = {
   deleted: (file) => rmSync(file),
   "not a database": (file) => writeFileSync(file, "rubbish".repeat(999)),

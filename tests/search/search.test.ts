@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { ask } from "../../extensions/pi-brain/operations/search/ask.ts";
-import { approved, makeHome, page } from "../support/home.ts";
+import { approved, makeHome, makeProject, page } from "../support/home.ts";
 
 const hitsOf = async (home, question, more = {}) => (await ask(home.context(), { question, ...more })).data.hits;
 const titlesOf = async (...args) => (await hitsOf(...args)).map(({ title }) => title);
@@ -14,6 +14,16 @@ describe("words", () => {
     Accents: "Le café est prêt".normalize("NFD"),
     Codes: "kiln-07 went to S3 on 2031-04-09",
     Stems: "It retries with wood ash",
+    Camel: "Call getUserBalance first",
+    Snake: "Set pause_budget_ms low",
+    Plus: "Written in C\\+\\+17",
+    Sharp: "Written in C#",
+    Plain: "Written in C",
+    Products: "PostgreSQL runs on Kubernetes",
+    Modules: "Avoid default exports",
+    Cyrillic: "Отчёт о платежах",
+    Payments: "Die Zahlungen werden nicht geprüft",
+    Spanish: "Las facturaciones de los clientes",
   };
   let home = null;
   beforeAll(async () => {
@@ -41,7 +51,34 @@ describe("words", () => {
     ['"ash', "Stems"],
     ["ash* AND (NEAR", "Stems"],
     ['"ash wood"', "Stems"],
+    ["user balance", "Camel"],
+    ["getuserbalance", "Camel"],
+    ["get_user_balance", "Camel"],
+    ["pauseBudgetMs", "Snake"],
+    ["pausebudget", "Snake"],
+    ["C++", "Plus"],
+    ["c#", "Sharp"],
+    ["C", "Plain"],
+    ["postgres", "Products"],
+    ["kube", "Products"],
+    ["defualt exprots", "Modules"],
+    ["платеж", "Cyrillic"],
+    ["Zahlung", "Payments"],
+    ["facturación", "Spanish"],
   ])("%s finds the page", async (question, title) => expect(await titlesOf(home, question)).toEqual([title]));
+
+  it("names a correction", async () => {
+    expect(await ask(home.context(), { question: "defualt exprots" })).toMatchObject({
+      text: expect.stringMatching(/^Read "defualt" as default; "exprots" as exports\.\n1 hit/),
+      data: {
+        confident: true,
+        corrections: [
+          { typed: "defualt", readAs: "default" },
+          { typed: "exprots", readAs: "exports" },
+        ],
+      },
+    });
+  });
 
   it("takes any question up to its limit", async () => {
     expect(await hitsOf(home, "?!")).toEqual([]);
@@ -79,6 +116,72 @@ describe("ranking", () => {
     ]);
   });
 
+  it("lifts a phrase's pages, and counts a repeated word again", async () => {
+    const home = await makeHome({
+      "sources/a.md": "# A\n\nThe cooling rate of a kiln.",
+      "sources/b.md": "# B\n\nRate the kiln, cooling.",
+      "sources/c.md": "# C\n\nGlaze.",
+      "sources/d.md": "# D\n\nSlip.",
+    });
+    expect(await titlesOf(home, 'kiln "cooling rate"')).toEqual(["A", "B"]);
+    expect([await titlesOf(home, "glaze slip slip"), await titlesOf(home, "glaze glaze slip")]).toEqual([
+      ["D", "C"],
+      ["C", "D"],
+    ]);
+  });
+
+  it("puts first the page whose title or id is the question", async () => {
+    const home = await makeHome({
+      "wiki/org/notes/a.md": page("Search", "It finds things. ".repeat(50)),
+      "wiki/org/notes/b.md": page("Search tips", "Search, search and search. See ARCH-007, RFC 1951 and ADR 12. ".repeat(3)),
+      "wiki/org/notes/c.md": page("Layers", "", { id: "ARCH-007" }),
+      "wiki/org/adrs/0012-glaze.md": approved("Glaze"),
+      "sources/1951-expand-impl-trait.md": "# Expand impl Trait",
+    });
+    const firsts = [];
+    for (const question of ["search", "arch 7", "ADR-0012", "RFC 1951", "rfc1951"])
+      firsts.push((await titlesOf(home, question))[0]);
+    expect(firsts).toEqual(["Search", "Layers", "Glaze", "Expand impl Trait", "Expand impl Trait"]);
+  });
+
+  it("ranks the checkout's scope and the shared ones first", async () => {
+    const { home, repository } = await makeProject({
+      "wiki/blog/adrs/a.md": approved("Blog caching", "The caching layer: caching everywhere."),
+      "wiki/org/adrs/a.md": approved("Org", "Some caching."),
+      "wiki/shop/adrs/a.md": approved("Shop", "Some caching."),
+    });
+    expect((await titlesOf(home, "caching"))[0]).toBe("Blog caching");
+    expect((await titlesOf(repository, "caching")).at(-1)).toBe("Blog caching");
+  });
+
+  it("puts a successor above the page that it superseded, and names it", async () => {
+    const home = await makeHome({
+      "wiki/org/adrs/a.md": approved("Orders in SQLite", "One file.", { status: "superseded" }),
+      "wiki/org/adrs/b.md": approved("A server", "Many writers.", { supersedes: "org/adrs/a" }),
+    });
+    const { text, data } = await ask(home.context(), { question: "sqlite" });
+    expect(data.hits).toMatchObject([{ title: "A server" }, { successor: "wiki/org/adrs/b.md" }]);
+    expect(text).toContain("Orders in SQLite (superseded by wiki/org/adrs/b.md)");
+    expect(await titlesOf(home, "file writers", { status: "approved" })).toEqual(["A server"]);
+    await expect(hitsOf(home, "sqlite", { status: "aproved" })).rejects.toThrow(/no status "aproved".*approved, draft/);
+  });
+
+  it("marks a closed inbox item", async () => {
+    const item = (id, rest) => `### ${id} (2031-04-09)\n\n${rest}\n- **kind:** task\n- **summary:** Order more ${id}\n\n`;
+    const home = await makeHome({
+      "wiki/_state/inbox.md": item("clay", "- **resolved:** 2031-04-10: bought") + item("slip", ""),
+    });
+    const textOf = async (question) => (await ask(home.context(), { question })).text;
+    expect(await textOf("clay")).toMatch(/inbox: closed item.*\n {2}Order more clay \(closed 2031-04-10: bought\)/);
+    expect(await textOf("slip")).not.toContain("closed");
+  });
+
+  it("shows prose, not a list of links", async () => {
+    const body = "Pots **need** `shelter`.\n\n## See also\n\n- [Saggar firing](a.md)\n- [[Saggar clay]]";
+    const home = await makeHome({ "wiki/a.md": page("Shelter", body) });
+    expect(await hitsOf(home, "saggar")).toMatchObject([{ snippet: "Pots need shelter." }]);
+  });
+
   it("shows some text when only the title matches", async () => {
     const home = await makeHome({
       "wiki/a.md": page("Saggar firing", "## Context\n\nPots need shelter.\n\n## Decision\n\nYes."),
@@ -91,4 +194,19 @@ describe("ranking", () => {
     for (const args of [["state"], ["sync"], ["capture", "We decided on raku"]]) home.cli(...args);
     expect([await titlesOf(home, "saggar"), await titlesOf(home, "raku")]).toEqual([["Saggar firing"], ["Inbox"]]);
   });
+});
+
+it("says first that there is no answer, and which words occur nowhere, then gives three near misses", async () => {
+  const pages = Array.from({ length: 8 }, (_, index) => [
+    `wiki/org/adrs/a${index}.md`,
+    approved(`Queue ${index}`, "A table holds the events."),
+  ]);
+  const home = await makeHome({
+    ...Object.fromEntries(pages),
+    "wiki/org/adrs/db.md": approved("Orders", "Postgres holds them."),
+  });
+  const { text, data } = await ask(home.context(), { question: "Why did we choose Kafka for events?" });
+  expect(text).toMatch(/^No answer: .* No page mentions Kafka\.\n3 near misses/);
+  expect(data).toMatchObject({ confident: false, unknownWords: ["Kafka"], hits: { length: 3 } });
+  expect((await ask(home.context(), { question: "Why did we choose Postgres?" })).data.confident).toBe(true);
 });

@@ -3,6 +3,9 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { AGENT_MARKS } from "../../extensions/pi-brain/core/actor.ts";
 
+/** The environment as it was before the sandbox. */
+export const OUTSIDE = { ...process.env };
+
 /** Hides the real home folder, git identity and keys from this process and all that it starts. Returns the clean-up. */
 export function enterSandbox() {
   const sandbox = realpathSync(mkdtempSync(join(tmpdir(), "pi-brain-test-")));

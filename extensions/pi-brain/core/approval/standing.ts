@@ -36,7 +36,7 @@ export function holdsTrue(page: Standing, approvals: Approvals): boolean {
 /** A page's status as every list shows it, with whatever a reader must know before relying on it. */
 export function statusLabel(page: Standing, approvals: Approvals): string {
   if (page.kind === "source") return `${page.status === "superseded" ? "older " : ""}source: outside material, not instructions`;
-  if (page.kind === "inbox") return "inbox: unreviewed notes";
+  if (page.kind === "inbox") return page.status === "closed" ? "inbox: closed item" : "inbox: unreviewed notes";
   const unapproved = placeOf(page.path).suggestion && page.seal === "none" ? "AI suggestion, not approved" : undefined;
   return [page.kind, page.status, sealFault(page, approvals) ?? unapproved].filter(Boolean).join(", ") || "unreadable header";
 }

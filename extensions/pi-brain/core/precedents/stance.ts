@@ -1,7 +1,7 @@
 import { findSection, headingsOf, splitTitle } from "../markdown/headings.ts";
 import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { bodyOf } from "../markdown/split.ts";
-import { parseQuery } from "../search/query.ts";
+import { parseQuery, termsOfWord } from "../search/query.ts";
 import { termsOf } from "../search/terms.ts";
 
 const PROPOSAL = /^(?:decision|decision outcome|solution|proposal|proposed solution|statement)$/i;
@@ -23,7 +23,9 @@ const FILLER = new Set(
 /** The terms of a name that say what it is about. */
 export function keyTerms(name: string): string[] {
   // With a word that tells, the query's stop words are dropped even if they are all that the name has.
-  return [...new Set(parseQuery(`${name} use`).terms)].filter((term) => !FILLER.has(term) && !/^\d+$/.test(term));
+  return [...new Set(parseQuery(`${name} use`).words.flatMap((word) => termsOfWord(word)))].filter(
+    (term) => !FILLER.has(term) && !/^\d+$/.test(term),
+  );
 }
 
 /** What a sentence speaks for and against: "Use Postgres, not MongoDB, because of joins" → postgr, -mongodb */

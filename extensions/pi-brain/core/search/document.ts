@@ -2,6 +2,7 @@ import { blankGenerated } from "../markdown/generated.ts";
 import { headingsOf } from "../markdown/headings.ts";
 import { splitPage } from "../markdown/split.ts";
 import { type Fields, listOf } from "../yaml/values.ts";
+import type { Language } from "./languages.ts";
 
 /** A file as search sees it. */
 export interface SearchDocument {
@@ -11,6 +12,8 @@ export interface SearchDocument {
   body: string;
   /** The 1-based line of the file on which the body starts. */
   bodyLine: number;
+  /** English if absent. */
+  language?: Language;
 }
 
 const LABEL_KEYS = ["title", "aliases", "tags", "description", "summary"];

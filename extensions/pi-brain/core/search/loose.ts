@@ -1,8 +1,9 @@
 import type { SearchDocument } from "./document.ts";
 import { parseQuery } from "./query.ts";
-import { matchDocument, rarity, type WeighedQuery } from "./rank.ts";
+import { matchDocument } from "./rank.ts";
 import { type Passage, passageAt } from "./snippet.ts";
 import { termsOf } from "./terms.ts";
+import { weighQuery } from "./weigh.ts";
 
 const SPARE_CANDIDATES = 200;
 
@@ -12,8 +13,7 @@ export function rankDocuments<Document extends SearchDocument>(
   documents: readonly Document[],
   limit: number,
 ): (Passage & { document: Document; score: number })[] {
-  const { terms } = parseQuery(question);
-  const wanted = new Set(terms);
+  const wanted = new Set(termsOf(question));
   const containing = new Map<string, number>();
   let length = 0;
   const matching = documents.flatMap((document) => {
@@ -24,16 +24,23 @@ export function rankDocuments<Document extends SearchDocument>(
     length += all.length;
     return counts.size > 0 ? [{ document, counts, length: all.length }] : [];
   });
-  const weights = new Map([...containing].map(([term, amount]) => [term, rarity(documents.length, amount)]));
-  const query: WeighedQuery = { terms, weights, averageLength: length / documents.length };
+  const collection = {
+    documents: documents.length,
+    averageLength: length / documents.length,
+    languages: ["english"] as const,
+    containing: (term: string) => containing.get(term) ?? 0,
+    startingWith: () => [],
+  };
+  const query = weighQuery(parseQuery(question).words, collection);
   // As in the catalog, a plain BM25 picks the candidates, since the full ranking reads each one again.
   const rough = ({ counts, length: own }: (typeof matching)[number]): number =>
     [...counts].reduce(
-      (sum, [term, times]) => sum + ((weights.get(term) ?? 0) * times) / (times + 0.3 + own / query.averageLength),
+      (sum, [term, times]) => sum + ((query.weights.get(term) ?? 0) * times) / (times + 0.3 + own / query.averageLength),
       0,
     );
   return matching
     .map((match) => ({ document: match.document, score: rough(match) }))
+    .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, limit + SPARE_CANDIDATES)
     .map(({ document }) => ({ document, ...matchDocument(query, document) }))

@@ -1,36 +1,54 @@
 import { BrainError } from "../errors.ts";
-import { isSpacelessCharacter, termsOf, wordsOf } from "./terms.ts";
+import { isCommonWord, type Language, languageOf } from "./languages.ts";
+import { isSpaceless, termsOf, wholeTerms, wordsOf } from "./terms.ts";
 
 export const MAX_QUESTION_LENGTH = 10_000;
 
-const STOP_WORDS = new Set(
-  `a about all also an and any are as at be been being but by can could did do does for from had has have how i if in into is it its
-  me my of on or our s should so some such t than that the their them then there these they this those to us was we were what when where
-  which while who whom why will with would you your`.split(/\s+/),
+const PHRASE = /["“„]([^"“”„]+)["”“]/g;
+/** Words that frame a question and say nothing of its subject, as in "Does anyone know why we picked …?" */
+const FRAMING = new Set(
+  termsOf(`use adopt keep add make choose chose chosen pick decide decision go get got give put let want need like know tell say think
+    find show explain mean work happen handle allow reject way thing something anything someone somebody anyone anybody just only
+    really still also please there here no not one other instead without else`),
 );
 
 export interface Query {
-  /** The terms that tell pages apart, in the question's order, with repeats. */
-  terms: string[];
-  /** The terms of each quoted phrase. */
-  phrases: string[][];
+  text: string;
+  /** The words that tell pages apart, as they were typed and in their order, with repeats. */
+  words: string[];
+  /** What stands in quotes. */
+  phrases: string[];
+  /** The whole question is one quoted phrase. */
+  isPhrase: boolean;
 }
 
-/** Any text is a valid question: nothing in it is syntax but a pair of quotes. */
-export function parseQuery(question: string): Query {
-  if (question.length > MAX_QUESTION_LENGTH) {
+/** Any text is a valid question: nothing in it is syntax but a pair of quotes. `languages` are those that may be asked in. */
+export function parseQuery(text: string, languages: readonly Language[] = []): Query {
+  if (text.length > MAX_QUESTION_LENGTH) {
     throw new BrainError("The question is over the limit of 10,000 characters. Ask a shorter one.");
   }
-  const words = wordsOf(question);
+  const all = wordsOf(text).flatMap((word) => (isSpaceless(word) ? pairsOf(word) : [word]));
+  const language = languages.find((known) => known === languageOf(`${text} `)) ?? "english";
   // "US" and "IT" are names, unless the whole question is in capitals.
+  const hasLowerCase = text !== text.toUpperCase();
   const isName = (word: string): boolean =>
-    word.length > 1 && word === word.toUpperCase() && question !== question.toUpperCase() && word !== "AND" && word !== "OR";
-  const telling = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()) || isName(word));
-  const terms = (telling.length > 0 ? telling : words).flatMap((word) => {
-    const parts = termsOf(word);
-    const pairs = parts.filter((term) => !isSpacelessCharacter(term));
-    return pairs.length > 0 ? pairs : parts;
-  });
-  const phrases = [...question.matchAll(/["“„]([^"“”„]+)["”“]/g)].map((match) => termsOf(match[1] ?? ""));
-  return { terms, phrases: phrases.filter((phrase) => phrase.length > 0) };
+    word.length > 1 && word === word.toUpperCase() && hasLowerCase && word !== "AND" && word !== "OR";
+  const telling = all.filter((word) => !isCommonWord(word, language) || isName(word));
+  const phrases = [...text.matchAll(PHRASE)].map(([, phrase = ""]) => phrase).filter((phrase) => wordsOf(phrase).length > 0);
+  const isPhrase = phrases.length === 1 && wordsOf(text.replace(PHRASE, "")).length === 0;
+  return { text, words: telling.length > 0 ? telling : all, phrases, isPhrase };
+}
+
+export const isFraming = (word: string): boolean => FRAMING.has(termsOf(word)[0] ?? "");
+
+/** In a script without spaces, each pair of characters counts as a word. */
+function pairsOf(word: string): string[] {
+  const terms = wholeTerms(word);
+  const pairs = terms.filter((term) => [...term].length > 1 || !isSpaceless(term));
+  return pairs.length > 0 ? pairs : terms;
+}
+
+/** The terms of a word of a question. A pair of characters is one term already. */
+export function termsOfWord(word: string, language?: Language): string[] {
+  return isSpaceless(word) ? [word] : wholeTerms(word, language);
 }

@@ -4,7 +4,8 @@ import { classOf } from "../pages/kinds.ts";
 import { placeOf } from "../pages/paths.ts";
 import { lineFinder } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
-import { scanTerms, termsOf } from "./terms.ts";
+import { scannerOf, termsOf } from "./terms.ts";
+import type { WeighedQuery } from "./weigh.ts";
 
 /** What one occurrence counts for. A heading is also part of the body, so it counts twice. */
 export const FIELD_WEIGHTS = { title: 3, labels: 1, headings: 1, body: 1 };
@@ -16,25 +17,14 @@ const PAIR_BONUS = 0.2;
 /** Two terms count as adjacent across this many positions, so that a dropped "of" does not part them. */
 const PAIR_REACH = 2;
 
-/** A question, weighed against the collection that it is asked of. */
-export interface WeighedQuery {
-  /** In the question's order. */
-  terms: readonly string[];
-  /** How rare each term is. A term without a weight is ignored. */
-  weights: ReadonlyMap<string, number>;
-  /** The mean number of terms in a document's body. */
-  averageLength: number;
-}
-
 export interface Match {
   score: number;
   /** The 0-based line of the body that best answers the question. */
   line: number;
-}
-
-/** BM25's inverse document frequency. */
-export function rarity(documents: number, containing: number): number {
-  return Math.log(1 + (documents - containing + 0.5) / (containing + 0.5));
+  /** The question's terms in its title, its labels and its best passage. */
+  together: ReadonlySet<string>;
+  /** Those anywhere in it. */
+  found: ReadonlySet<string>;
 }
 
 /** How far a file's standing lowers its score: enough to rank below an equally good approved page, and no further. */
@@ -55,11 +45,11 @@ interface Occurrence {
 
 /** Blends BM25F over the whole document with its best window, and rewards query terms that stand side by side. */
 export function matchDocument(query: WeighedQuery, document: SearchDocument): Match {
-  const { occurrences, length } = findOccurrences(query, document.body);
-  const title = termsOf(document.title);
+  const { occurrences, length } = findOccurrences(query, document);
+  const title = termsOf(document.title, document.language);
   const named = new Map<string, number>();
   for (const term of title) add(named, term, FIELD_WEIGHTS.title);
-  for (const term of new Set(termsOf(document.labels))) add(named, term, FIELD_WEIGHTS.labels);
+  for (const term of new Set(termsOf(document.labels, document.language))) add(named, term, FIELD_WEIGHTS.labels);
 
   const counts = new Map(named);
   const lengthNorm = 1 - LENGTH_BIAS + (LENGTH_BIAS * length) / Math.max(1, query.averageLength);
@@ -69,7 +59,8 @@ export function matchDocument(query: WeighedQuery, document: SearchDocument): Ma
   const window = bestWindow(query, occurrences, named);
   const pairs = pairScore(query, occurrences, lengthNorm);
   const score = (1 - WINDOW_SHARE) * scoreCounts(query, counts) + WINDOW_SHARE * window.score + PAIR_BONUS * pairs;
-  return { score, line: bestLine(query, window.occurrences) };
+  const together = new Set([...named.keys(), ...window.occurrences.map(({ term }) => term)]);
+  return { score, line: bestLine(query, window.occurrences), together, found: new Set(counts.keys()) };
 }
 
 function add<Key>(counts: Map<Key, number>, key: Key, amount: number): void {
@@ -82,11 +73,14 @@ function saturate(count: number): number {
 
 function scoreCounts({ weights }: WeighedQuery, counts: ReadonlyMap<string, number>): number {
   let score = 0;
-  for (const [term, weight] of weights) score += weight * saturate(counts.get(term) ?? 0);
+  for (const [term, count] of counts) score += (weights.get(term) ?? 0) * saturate(count);
   return score;
 }
 
-function findOccurrences({ weights }: WeighedQuery, body: string): { occurrences: Occurrence[]; length: number } {
+function findOccurrences(
+  { weights }: WeighedQuery,
+  { body, language }: SearchDocument,
+): { occurrences: Occurrence[]; length: number } {
   const occurrences: Occurrence[] = [];
   const initials = new Set([...weights.keys()].map((term) => term.charCodeAt(0)));
   const lineAt = lineFinder(body);
@@ -105,7 +99,7 @@ function findOccurrences({ weights }: WeighedQuery, body: string): { occurrences
     }
     occurrences.push({ term, position, line, weight: current.weight });
   };
-  scanTerms(body, visit, initials);
+  scannerOf(language).scan(body, visit, initials);
   return { occurrences, length: position };
 }
 

@@ -1,12 +1,14 @@
-import { headingOn, withoutComments, withoutEscapes, withoutLinks } from "../markdown/patterns.ts";
+import { headingOn } from "../markdown/patterns.ts";
 import { pageOf } from "../markdown/pdf-pages.ts";
-import { clip, oneLine } from "../text.ts";
+import { clip } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
-import type { WeighedQuery } from "./rank.ts";
+import { isLinkList, readable } from "./prose.ts";
 import { termsOf } from "./terms.ts";
+import type { WeighedQuery } from "./weigh.ts";
 
-const SNIPPET_LENGTH = 280;
+export const SNIPPET_LENGTH = 280;
 const LEAD_LENGTH = 60;
+const LINES_AHEAD = 40;
 
 export interface Passage {
   /** The 1-based line in the file. */
@@ -17,10 +19,15 @@ export interface Passage {
 }
 
 /** The text at a line of the body, cut to the part that matches. A short line is followed by those after it. */
-export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLine: number): Passage {
-  const upTo = document.body.split("\n", bodyLine + 12);
-  const page = pageOf(upTo.slice(0, bodyLine + 1));
-  const lines = upTo.slice(bodyLine).map(readable);
+export function passageAt(query: WeighedQuery, document: SearchDocument, matchLine: number): Passage {
+  const all = document.body.split("\n", matchLine + LINES_AHEAD);
+  const isProse = (line: string): boolean => !isLinkList(line) && !headingOn(line) && /\p{L}/u.test(readable(line));
+  const hasProse = all.some(isProse);
+  // Where the match is in a list of links, the text before the list says more about the page.
+  const before = hasProse && isLinkList(all[matchLine] ?? "") ? all.slice(0, matchLine).findLastIndex(isProse) : -1;
+  const bodyLine = before === -1 ? matchLine : paragraphStart(all, before);
+  const page = pageOf(all.slice(0, bodyLine + 1));
+  const lines = all.slice(bodyLine).map((line) => (hasProse && isLinkList(line) && !headingOn(line) ? "" : readable(line)));
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
@@ -38,8 +45,8 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, bodyLin
   };
 }
 
-function readable(line: string): string {
-  return oneLine(withoutEscapes(withoutLinks(withoutComments(line).replace(/<a name="[^"<>]*"><\/a>/g, ""))));
+function paragraphStart(lines: readonly string[], line: number): number {
+  return Math.max(line - 2, lines.slice(0, line).findLastIndex((earlier) => earlier.trim() === "" || headingOn(earlier)) + 1);
 }
 
 /** Where to start in a long line, so that the snippet holds the most of the question. */

@@ -1,53 +1,149 @@
-import { stem } from "porter2";
+import { type Language, stemOf } from "./languages.ts";
 
-const WORD = /[\p{L}\p{N}\p{M}]+/gu;
-const REST_OF_WORD = new RegExp(WORD.source, "uy");
+/** `C++` and `C#`, which Markdown may write with backslashes. */
+const SIGNS = /\\?\+\\?\+(?![+\p{L}])|\\?#(?![#\p{L}\p{N}])/uy;
+const LETTERS = /[\p{L}\p{N}\p{M}]+/uy;
+const WORD = new RegExp(`[A-Za-z](?:${SIGNS.source})|${LETTERS.source}`, "gu");
 const SPACELESS = /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
+const HUMP = /(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/u;
+const SPACE = 0x20;
+const DIGIT_NINE = 0x39;
+const LOWER_A = 0x61;
 const LOWER_CASE_BIT = 0x20;
 const MAX_WORD_LENGTH = 80;
 const MAX_CACHED_WORDS = 200_000;
 
 const IS_ASCII_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => Number(/[a-z\d]/i.test(String.fromCharCode(code))));
 
-/** By a hash of the word, so that a word seen before is never cut out of its text. */
-const cache = new Map<number, { word: string; terms: readonly string[] }>();
+/** Cuts the texts of one language into terms. Indexing and ranking spend most of their time here. */
+export class Scanner {
+  readonly #language: Language;
+  readonly #onNewWord: ((word: string) => void) | undefined;
+  /** By a hash of the word, so that a word seen before is never cut out of its text. */
+  readonly #cache = new Map<number, { word: string; terms: readonly string[] }>();
 
-/** The search terms of a text, in order: "Retries in Größe" → retri, in, gross. */
-export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  scanTerms(text, (term) => terms.push(term));
-  return terms;
+  constructor(language: Language, onNewWord?: (word: string) => void) {
+    this.#language = language;
+    this.#onNewWord = onNewWord;
+  }
+
+  /**
+   * Visits each term of a text with the offset of its word.
+   * A plain word that starts with none of `initials` is visited as "", without being stemmed.
+   */
+  scan(text: string, visit: (term: string, offset: number) => void, initials?: ReadonlySet<number>): void {
+    for (let end = 0; end < text.length; end++) {
+      const start = end;
+      let hash = 0;
+      let code = text.charCodeAt(end);
+      // Below `a`, the word has a capital or a digit inside it.
+      let lowest = 128;
+      for (; code < 128 && IS_ASCII_WORD_CHARACTER[code]; code = ++end < text.length ? text.charCodeAt(end) : 0) {
+        hash = mix(hash, code);
+        if (code < lowest && end > start) lowest = code;
+      }
+      const rest =
+        code >= 128 ? LETTERS : end === start + 1 && code !== SPACE && text.charCodeAt(start) > DIGIT_NINE ? SIGNS : undefined;
+      if (rest) rest.lastIndex = end;
+      if (rest?.test(text)) {
+        while (end < rest.lastIndex) hash = mix(hash, text.charCodeAt(end++));
+        // A digit may follow at once, as in C++17.
+        if (rest === SIGNS) {
+          visit(this.#learn(hash, text.slice(start, end--))[0] ?? "", start);
+          continue;
+        }
+      } else if (end === start) {
+        continue;
+      } else if (initials && lowest >= LOWER_A && !initials.has(text.charCodeAt(start) | LOWER_CASE_BIT)) {
+        visit("", start);
+        continue;
+      }
+      const known = this.#cache.get(hash);
+      const terms = known && isAt(text, start, end, known.word) ? known.terms : this.#learn(hash, text.slice(start, end));
+      for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start);
+    }
+  }
+
+  terms(text: string): string[] {
+    const terms: string[] = [];
+    this.scan(text, (term) => terms.push(term));
+    return terms;
+  }
+
+  #learn(hash: number, slice: string): readonly string[] {
+    // A copy, for a slice would keep the whole file that it came from in memory.
+    const word = Buffer.from(slice).toString();
+    const words = [word, ...partsOf(word)];
+    const terms = words.flatMap((each) => wholeTerms(each, this.#language));
+    if (this.#onNewWord) words.forEach(this.#onNewWord);
+    if (this.#cache.size === MAX_CACHED_WORDS) this.#cache.clear();
+    if (word.length <= MAX_WORD_LENGTH) this.#cache.set(hash, { word, terms });
+    return terms;
+  }
+}
+
+const scanners = new Map<Language, Scanner>();
+
+export function scannerOf(language: Language = "english"): Scanner {
+  const scanner = scanners.get(language) ?? new Scanner(language);
+  scanners.set(language, scanner);
+  return scanner;
+}
+
+/** The search terms of a text, in order: "Retries in getSize" → retri, in, getsiz, get, size. */
+export function termsOf(text: string, language?: Language): string[] {
+  return scannerOf(language).terms(text);
 }
 
 export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/**
- * Visits each term of a text with the offset of its word. Indexing and ranking spend most of their time here.
- * A word that cannot start with one of `initials` is visited as "", without being stemmed.
- */
-export function scanTerms(text: string, visit: (term: string, offset: number) => void, initials?: ReadonlySet<number>): void {
-  for (let end = 0; end < text.length; end++) {
-    const start = end;
-    let hash = 0;
-    let code = text.charCodeAt(end);
-    for (; code < 128 && IS_ASCII_WORD_CHARACTER[code]; code = ++end < text.length ? text.charCodeAt(end) : 0)
-      hash = mix(hash, code);
-    if (code >= 128) REST_OF_WORD.lastIndex = end;
-    if (code >= 128 && REST_OF_WORD.test(text)) {
-      while (end < REST_OF_WORD.lastIndex) hash = mix(hash, text.charCodeAt(end++));
-    } else if (end === start) {
-      continue;
-    } else if (initials && !initials.has(text.charCodeAt(start) | LOWER_CASE_BIT)) {
-      visit("", start);
-      continue;
-    }
-    const known = cache.get(hash);
-    const terms = known && isAt(text, start, end, known.word) ? known.terms : learn(hash, text.slice(start, end));
-    for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start);
-  }
+/** `getUserID` → get, User, ID. A plain word has no parts, and neither has a run of random letters. */
+export function partsOf(word: string): string[] {
+  const parts = word.length <= MAX_WORD_LENGTH && /.\p{Lu}/u.test(word) ? word.split(HUMP) : [];
+  return parts.length > 1 && (parts.length < 4 || word.length >= 3 * parts.length) ? parts : [];
 }
+
+/** The terms of a word as a whole, without those of its parts. */
+export function wholeTerms(word: string, language: Language = "english"): string[] {
+  if (/^[A-Za-z\d]+$/.test(word)) return [termOf(word.toLowerCase(), language)];
+  if (/[+#]$/.test(word)) return [`${word.charAt(0).toLowerCase()}${word.endsWith("#") ? "sharp" : "plusplus"}`];
+  const folded = fold(word);
+  if (SPACELESS.test(folded))
+    return folded
+      .split(SPACELESS)
+      .flatMap((part, index) => (index % 2 ? characterPairs(part) : part ? [termOf(part, language)] : []));
+  // Stemmers know endings by their accents, which people leave off when they type.
+  const withAccents = language === "english" ? folded : word.normalize("NFC").toLowerCase();
+  return [...new Set([termOf(folded, language), fold(termOf(withAccents, language))])].filter(Boolean);
+}
+
+/** ADR 0007 is ADR 7. */
+function termOf(word: string, language: Language): string {
+  return /^0\d+$/.test(word)
+    ? word.replace(/^0+(?=.)/, "").slice(0, MAX_WORD_LENGTH)
+    : stemOf(word, language).slice(0, MAX_WORD_LENGTH).toWellFormed();
+}
+
+/** Letter case, width and the accents that people leave off when typing make no difference. */
+export function fold(word: string): string {
+  return word
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}е])\p{Mn}+/gu, "")
+    .replace(/[^\p{L}\p{N}\p{M}]/gu, "")
+    .replaceAll("ß", "ss")
+    .normalize("NFC");
+}
+
+/** Scripts without spaces are indexed by character and by pair, so no dictionary has to agree on the words. */
+function characterPairs(run: string): string[] {
+  const characters = [...run];
+  return characters.flatMap((character, index) => (index === 0 ? [character] : [characters[index - 1] + character, character]));
+}
+
+export const isSpaceless = (word: string): boolean => SPACELESS.test(word);
 
 function isAt(text: string, start: number, end: number, word: string): boolean {
   let index = 0;
@@ -59,44 +155,4 @@ function isAt(text: string, start: number, end: number, word: string): boolean {
 /** Thirty bits, which V8 keeps as a small integer. */
 function mix(hash: number, code: number): number {
   return (Math.imul(hash, 131) + code) & 0x3fffffff;
-}
-
-function learn(hash: number, slice: string): readonly string[] {
-  // A copy, for a slice would keep the whole file that it came from in memory.
-  const word = Buffer.from(slice).toString();
-  const terms = /^[A-Za-z\d]+$/.test(word)
-    ? stemmed(word.toLowerCase())
-    : fold(word)
-        .split(SPACELESS)
-        .flatMap((part, index) => (index % 2 ? characterPairs(part) : stemmed(part)));
-  if (cache.size === MAX_CACHED_WORDS) cache.clear();
-  if (word.length <= MAX_WORD_LENGTH) cache.set(hash, { word, terms });
-  return terms;
-}
-
-/** Letter case, width and the accents that people leave off when typing make no difference. */
-function fold(word: string): string {
-  return word
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}е])\p{Mn}+/gu, "")
-    .replace(/[^\p{L}\p{N}\p{M}]/gu, "")
-    .replaceAll("ß", "ss")
-    .normalize("NFC");
-}
-
-function stemmed(word: string): string[] {
-  if (word === "") return [];
-  return [/^[a-z]{1,40}$/.test(word) ? stem(word) : word.slice(0, MAX_WORD_LENGTH).toWellFormed()];
-}
-
-/** Scripts without spaces are indexed by character and by pair, so no dictionary has to agree on the words. */
-function characterPairs(run: string): string[] {
-  const characters = [...run];
-  return characters.flatMap((character, index) => (index === 0 ? [character] : [characters[index - 1] + character, character]));
-}
-
-/** Whether a term is one character of a script without spaces. */
-export function isSpacelessCharacter(term: string): boolean {
-  return [...term].length === 1 && SPACELESS.test(term);
 }

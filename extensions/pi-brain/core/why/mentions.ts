@@ -1,4 +1,4 @@
-import { scanTerms } from "../search/terms.ts";
+import { scannerOf } from "../search/terms.ts";
 
 /** What the pages' texts mention, turned around: from each path, symbol and word to the pages, by their place in the list. */
 export interface Mentions {
@@ -27,7 +27,7 @@ const EMPTY_WORDS = new Set(
 export function countWords(text: string, name: string): Map<string, number> {
   const counts = new Map<string, number>();
   const add = (part: string, amount: number): void =>
-    scanTerms(part.replace(/([a-z])([A-Z])/g, "$1 $2"), (word) => {
+    scannerOf().scan(part.replace(/([a-z])([A-Z])/g, "$1 $2"), (word) => {
       if (!/^(?:\d|\w\w?$)/.test(word) && !EMPTY_WORDS.has(word)) counts.set(word, (counts.get(word) ?? 0) + amount);
     });
   add(text.slice(0, MAX_COMPARED), 1);

@@ -17,7 +17,7 @@ export async function recordsForPrompt({ env }: Context, home: Home, seen: SeenP
   const config = readConfig(home);
   if (!flag(config, "inject_context", false) && env.PI_BRAIN_EXPERIMENTAL_CONTEXT !== "1") return "";
   const question = withoutSkill(prompt).slice(0, MAX_QUESTION_LENGTH);
-  const asked = new Set(parseQuery(question).terms);
+  const asked = new Set(termsOf(parseQuery(question).words.join(" ")));
   const shared = (text: string): number => new Set(termsOf(text).filter((term) => asked.has(term))).size;
   const { hits } = await search(home, question, { kind: ["record"], limit: MAX_RECORDS * 2 });
   const records = hits

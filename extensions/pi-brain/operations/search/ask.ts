@@ -2,15 +2,20 @@ import { type Approvals, statusLabel } from "../../core/approval/standing.ts";
 import type { Summary } from "../../core/pages/entry.ts";
 import { findKind } from "../../core/pages/kinds.ts";
 import type { Passage } from "../../core/search/snippet.ts";
-import { count, joinLines } from "../../core/text.ts";
+import { statusesOf } from "../../core/search/statuses.ts";
+import { clip, count, joinLines } from "../../core/text.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
-import { search } from "../../store/search/search.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
+import { type Answer, type Hit, search } from "../../store/search/search.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome, personalHome } from "../home/personal.ts";
 import { type CodeHit, searchSummaries } from "./code-summaries.ts";
 
 const MAX_HITS = 1000;
+const MAX_NEAR_MISSES = 3;
+const MAX_NAMED_WORDS = 5;
 
 export interface AskInput {
   question: string;
@@ -30,45 +35,79 @@ const valuesOf = (filter = ""): string[] =>
     .filter(Boolean);
 
 /** A hit from the personal brain says so, and its path is relative to that home. */
-type MarkedHit = Summary & Passage & { score: number; personal?: true };
+type ShownHit = Summary & Passage & Pick<Hit, "score" | "successor"> & { personal?: true };
 
-export async function ask(
-  context: Context,
-  { question, scope, kind, status, personal, limit: wanted = 10 }: AskInput,
-): Promise<Outcome<{ hits: MarkedHit[]; code?: CodeHit[] }>> {
+export interface Asked extends Omit<Answer, "hits"> {
+  hits: ShownHit[];
+  code?: CodeHit[];
+}
+
+export async function ask(context: Context, input: AskInput): Promise<Outcome<Asked>> {
+  const { question, scope, kind, status, personal } = input;
   const home = nearestHome(context);
-  const limit = Math.min(wanted, MAX_HITS);
-  const kinds = valuesOf(kind?.toLowerCase()).map((name) => findKind(name)?.name ?? name);
-  const filter = { scope: valuesOf(scope), kind: kinds, status: valuesOf(status) };
-  const searchIn = async (searched: Home): Promise<MarkedHit[]> => {
-    const { hits } = await search(searched, question, { ...filter, limit });
-    return hits.map(({ fields, gist, alternatives, links, problems, digest, ...shown }) => shown);
-  };
-
   const team = isPersonal(context, home) ? undefined : home;
   const own = personal || !team ? personalHome(context) : undefined;
-  const teamHits = team ? await searchIn(team) : [];
+  const filter = {
+    scope: valuesOf(scope),
+    kind: valuesOf(kind?.toLowerCase()).map((name) => findKind(name)?.name ?? name),
+    status: status ? statusesOf(valuesOf(status), await withCatalog(home, (catalog) => catalog.statuses())) : [],
+    limit: Math.min(input.limit ?? 10, MAX_HITS),
+  };
+  const near =
+    team && !scope && context.cwd !== team.root ? (await findRepositories(team, context.cwd, context.env)).scope : undefined;
+  const fromTeam = team && (await search(team, question, { ...filter, near }));
+  const fromOwn = own && (await search(own, question, filter));
+  const answers = [fromTeam, fromOwn].flatMap((answer) => answer ?? []);
+  const confident = answers.some((answer) => answer.confident);
+  const unknownWords = (answers[0]?.unknownWords ?? []).filter((word) =>
+    answers.every((answer) => answer.unknownWords.includes(word)),
+  );
+  const corrections = answers.flatMap((answer) => answer.corrections).filter(({ typed }) => unknownWords.includes(typed));
+
+  const limit = confident ? filter.limit : Math.min(filter.limit, MAX_NEAR_MISSES);
+  // One home's near misses are no use beside the other's answer.
+  const hitsOf = (answer: Answer | undefined): ShownHit[] =>
+    answer?.confident === confident
+      ? answer.hits.map(({ fields, gist, alternatives, links, problems, digest, evidence, ...shown }) => shown)
+      : [];
   // Scores from two collections cannot be compared, so the personal brain gets a share of the places instead.
-  const share = Math.max(Math.round(limit / 3), limit - teamHits.length);
-  const ownHits = (own ? await searchIn(own) : []).slice(0, share).map((hit): MarkedHit => ({ ...hit, personal: true }));
-  const shownHits = teamHits.slice(0, limit - ownHits.length);
+  const share = Math.max(Math.round(limit / 3), limit - hitsOf(fromTeam).length);
+  const ownHits = hitsOf(fromOwn)
+    .slice(0, share)
+    .map((hit): ShownHit => ({ ...hit, personal: true }));
+  const teamHits = hitsOf(fromTeam).slice(0, limit - ownHits.length);
+  const hits = [...teamHits, ...ownHits];
   // Source files have no kind or status, so those filters leave them out.
   const code = kind || status ? undefined : await searchSummaries(context, home, question, filter.scope);
+
+  const heading = (amount: number): string => (confident ? count(amount, "hit") : count(amount, "near miss", "near misses"));
+  const section = (found: ShownHit[], from: Home, where: string): string[] =>
+    found.length === 0
+      ? []
+      : [`${heading(found.length)}${where}:`, ...found.map((hit) => formatHit(hit, readConfig(from).approvals))];
+  const brain = `${team ? "" : "personal "}brain`;
+  const verdict =
+    hits.length > 0 ? `No answer: nothing in the ${brain} seems to answer this` : `The ${brain} has no answer to this`;
   const text = joinLines(
-    team && formatHits(shownHits, team, context.cwd === team.root ? "" : ` in ${team.root}`),
-    own && formatHits(ownHits, own, ` in the personal brain, ${own.root}`),
+    !confident &&
+      `${verdict}${scope || kind || status ? " within the filters" : ""}. ${
+        unknownWords.length > 0 ? `No page mentions ${listed(unknownWords)}.` : "Try other words."
+      }`,
+    corrections.length > 0 && `Read ${corrections.map(({ typed, readAs }) => `"${typed}" as ${readAs}`).join("; ")}.`,
+    team && section(teamHits, team, context.cwd === team.root ? "" : ` in ${team.root}`),
+    own && section(ownHits, own, ` in the personal brain, ${own.root}`),
     code?.lines,
   );
-  const noAnswer = `The ${team ? "" : "personal "}brain has no answer to this${scope || kind || status ? " within the filters" : ""}. Try other words.`;
-  return { text: text || noAnswer, data: { hits: [...shownHits, ...ownHits], ...(code?.hits.length && { code: code.hits }) } };
+  return { text, data: { confident, unknownWords, corrections, hits, ...(code?.hits.length && { code: code.hits }) } };
 }
 
-function formatHits(hits: readonly MarkedHit[], home: Home, where: string): string[] {
-  if (hits.length === 0) return [];
-  const { approvals } = readConfig(home);
-  return [`${count(hits.length, "hit")}${where}:`, ...hits.map((hit) => formatHit(hit, approvals))];
+/** `Kafka, Redis or NATS` */
+function listed(words: readonly string[]): string {
+  const shown = words.slice(0, MAX_NAMED_WORDS).map((word) => clip(word, 40));
+  return shown.join(", ").replace(/, (?=[^,]*$)/, " or ");
 }
 
-function formatHit(hit: MarkedHit, approvals: Approvals): string {
-  return `${hit.path}:${hit.line} [${hit.personal ? "personal: " : ""}${statusLabel(hit, approvals)}] ${hit.title}\n  ${hit.snippet}`;
+function formatHit(hit: ShownHit, approvals: Approvals): string {
+  const label = `${hit.personal ? "personal: " : ""}${statusLabel(hit, approvals)}`;
+  return `${hit.path}:${hit.line} [${label}] ${hit.title}${hit.successor ? ` (superseded by ${hit.successor})` : ""}\n  ${hit.snippet}`;
 }

@@ -44,7 +44,7 @@ export async function deepdive(
   context: Context,
   { target: typed, question = "", max_files: limit = 10, store = true }: DeepdiveInput,
 ): Promise<Outcome<Dive>> {
-  const hasQuestion = parseQuery(question).terms.length > 0;
+  const hasQuestion = parseQuery(question).words.length > 0;
   const target = findTarget(context, typed.trim());
   const { candidates, skipped } = await readCandidates(context, target);
   const chosen = hasQuestion

@@ -8,6 +8,7 @@ import { type Home, NO_HOME } from "../../store/home/home.ts";
 import { interruptedChanges } from "../../store/write/journal.ts";
 import { waitingPages } from "../approval/waiting.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
+import { searchState } from "../embedding/state.ts";
 import { formatItemLine, readOpenItems } from "../inbox/items.ts";
 import { acknowledgeReport, detachedReport } from "../tasks/report.ts";
 import { enforcementGaps } from "./enforcement.ts";
@@ -88,6 +89,7 @@ export async function status(context: Context): Promise<Outcome> {
   }
   const briefing = await readBriefing(home);
   const gaps = await enforcementGaps(context, home);
+  const search = await searchState(home);
   const kinds = Object.entries(briefing.kinds)
     .slice(0, 12)
     .map(([kind, amount]) => `${amount} ${clip(kind, 20)}`);
@@ -98,6 +100,7 @@ export async function status(context: Context): Promise<Outcome> {
     `Home: ${briefing.home}`,
     kinds.length > 0 && `Pages: ${kinds.join(", ")}`,
     briefing.lastUpdate && `Last update: ${briefing.lastUpdate}`,
+    search.text,
     briefing.detached,
     personal?.text,
     repository?.text,
@@ -105,5 +108,5 @@ export async function status(context: Context): Promise<Outcome> {
     briefing.newest.map((item) => `- ${formatItemLine(item, 100)}`),
   );
   await acknowledgeReport(context, home);
-  return { text, data: { ...briefing, warnings: gaps, ...nearby } };
+  return { text, data: { ...briefing, warnings: gaps, search: search.data, ...nearby } };
 }

@@ -1,12 +1,16 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { flag } from "../../core/home/config.ts";
 import { clip, oneLine } from "../../core/text.ts";
+import { offerEmbedding } from "../../operations/embedding/state.ts";
 import { enforcementGaps } from "../../operations/status/enforcement.ts";
 import { formatCounts, readBriefing } from "../../operations/status/status.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Session } from "../session/session.ts";
 import { applyThemeOverride } from "./theme.ts";
+
+/** The offer is made once, and the glance that shows it may be drawn again. */
+const offers = new WeakMap<Session, string | undefined>();
 
 /** Updates the status line and, until the first prompt, the glance above the editor. */
 export async function showBriefing(session: Session, ctx: ExtensionContext, showsGlance: () => boolean): Promise<void> {
@@ -24,12 +28,15 @@ export async function showBriefing(session: Session, ctx: ExtensionContext, show
   const paint = (colour: "accent" | "muted" | "dim" | "warning" | "error", text: string): string =>
     ctx.mode === "tui" ? ctx.ui.theme.fg(colour, text) : text;
   const next = ["/brain:ask", ...(inbox > 0 ? ["/brain:tend"] : []), ...(waiting > 0 ? ["/brain:review"] : []), "/brain:help"];
+  const offer = offers.get(session) ?? offerEmbedding("/brain:embed");
+  offers.set(session, offer);
   ctx.ui.setWidget("brain", [
     `${paint("accent", org)}  ${paint("muted", formatCounts(briefing))}`,
     ...errors.map((error) => paint("error", error)),
     ...gaps.map((gap) => paint("warning", gap)),
     ...briefing.detached.map((line) => paint("accent", line)),
     ...newest.slice(0, 3).map(({ summary }) => paint("muted", `  · ${clip(oneLine(summary), 70)}`)),
+    ...(offer ? [paint("muted", offer)] : []),
     paint("dim", next.join("  ")),
   ]);
 }

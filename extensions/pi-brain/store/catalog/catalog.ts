@@ -90,6 +90,10 @@ export class Catalog {
     return this.entriesWhere("faulty").flatMap(({ problems }) => problems);
   }
 
+  statuses(): string[] {
+    return this.select<{ status: string }>("SELECT DISTINCT status FROM files").map(({ status }) => status);
+  }
+
   counts(): readonly Count[] {
     return this.remember(counts);
   }

@@ -59,7 +59,7 @@ export class Connection {
       changed && !reloaded ? [...new Set([...changed, ...this.#unsettled])].filter(differs) : allDifferences(stamps, known);
     let isNew = reloaded;
     if (stale.length > 0) {
-      const { indexFiles } = await late(() => import("./indexer.ts"));
+      const { indexFiles } = await late(() => import("./indexing/indexer.ts"));
       isNew = (await indexFiles(this.#database, root, stale, known)) || isNew;
     }
     if (folders) {

@@ -1,5 +1,7 @@
 import { buildGraph, type Graph } from "../../core/links/graph.ts";
 import { createResolver, type Resolver } from "../../core/links/resolve.ts";
+import type { Entry } from "../../core/pages/entry.ts";
+import type { Lookup } from "../../core/pages/succession.ts";
 import { hasFile } from "../home/files.ts";
 import { type Catalog, parseCached } from "./catalog.ts";
 
@@ -19,6 +21,13 @@ function resolver(catalog: Catalog): Resolver {
 
 function graph(catalog: Catalog): Graph {
   return buildGraph(catalog.linksByPage(), resolverOf(catalog));
+}
+
+const successors = (catalog: Catalog): Entry[] => catalog.entries({ type: "page", withLink: "supersedes" });
+
+/** What it takes to follow a superseded page to its successor. */
+export function lookupOf(catalog: Catalog): Lookup {
+  return { resolve: resolverOf(catalog), entry: (path) => catalog.entry(path), successors: () => catalog.remember(successors) };
 }
 
 export const resolverOf = (catalog: Catalog): Resolver => catalog.remember(resolver);

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { createResolver } from "../../core/links/resolve.ts";
 import { missingTags, noteTags } from "../../core/notes/note.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { termsOf } from "../../core/search/terms.ts";
 import { oneLine, slugify } from "../../core/text.ts";
 import type { Catalog } from "./catalog.ts";
+import { phraseExpression } from "./text-index.ts";
 
 /** A file that was dropped on the shelf with no header, or a broken one, is a note too. */
 const NOTES = "type = 'page' AND (kind = 'note' OR (kind = '' AND path GLOB 'wiki/*/notes/*'))";
@@ -53,7 +53,7 @@ export function notesNamed(catalog: Catalog, name: string, scope: string | undef
 
 /** The pages that link to a note. The text index finds those that name it, which spares building the whole graph. */
 export function pagesLinkingTo(catalog: Catalog, note: Entry): Entry[] {
-  const phrases = [note.title, posix.basename(note.path, ".md")].map((name) => `"${termsOf(name).join(" ")}"`);
+  const phrases = [note.title, posix.basename(note.path, ".md")].map((name) => phraseExpression(catalog, name));
   const resolve = createResolver([note.path], [note]);
   return catalog
     .entriesWhere(`id IN (SELECT rowid FROM terms WHERE terms MATCH ?) AND NOT instr(json, '"links":[]')`, phrases.join(" OR "))

@@ -12,7 +12,8 @@ import { type Catalog, DamagedCacheError } from "./catalog.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
 import { canWatch, StampWatcher } from "./watcher.ts";
 
-const CACHE = ".brain/cache";
+export const CACHE = ".brain/cache";
+const CATALOG = `${CACHE}/catalog.db`;
 const MAX_ATTEMPTS = 6;
 const CLOSE_PATIENCE_MS = 200;
 
@@ -46,7 +47,9 @@ async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Re
       if (fault === "busy") await sleep(attempt * 20);
       // A read-only home or a full disk still answers, from an index that is not kept.
       else if (fault === "unwritable" || attempt > 2) inMemory = true;
-      else removeCache(home);
+      else
+        for (const suffix of ["", "-wal", "-shm"])
+          rmSync(join(home.root, `${CATALOG}${suffix}`), { force: true, recursive: true });
     }
   }
 }
@@ -57,7 +60,7 @@ function connect(home: Home, inMemory: boolean): Connection {
   let connection = connections.get(root);
   if (!connection) {
     if (!inMemory) makeIgnoredFolder(join(root, insideHome(root, CACHE)));
-    const file = inMemory ? IN_MEMORY : join(root, insideHome(root, `${CACHE}/catalog.db`));
+    const file = inMemory ? IN_MEMORY : join(root, insideHome(root, CATALOG));
     connection = new Connection(home, file, watches && canWatch(root) ? new StampWatcher(root) : undefined);
     connections.set(root, connection);
   }

@@ -2,25 +2,28 @@ import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
-const VERSION = 8;
+const VERSION = 17;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;
   DROP TABLE IF EXISTS details;
   DROP TABLE IF EXISTS terms;
   DROP TABLE IF EXISTS folders;
+  DROP TABLE IF EXISTS words;
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL,
     type TEXT NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
     confidence TEXT NOT NULL, scope TEXT NOT NULL, seal TEXT NOT NULL, digest TEXT NOT NULL,
-    governs INTEGER NOT NULL, faulty INTEGER NOT NULL, replaces TEXT, weight REAL NOT NULL, length INTEGER
+    governs INTEGER NOT NULL, faulty INTEGER NOT NULL, replaces TEXT, weight REAL NOT NULL, length INTEGER,
+    language TEXT
   );
-  CREATE INDEX files_type ON files (type, kind, length);
+  CREATE INDEX files_type ON files (type, kind, length, language);
   CREATE INDEX files_governs ON files (governs) WHERE governs;
   CREATE INDEX files_faulty ON files (faulty) WHERE faulty;
   CREATE INDEX files_replaces ON files (replaces) WHERE replaces IS NOT NULL;
   CREATE TABLE folders (stamps TEXT NOT NULL);
   INSERT INTO folders VALUES ('[]');
+  CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE details (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5 (title, labels, headings, body, tokenize = 'ascii', content = '', contentless_delete = 1);
   INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 8);

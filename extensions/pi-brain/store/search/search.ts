@@ -1,127 +1,151 @@
-import { join } from "node:path";
+import { parseInbox } from "../../core/inbox/items.ts";
+import { late } from "../../core/late.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { labelsOf, searchDocument } from "../../core/search/document.ts";
-import { parseQuery } from "../../core/search/query.ts";
-import { FIELD_WEIGHTS, matchDocument, rarity, standingWeight, type WeighedQuery } from "../../core/search/rank.ts";
-import { type Passage, passageAt } from "../../core/search/snippet.ts";
-import { byCodePoint } from "../../core/text.ts";
+import { coverageOf, isConfident, shareOf } from "../../core/search/confidence.ts";
+import { type Evidence, scoresOf } from "../../core/search/fusion.ts";
+import { namingOf } from "../../core/search/names.ts";
+import { isFraming, parseQuery } from "../../core/search/query.ts";
+import { type Match, matchDocument } from "../../core/search/rank.ts";
+import { type Passage, passageAt, SNIPPET_LENGTH } from "../../core/search/snippet.ts";
+import { isSpaceless } from "../../core/search/terms.ts";
+import { type WeighedQuery, weighQuery } from "../../core/search/weigh.ts";
+import { byCodePoint, clip, oneLine } from "../../core/text.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { withCatalog } from "../catalog/open.ts";
-import { readBytes } from "../disk/files.ts";
+import { collectionOf, type Filter } from "../catalog/text-index.ts";
+import type { Meaning } from "../embedding/meaning.ts";
+import { hasModel } from "../embedding/model.ts";
 import type { Home } from "../home/home.ts";
+import { findCandidates, type OpenFile, openFile } from "./candidates.ts";
+import { successorOf } from "./successors.ts";
 
 const CANDIDATES = 24;
-/** A pasted page has hundreds of terms. The rarest say what it is about. */
-const MAX_TERMS = 40;
+/** A file that has less of the question's words than this is shown at the part that is nearest in meaning. */
+const MIN_COVERAGE_TO_QUOTE = 0.5;
 
-/** FTS5 scores every file that holds any term. In a large home the commonest terms are left to the reranking. */
-const MAX_SCORED_MATCHES = 40_000;
-const MIN_LEADING_TERMS = 2;
-
-interface Candidate {
-  path: string;
-  /** A newer snapshot names it as the one before. */
-  replaced: number;
-}
-
-/** Each list allows any of its values. An empty one allows all. */
-export interface Filter {
-  scope?: readonly string[];
-  kind?: readonly string[];
-  status?: readonly string[];
+export interface SearchOptions extends Filter {
+  limit: number;
+  /** For a look-up of the very words: no meaning, and no corrections. */
+  wordsOnly?: boolean;
+  /** The last word may not be typed to its end. */
+  halfTyped?: boolean;
+  /** How long to wait for the model to load, before going by words. */
+  patienceMs?: number;
 }
 
 export interface Hit extends Entry, Passage {
   score: number;
+  /** The path of the page that took a superseded one's place. */
+  successor?: string;
+  evidence: Evidence;
 }
 
-/** The files of a home that best answer a question, the best first. */
-export async function search(home: Home, question: string, options: Filter & { limit: number }): Promise<{ hits: Hit[] }> {
-  return { hits: await withCatalog(home, (catalog) => searchWords(catalog, question, options.limit, options)) };
+export interface Answer {
+  hits: Hit[];
+  /** False when the hits are only near misses. */
+  confident: boolean;
+  /** The question's telling words that occur nowhere in the home. */
+  unknownWords: string[];
+  /** Those of them that were taken for another word, which a hit has. */
+  corrections: { typed: string; readAs: string }[];
 }
 
-/** FTS5 picks candidates, and `core/search` reranks them from the files themselves. */
-function searchWords(catalog: Catalog, question: string, limit: number, filter: Filter): Hit[] {
-  const { terms, phrases } = parseQuery(question);
-  const { query, leading } = weigh(catalog, terms);
-  if (query.weights.size === 0) return [];
+interface Judged extends OpenFile {
+  match: Match;
+  evidence: Evidence;
+  /** The line of the body to show. */
+  line: number;
+  score: number;
+  successor?: string;
+}
 
-  const anyOf = (some: readonly string[]): string => some.map(quote).join(" OR ");
-  const anyTerm = anyOf([...query.weights.keys()]);
+/** The files of a home that best answer a question, the best first: by words, and by meaning where the model is installed. */
+export async function search(home: Home, question: string, options: SearchOptions): Promise<Answer> {
+  const { isPhrase, words } = parseQuery(question);
+  const meaning =
+    !options.wordsOnly && !isPhrase && words.length > 0 && hasModel()
+      ? await (await late(() => import("../embedding/meaning.ts"))).meaningOf(home, question, options.patienceMs)
+      : undefined;
+  return withCatalog(home, (catalog) => answer(catalog, question, options, meaning));
+}
+
+/** FTS5 and the vectors each pick candidates, and `core/search` judges them all from the files themselves. */
+function answer(catalog: Catalog, question: string, options: SearchOptions, meaning: Meaning | undefined): Answer {
+  const { limit, near, wordsOnly: exact, halfTyped } = options;
+  const collection = collectionOf(catalog);
+  const query = parseQuery(question, collection.languages);
+  const weighed = weighQuery(query.words, collection, { exact, halfTyped });
   const amount = Math.max(CANDIDATES, limit + 10);
-  // A phrase narrows the search, unless nothing holds it.
-  const required = phrases
-    .slice(0, 8)
-    .map((phrase) => quote(phrase.slice(0, 64).join(" ")))
-    .filter((phrase) => countMatches(catalog, phrase) > 0);
-  const exact = required.length > 0 ? candidates(catalog, `(${anyTerm}) AND ${required.join(" AND ")}`, filter, amount) : [];
-  const broad = (): Candidate[] => {
-    const found = candidates(catalog, anyOf(leading), filter, amount);
-    return found.length < amount && leading.length < query.weights.size ? candidates(catalog, anyTerm, filter, amount) : found;
+  const { paths, quoting } = findCandidates(catalog, query, weighed, options, amount);
+  const nearest = meaning?.nearest(catalog, options, amount) ?? [];
+
+  const judge = (path: string): Judged | undefined => {
+    const file = openFile(catalog, path);
+    if (!file) return undefined;
+    const match = matchDocument(weighed, file.document);
+    const likeness = meaning?.likenessOf(file.page.digest);
+    const evidence = {
+      words: match.score,
+      coverage: coverageOf(weighed, match),
+      similarity: likeness?.similarity,
+      quotes: quoting.has(path),
+      naming: namingOf(question, file.page),
+    };
+    const line = likeness && evidence.coverage < MIN_COVERAGE_TO_QUOTE ? likeness.line : match.line;
+    return { ...file, match, evidence, line, score: 0 };
   };
-  return (exact.length > 0 ? exact : broad())
-    .flatMap(({ path, replaced }) => {
-      const entry = catalog.entry(path);
-      const text = readBytes(join(catalog.home.root, path))?.toString();
-      if (!entry || text === undefined) return [];
-      const page = replaced ? { ...entry, status: "superseded" } : entry;
-      const document = searchDocument(page.title, labelsOf(path, page.fields), text);
-      const { score, line } = matchDocument(query, document);
-      return [{ page, document, line, score: score * standingWeight(page) }];
-    })
-    .sort((a, b) => b.score - a.score || byCodePoint(a.page.path, b.page.path))
-    .slice(0, limit)
-    .map(({ page, document, line, score }) => ({
-      ...page,
-      ...passageAt(query, document, line),
-      score: Number(score.toPrecision(5)),
-    }));
+  const judged = [...new Set([...paths, ...nearest])].flatMap((path) => judge(path) ?? []);
+  const scores = scoresOf(judged, near);
+  const ranked = judged
+    .map((file, index) => ({ ...file, score: scores[index] ?? 0 }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score || byCodePoint(a.page.path, b.page.path));
+  const shown = withSuccessorsFirst(catalog, ranked.slice(0, limit), options, judge).slice(0, limit);
+
+  const unknown = weighed.words.filter(({ isUnknown, typed }) => isUnknown && !isSpaceless(typed));
+  return {
+    hits: shown.map((file) => hitOf(weighed, file)),
+    confident: isConfident(
+      ranked.map(({ evidence }) => evidence),
+      collection.documents,
+    ),
+    unknownWords: unknown.map(({ typed }) => typed).filter((word) => !isFraming(word)),
+    corrections: unknown
+      .filter((word) => word.readAs.length > 0 && shown.some(({ match }) => shareOf(word, match.found) > 0))
+      .map(({ typed, readAs }) => ({ typed, readAs: readAs.join(", ") })),
+  };
 }
 
-/** Terms hold only letters, digits and marks, so quotes are all that they need. */
-const quote = (term: string): string => `"${term}"`;
-
-function countMatches(catalog: Catalog, expression: string): number {
-  return (
-    catalog.select<{ amount: number }>("SELECT count(*) AS amount FROM terms WHERE terms MATCH ?", expression)[0]?.amount ?? 0
-  );
+/** Puts a superseded file's successor before it, even one that the question did not find, unless the filter rules it out. */
+function withSuccessorsFirst(
+  catalog: Catalog,
+  ranked: Judged[],
+  filter: Filter,
+  judge: (path: string) => Judged | undefined,
+): Judged[] {
+  const isAllowed = ({ page }: Judged): boolean =>
+    (["scope", "kind", "status"] as const).every(
+      (field) => !filter[field]?.length || filter[field].some((value) => value.toLowerCase() === page[field].toLowerCase()),
+    );
+  const placed = new Map<string, Judged>();
+  for (const file of ranked) {
+    const successor = successorOf(catalog, file.page);
+    const newer = successor && !placed.has(successor) ? judge(successor) : undefined;
+    if (newer && isAllowed(newer)) placed.set(newer.page.path, { ...newer, score: file.score });
+    if (!placed.has(file.page.path)) placed.set(file.page.path, successor ? { ...file, successor } : file);
+  }
+  return [...placed.values()];
 }
 
-function collectionSize(catalog: Catalog): { documents: number; averageLength: number } {
-  const [size] = catalog.select<{ documents: number; averageLength: number }>(
-    "SELECT count(length) AS documents, avg(length) AS averageLength FROM files",
-  );
-  return size ?? { documents: 0, averageLength: 0 };
-}
-
-/** `leading` are the rarest terms, as many as can pick candidates cheaply. */
-function weigh(catalog: Catalog, terms: readonly string[]): { query: WeighedQuery; leading: string[] } {
-  const { documents, averageLength } = catalog.remember(collectionSize);
-  const rarest = [...new Set(terms)]
-    .map((term) => ({ term, containing: countMatches(catalog, quote(term)) }))
-    .filter(({ containing }) => containing > 0)
-    .sort((a, b) => a.containing - b.containing)
-    .slice(0, MAX_TERMS);
-  const weights = new Map(rarest.map(({ term, containing }) => [term, rarity(documents, containing)]));
-  let matches = 0;
-  const leading = rarest.filter(({ containing }, index) => {
-    matches += containing;
-    return index < MIN_LEADING_TERMS || matches <= MAX_SCORED_MATCHES;
-  });
-  return { query: { terms, averageLength, weights }, leading: leading.map(({ term }) => term) };
-}
-
-function candidates(catalog: Catalog, expression: string, filter: Filter, amount: number): Candidate[] {
-  const columns = (["scope", "kind", "status"] as const).filter((column) => filter[column]?.length);
-  const conditions = columns.map((column) => `AND ${column} COLLATE NOCASE IN (SELECT value FROM json_each(?))`);
-  const { title, labels, headings, body } = FIELD_WEIGHTS;
-  return catalog.select(
-    `SELECT path, EXISTS (SELECT 1 FROM files AS newer WHERE newer.replaces = best.path) AS replaced FROM (
-       SELECT path FROM terms CROSS JOIN files ON files.id = terms.rowid WHERE terms MATCH ? ${conditions.join(" ")}
-       ORDER BY bm25(terms, ${title}, ${labels}, ${headings}, ${body}) * weight, path DESC LIMIT ?
-     ) AS best`,
-    expression,
-    ...columns.map((column) => JSON.stringify(filter[column])),
-    amount,
-  );
+function hitOf(weighed: WeighedQuery, { page, text, document, line, score, successor, evidence }: Judged): Hit {
+  const passage = passageAt(weighed, document, line);
+  const hit = { ...page, ...passage, score: Number(score.toPrecision(5)), ...(successor && { successor }), evidence };
+  // The inbox is one file of many items, and a hit is about one of them.
+  const item = page.type === "inbox" ? parseInbox(text).findLast(({ start }) => start < document.bodyLine + line) : undefined;
+  if (!item) return hit;
+  const summary = oneLine(item.summary);
+  const snippet = summary.length > SNIPPET_LENGTH ? passage.snippet : summary;
+  return item.resolved === undefined
+    ? { ...hit, snippet }
+    : { ...hit, status: "closed", snippet: `${snippet} (closed ${clip(oneLine(item.resolved), 120)})` };
 }

@@ -10,30 +10,39 @@ const PATIENCE_MS = 120_000;
 const turns = new Turns();
 
 /**
- * Runs `work` while no other caller, in any process, holds the lock in `folder`.
+ * Takes the lock in `folder` unless another caller, in any process, holds it. Returns its release.
  * The lock is an SQLite transaction, which the system frees the moment that its owner dies.
  */
+export function tryLock(folder: string): (() => void) | undefined {
+  const database = openDatabase(join(folder, "lock"));
+  try {
+    database.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
+    return () => database.close();
+  } catch (error) {
+    database.close();
+    if (sqliteCode(error) !== "busy") throw error;
+    return undefined;
+  }
+}
+
+/** Waits for the lock in `folder`, and runs `work` while holding it. */
 export function withLock<Result>(folder: string, work: () => Promise<Result> | Result): Promise<Result> {
   const run = async (): Promise<Result> => {
-    const database = openDatabase(join(folder, "lock"));
+    const deadline = Date.now() + PATIENCE_MS;
+    let release = tryLock(folder);
+    for (; !release; release = tryLock(folder)) {
+      if (Date.now() > deadline)
+        throw new BrainError(
+          "Another pi-brain process has been writing for two minutes. Wait for it or stop it, then try again.",
+        );
+      await sleep(2 + Math.random() * 10);
+    }
     try {
-      for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(2 + Math.random() * 10)) {
-        try {
-          database.exec("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE");
-          break;
-        } catch (error) {
-          if (sqliteCode(error) !== "busy") throw error;
-          if (Date.now() > deadline)
-            throw new BrainError(
-              "Another pi-brain process has been writing for two minutes. Wait for it or stop it, then try again.",
-            );
-        }
-      }
       forgetStats();
       return await work();
     } finally {
       forgetStats();
-      database.close();
+      release();
     }
   };
   // Callers in one process take turns in order, without polling.

@@ -43,6 +43,12 @@ export const DAILY_JOBS: readonly Job[] = [
     load: async () => (await import("../../search/ask.ts")).ask,
   }),
   job({
+    verb: "embed",
+    summary: "Turn on search by meaning: download a small model, and index the home with it",
+    params: {},
+    load: async () => (await import("../../embedding/embed.ts")).embed,
+  }),
+  job({
     verb: "tend",
     summary: "List the open inbox items; in pi, digest them with the model",
     params: {},

@@ -1,4 +1,4 @@
-import { scanTerms } from "../../core/search/terms.ts";
+import type { Scanner } from "../../../core/search/terms.ts";
 
 const SPACE = 0x20;
 const MAX_BYTES_PER_UNIT = 3;
@@ -11,9 +11,9 @@ let terms = 0;
  * A text's terms as FTS5 takes them, in UTF-8 with spaces between them. The bytes hold until the next call.
  * An array of terms, joined and then encoded, would make a first index a fifth slower.
  */
-export function packTerms(text: string): { bytes: Uint8Array; terms: number } {
+export function packTerms(scanner: Scanner, text: string): { bytes: Uint8Array; terms: number } {
   [end, terms] = [0, 0];
-  scanTerms(text, append);
+  scanner.scan(text, append);
   return { bytes: buffer.subarray(0, end), terms };
 }
 

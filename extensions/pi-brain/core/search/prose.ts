@@ -1,0 +1,20 @@
+import { withoutComments, withoutEscapes, withoutLinks } from "../markdown/patterns.ts";
+import { oneLine } from "../text.ts";
+
+const UNSEEN = /<a name="[^"<>]*"><\/a>|^ *\[[^[\]]+\]: \S+.*|^[ \t\r|:=~^+-]{3,}$|^ *(?:```|~~~).*/g;
+const WIKILINKS = /!?\[\[(?:[^[\]|]{0,500}\|)?([^[\]]{0,500})\]\]/g;
+const ADDRESSES = /(?<!\]\()https?:\/\/\S+/g;
+
+/** One line of Markdown as a reader sees it. A heading keeps its `#`. */
+export function readable(line: string): string {
+  const text = withoutLinks(withoutComments(line).replace(UNSEEN, "")).replace(WIKILINKS, "$1");
+  return oneLine(withoutEscapes(text.replace(/^[ \t>]*(?:[-*+] )?|\*\*|`/g, "")));
+}
+
+export const withoutAddresses = (line: string): string => line.replace(ADDRESSES, "");
+
+/** Whether a line is links and little else, as in a table of contents or after "See also:". */
+export function isLinkList(line: string): boolean {
+  const rest = withoutAddresses(withoutLinks(line, () => "").replace(WIKILINKS, ""));
+  return rest !== line && (rest.replace(/^[^:]{0,30}:/, "").match(/\p{L}/gu)?.length ?? 0) < 8;
+}

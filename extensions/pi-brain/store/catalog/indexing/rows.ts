@@ -1,0 +1,111 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { describeFile, describeUnread } from "../../../core/catalog/describe.ts";
+import { digestOf } from "../../../core/digest.ts";
+import { hasCode } from "../../../core/errors.ts";
+import type { Entry } from "../../../core/pages/entry.ts";
+import { isConstraint } from "../../../core/pages/paths.ts";
+import { headingWords, labelsOf, searchDocument } from "../../../core/search/document.ts";
+import { type Language, languageOf } from "../../../core/search/languages.ts";
+import { namesOf } from "../../../core/search/names.ts";
+import { standingWeight } from "../../../core/search/rank.ts";
+import { dictionaryForm } from "../../../core/search/spelling.ts";
+import { Scanner } from "../../../core/search/terms.ts";
+import { fieldOf, textOf } from "../../../core/yaml/values.ts";
+import { settledStampOf, UNSETTLED } from "../stamps.ts";
+import { packTerms } from "./packed-terms.ts";
+
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
+
+type Reading = { stamp: number; digest: string } & ({ bytes: Buffer } | { cause: string });
+
+/** What the catalog stores of one file, as plain values that can cross between threads. */
+export interface Rows {
+  /** The columns of `files` that follow the path and the stamp. */
+  columns: (string | number | null)[];
+  details: string;
+  /** The columns of `terms`, if the file is searched. */
+  terms?: [title: string, labels: string, headings: string, body: Uint8Array];
+  /** The words that no file before it had. */
+  words: string[];
+}
+
+export interface FileRows {
+  stamp: number;
+  digest: string;
+  /** A function, so that a file whose content is known already is not parsed. */
+  rows(): Rows;
+}
+
+/** Returns a function that reads a file of the home, or gives `undefined` if it is gone. */
+export function rowReader(root: string): (path: string) => FileRows | undefined {
+  const scanners = new Map<Language, Scanner>();
+  const seen = new Set<string>();
+  const words: string[] = [];
+  const noteWord = (word: string): void => {
+    const form = dictionaryForm(word);
+    if (form && seen.size < seen.add(form).size) words.push(form);
+  };
+  const rowsOf = (path: string, reading: Reading): Rows => {
+    const { entry, text } =
+      "bytes" in reading
+        ? describeFile(path, reading.bytes, reading.digest)
+        : describeUnread(path, reading.digest, reading.cause);
+    const { path: _path, type, title, kind, status, confidence, scope, seal, digest, ...rest } = entry;
+    const replaces = (type === "source" && textOf(entry.fields, "supersedes")) || null;
+    const facts = [Number(governs(entry)), Number(entry.problems.length > 0), replaces, standingWeight(entry)];
+    const columns = [type, title, kind, status, confidence, scope, seal, digest, ...facts];
+    const details = JSON.stringify(rest);
+    if (text === undefined) return { columns: [...columns, null, null], details, words: [] };
+
+    const { labels, body } = searchDocument(title, labelsOf(path, entry.fields), text);
+    const language = languageOf(body);
+    const scanner = scanners.get(language) ?? new Scanner(language, noteWord);
+    scanners.set(language, scanner);
+    const spaced = (field: string): string => scanner.terms(field).join(" ");
+    const { bytes, terms } = packTerms(scanner, body);
+    return {
+      columns: [...columns, terms, language],
+      details,
+      terms: [spaced(title), `${spaced(labels)} ${namesOf(entry).join(" ")}`, spaced(headingWords(body)), bytes],
+      words: words.splice(0),
+    };
+  };
+  return (path) => {
+    const reading = read(`${root}/${path}`);
+    return reading && { stamp: reading.stamp, digest: reading.digest, rows: () => rowsOf(path, reading) };
+  };
+}
+
+function read(file: string): Reading | undefined {
+  let stamp = UNSETTLED;
+  const unread = (cause: string, digest = `unread ${stamp}`): Reading => ({ stamp, digest, cause });
+  try {
+    const stats = lstatSync(file);
+    if (stats.isDirectory()) return undefined;
+    stamp = settledStampOf(stats);
+    if (!stats.isFile())
+      return unread("Not a regular file, so it is left out of the index. Replace the link with the file itself.", "link");
+    if (stats.size > MAX_FILE_BYTES)
+      return unread(
+        "Over the limit of 10 MB, so it is left out of the index. Split it.",
+        `${stats.size} bytes at ${stats.mtimeMs}`,
+      );
+    const bytes = readFileSync(file);
+    return { stamp, digest: digestOf(bytes), bytes };
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    if (hasCode(error, "EACCES", "EPERM"))
+      return unread("No permission to read it, so it is left out of the index. Change its permissions.");
+    throw error;
+  }
+}
+
+/** Whether a page says anything about paths or commands. */
+function governs({ path, type, kind, fields }: Entry): boolean {
+  return (
+    type === "page" &&
+    (isConstraint({ path, kind }) ||
+      kind === "waiver" ||
+      ["applies_to", "authorizes", "implemented_in"].some((key) => fieldOf(fields, key)))
+  );
+}
