@@ -1,4 +1,5 @@
 import { type Approvals, isInForce } from "../approval/standing.ts";
+import { isExportedRuleFile } from "../instructions/format.ts";
 import type { Entry } from "../pages/entry.ts";
 import { isConstraint } from "../pages/paths.ts";
 import { isError } from "../problems.ts";
@@ -33,6 +34,7 @@ const MAY_QUOTE =
 const HOME_PAGES = /^(?:wiki|log)\//;
 
 export function isExempt(kind: RuleKind, { isHome, path }: Pick<ScopedFile, "isHome" | "path">): boolean {
+  if (kind.readsText && isExportedRuleFile(path)) return true;
   return (isHome && (kind.readsText ? MAY_QUOTE : HOME_PAGES).test(path)) || kind.canRead?.(path) === false;
 }
 

@@ -1,4 +1,5 @@
 import { digestOf } from "../../core/digest.ts";
+import { messageOf } from "../../core/errors.ts";
 import { adviceFor, whatAndRule, withoutRepeats } from "../../core/rules/findings.ts";
 import type { Finding } from "../../core/rules/judge.ts";
 import { nameRule } from "../../core/rules/rules.ts";
@@ -120,7 +121,10 @@ export class Gates {
     if (!baseline) return { note: failed ? "" : note };
     const isOwn = ({ file }: { file: string }): boolean =>
       !this.#written.has(file) || this.#written.get(file) !== digestOnDisk(file);
-    const { tampering, findings } = await compareWith(context, baseline);
+    const { tampering, findings } = await compareWith(context, baseline).catch((error: unknown) => ({
+      tampering: [{ file: "", text: `what it changed could not be checked: ${messageOf(error)}` }],
+      findings: [],
+    }));
     const own = findings.filter(isOwn);
     const violations = withoutRepeats(own.filter(isForbidden)).sort((a, b) => byCodePoint(a.path, b.path));
     const lines = [...tampering.filter(isOwn).map(({ text }) => text), ...violations.map(formatViolation)].map(

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { AGENTS_FILE, RULES_MARKS } from "../../core/instructions/format.ts";
 import { toPosix } from "../../core/pages/paths.ts";
 import { type Finding, judge, type Rulebook } from "../../core/rules/judge.ts";
 import type { Surroundings } from "../../core/rules/kinds/kind.ts";
@@ -38,6 +39,12 @@ export function rulebookOf({ now }: Pick<Context, "now">, home: Home, rules: rea
   return { rules, approvals: readConfig(home).approvals, today: localDate(now()) };
 }
 
+/** AGENTS.md may hold a copy of the rules, which quote what they forbid. Its other lines keep their numbers. */
+function withoutQuotedRules(file: string, text: string): string {
+  const [start = -1, end = -1] = basename(file) === AGENTS_FILE ? RULES_MARKS.map((mark) => text.indexOf(mark)) : [];
+  return start === -1 || end < start ? text : text.slice(0, start) + text.slice(start, end).replace(/.+/g, "") + text.slice(end);
+}
+
 /** Holds a change to the rules of every folder that it touches. Pass the same `resolvers` to judge one checkout in parts. */
 export async function judgeEdits(
   book: Rulebook,
@@ -47,7 +54,7 @@ export async function judgeEdits(
 ): Promise<FileFinding[]> {
   const placed = edits.flatMap(({ file, places, ...texts }) => {
     const [before, after, theirs] = [texts.before, texts.after, texts.theirs].map((text) =>
-      text === undefined ? undefined : new Source(toPosix(file), text),
+      text === undefined ? undefined : new Source(toPosix(file), withoutQuotedRules(file, text)),
     );
     return places.map((place) => {
       // The rules of a main checkout also apply in its worktrees, which have files and a history of their own.

@@ -3,9 +3,10 @@ import { needsText, type Rulebook } from "../../core/rules/judge.ts";
 import { remembered } from "../../core/syntax/repository.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { plainText } from "../../core/text.ts";
+import { commitNamed } from "../../store/commits/base.ts";
 import { exists, pathWithin } from "../../store/disk/files.ts";
 import { readObjects } from "../../store/git/history.ts";
-import { headCommit } from "../../store/git/repository.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { changedSince, committedInBranch, readRegular } from "../../store/rules/repository.ts";
 import { type FileEdit, type FileFinding, type History, judgeEdits } from "./judge.ts";
 
@@ -28,7 +29,9 @@ export async function judgeStep(
 ): Promise<FileFinding[]> {
   const current = (file: string): Buffer | undefined =>
     planned.has(file) ? Buffer.from(planned.get(file) ?? "") : readRegular(file);
-  const startOf = remembered(async (folder) => head ?? (exists(folder) ? headCommit(folder) : undefined));
+  const startOf = remembered(
+    async (folder) => head ?? (exists(folder) && findRepositoryRoot(folder) ? commitNamed(folder, "HEAD") : undefined),
+  );
   const committed = async (folder: string, paths: readonly string[]): Promise<(Buffer | undefined)[]> => {
     const start = await startOf(folder);
     return start

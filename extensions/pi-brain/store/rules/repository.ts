@@ -5,8 +5,9 @@ import { MANIFESTS, type RepositoryFiles, remembered } from "../../core/syntax/r
 import { textIn } from "../../core/syntax/source.ts";
 import { readBytes } from "../disk/files.ts";
 import { walk } from "../disk/walk.ts";
+import { readBranches } from "../git/branches.ts";
 import { changedFiles } from "../git/history.ts";
-import { GitError, gitList, ignoreRefusal, tryGit } from "../git/run.ts";
+import { GitError, gitList, ignoreRefusal } from "../git/run.ts";
 
 /** The files below a folder that git tracks or would, or only those with one of some names. Outside git, all that are not installed. */
 export async function listFiles(folder: string, names: readonly string[] = []): Promise<string[]> {
@@ -52,13 +53,10 @@ export async function openRepository(folder: string): Promise<RepositoryFiles> {
   };
 }
 
-const DEFAULT_BRANCHES = ["remotes/origin/HEAD", "remotes/origin/main", "remotes/origin/master", "heads/main", "heads/master"];
-
 /** The files below a folder that this branch has committed since it left the default branch. */
 export async function committedInBranch(folder: string): Promise<string[]> {
-  const refs = DEFAULT_BRANCHES.map((name) => `refs/${name}`);
-  const present = (await tryGit(folder, ["for-each-ref", "--format=%(refname)", ...refs]))?.split("\n") ?? [];
-  const main = refs.find((ref) => present.includes(ref));
+  const { mainRefs } = await readBranches(folder);
+  const main = mainRefs.find((ref) => ref.startsWith("refs/remotes/origin/")) ?? mainRefs[0];
   return main ? changedFiles(folder, `${main}...HEAD`) : [];
 }
 
