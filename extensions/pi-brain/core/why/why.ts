@@ -1,8 +1,8 @@
 import { type Approvals, formatPageLine, sealFault } from "../approval/standing.ts";
-import type { Resolver } from "../links/resolve.ts";
 import type { Entry } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
 import { governedKind, placeOf } from "../pages/paths.ts";
+import { type Lookup, latest } from "../pages/succession.ts";
 import { globMatcher, normalizeGlob } from "../rules/globs.ts";
 import { appliesIn, codePathOf, isMust, type Rule, type ScopedFile } from "../rules/rules.ts";
 import { isGranted } from "../rules/waivers.ts";
@@ -23,13 +23,6 @@ const TIES = ["globs", "applies_to", "authorizes", "implemented_in", "waives"] a
 /** Evidence alone may outrank a tie to a whole tree, but hardly one to a folder within it. */
 const SCORE_PER_FOLDER = 3;
 const SHARE_OF_EVIDENCE = 0.5;
-
-export interface Lookup {
-  resolve: Resolver;
-  entry(path: string): Entry | undefined;
-  /** The pages that say that they supersede others. */
-  successors(): readonly Entry[];
-}
 
 /** The pages whose headers tie them to a file, the most specific first. */
 export function pagesGoverning(
@@ -135,21 +128,6 @@ function withSuccessors(pages: readonly GoverningPage[], lookup: () => Lookup): 
     else if (!byPath.has(page.path)) byPath.set(page.path, { ...found, page, through, because: successor });
   }
   return ranked([...byPath.values()]);
-}
-
-function latest(first: Entry, { resolve, entry, successors }: Lookup): Entry {
-  const targets = (page: Entry, key: string): (string | undefined)[] =>
-    page.links.filter(({ kind }) => kind === key).map((link) => resolve(page.path, link));
-  const visited = new Set<string>();
-  let page = first;
-  while (page.status === "superseded" && !visited.has(page.path)) {
-    const { path } = page;
-    visited.add(path);
-    const next =
-      entry(targets(page, "superseded_by")[0] ?? "") ?? successors().find((other) => targets(other, "supersedes").includes(path));
-    if (next && classOf(next.status) !== "unapproved") page = next;
-  }
-  return page;
 }
 
 /** Whether the agent must have seen this page before it changes the file. It hears of a waiver when one lets it through. */

@@ -1,12 +1,11 @@
 import { setImmediate as pause } from "node:timers/promises";
-import type { Entry } from "../../core/pages/entry.ts";
 import { governedKind } from "../../core/pages/paths.ts";
 import type { ScopedFile } from "../../core/rules/rules.ts";
 import { isSecretFile } from "../../core/secrets/files.ts";
 import type { Evidence, Finding } from "../../core/why/evidence.ts";
-import { type GoverningPage, type Lookup, pagesGoverning, withFindings } from "../../core/why/why.ts";
+import { type GoverningPage, pagesGoverning, withFindings } from "../../core/why/why.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
-import { resolverOf } from "../../store/catalog/links.ts";
+import { lookupOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { modifiedAt } from "../../store/disk/files.ts";
@@ -20,17 +19,9 @@ export type PlacedFile = readonly (ScopedFile & Root)[];
 
 const FILES_BETWEEN_PAUSES = 100;
 
-const successors = (catalog: Catalog): Entry[] => catalog.entries({ type: "page", withLink: "supersedes" });
-
-const lookupIn = (catalog: Catalog) => (): Lookup => ({
-  resolve: resolverOf(catalog),
-  entry: (path) => catalog.entry(path),
-  successors: () => catalog.remember(successors),
-});
-
 /** The pages whose headers tie them to a file. Only these may stop anything. */
 export function findGoverningPages(catalog: Catalog, scopedFiles: readonly ScopedFile[]): GoverningPage[] {
-  return pagesGoverning(rulesOf(catalog), scopedFiles, lookupIn(catalog));
+  return pagesGoverning(rulesOf(catalog), scopedFiles, () => lookupOf(catalog));
 }
 
 /** Whether `why` could ever give a page, so that others need no look at the code. */
@@ -46,7 +37,7 @@ export function mayBearOnCode(catalog: Catalog, path: string): boolean {
 export async function pagesBearingOn(home: Home, files: readonly PlacedFile[]): Promise<GoverningPage[][]> {
   const findings = await findingsAbout(home, files);
   return withCatalog(home, (catalog) =>
-    files.map((file, index) => withFindings(findGoverningPages(catalog, file), findings[index] ?? [], lookupIn(catalog))),
+    files.map((file, index) => withFindings(findGoverningPages(catalog, file), findings[index] ?? [], () => lookupOf(catalog))),
   );
 }
 
