@@ -19,7 +19,7 @@ export function plain(text: string): string {
       .replace(/[\\`*_[\]|~$]|^[#>+-]/g, "\\$&")
       .replaceAll("&", "&amp;")
       .replaceAll("<", "&lt;");
-  const pieces = parts.map((part, index) => (!part ? "" : index % 3 === 0 ? escaped(part) : code(part)));
+  const pieces = parts.map((part, index) => (!part ? "" : index % 3 === 0 || part === " " ? escaped(part) : code(part)));
   // Two spans that touch would read as one fence.
   return pieces.reduce((all, piece) => (all.endsWith("`") && piece.startsWith("`") ? `${all} ${piece}` : all + piece), "");
 }

@@ -59,11 +59,10 @@ function lossesOf(old: Rule, next: Rule): string[] {
           : `drops \`${kind.key}\`${kind.isSwitch ? "" : `: ${quoted(values, "and")}`}`,
       );
     else if (kind.key === "changes_with") note("is now also met by a change to", without(now, values));
-    else
-      note(`changes \`${kind.key}\` by`, [
-        ...without(values, [...now, ...exclusions(values)]),
-        ...without(exclusions(now), values),
-      ]);
+    else {
+      note(`drops from \`${kind.key}\``, without(values, [...now, ...exclusions(values)]));
+      note(`adds to \`${kind.key}\` the exception`, without(exclusions(now), values));
+    }
   }
   // Nothing but a reader can tell whether new words ask for less.
   if (isProse(old) && old.page.gist !== next.page.gist) losses.push(`has a new statement, in place of "${old.page.gist}"`);
