@@ -170,6 +170,18 @@ describe("formats", () => {
 });
 
 describe("approvers", () => {
+  it("fails a new seal from anyone else, by the list at the base revision, and no seal that only moves", async () => {
+    const home = await makeHome({ [A]: DRAFT, "wiki/shop/adrs/old.md": approved("Old") });
+    home.write({ "brain.config.yml": `${home.read("brain.config.yml")}approvers: [Bo]\n` }).commit();
+    home.cli("move", "shop/adrs/old", "shop/adrs/older", "--yes");
+    expect(home.cli("check").code).toBe(0);
+    edit(home, "brain.config.yml", "[Bo]", "[Bo, Test Author]").cli("accept", A, "--yes");
+    const failure = [{ path: A, severity: "error", message: expect.stringContaining("Test Author is not among the approvers") }];
+    home.git("add", "wiki");
+    expect(home.json("check", "--staged").problems).toMatchObject(failure);
+    expect(home.commit().json("check", "--base", "HEAD~1").problems).toMatchObject(failure);
+  });
+
   it.each([
     ["approvers: [Ada, bo <bo@example.com>]", false],
     ["approvers: Ada, Bo", false],

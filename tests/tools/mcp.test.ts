@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { approved, makeHome } from "../support/home.ts";
+import { approved, Folder, makeHome } from "../support/home.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { startPi } from "../support/pi.ts";
 
@@ -60,8 +60,16 @@ it("tells the truth in every annotation, and answers a bad name or address with 
   expect(hints).toMatchObject({
     brain_ask: [true, false, true, false],
     brain_capture: [false, false, false, false],
+    brain_deepdive: [false, false, false, true],
     brain_update: [false, true, false, true],
   });
+
+  const outside = new Folder().write({ "diary.md": "Private." });
+  expect(await tool("brain_deepdive", { target: outside.root })).toEqual({
+    isError: true,
+    text: expect.stringContaining("outside"),
+  });
+  expect((await tool("brain_deepdive", { target: "README.md" })).isError).toBe(false);
 
   await expect(tool("brain_nothing")).rejects.toMatchObject({ code: -32602 });
   for (const uri of ["brain:///%zz", "https://example.com/a.md"])

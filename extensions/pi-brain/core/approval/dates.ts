@@ -6,7 +6,7 @@ import { approvalOf } from "./seal.ts";
 export function dateOf(fields: Fields): string {
   const approval = approvalOf(fields);
   const { at: approved = "", via } = approval?.first ?? approval ?? {};
-  const written = [textOf(fields, "created"), textOf(fields, "updated")];
+  const written = ["created", "ingested_at", "updated"].map((key) => textOf(fields, key));
   const dates = via || textOf(fields, "imported_from") ? [...written, approved] : [approved, ...written];
   for (const text of [textOf(fields, "date"), ...dates]) {
     const date = text && readDate(text);

@@ -42,6 +42,6 @@ export function statusLabel(page: Standing, approvals: Approvals): string {
 }
 
 /** `wiki/shop/adrs/x.md [decision, accepted] Use Postgres` */
-export function formatPageLine(page: Summary, approvals: Approvals): string {
+export function formatPageLine(page: Standing & Pick<Summary, "title">, approvals: Approvals): string {
   return `${page.path} [${statusLabel(page, approvals)}] ${page.title}`;
 }

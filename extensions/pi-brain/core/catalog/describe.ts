@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { dateOf } from "../approval/dates.ts";
 import { sealOf } from "../approval/seal.ts";
 import { digestOf } from "../digest.ts";
 import { ParseError, tryParse } from "../errors.ts";
@@ -97,6 +98,7 @@ export function describePage(path: string, text: string, digest = digestOf(text)
     status: wordOf(fields, "status"),
     confidence: wordOf(fields, "confidence"),
     seal,
+    date: dateOf(fields),
     fields,
     gist: gistOf(text, governedKind(path, kind)),
     alternatives: seal !== "none" && findKind(kind)?.name === "decision" ? rejectedAlternatives(title, text) : [],
@@ -112,7 +114,16 @@ function describeSource(file: Entry, text: string): Entry {
   const { fields, body }: Pick<Page, "fields" | "body"> =
     parsed instanceof ParseError ? { fields: {}, body: bodyOf(text) } : parsed;
   const title = (/\.md$/i.test(file.path) && titleOf(fields, body)) || file.title;
-  return { ...file, type: "source", kind: "source", status: "source", scope: textOf(fields, "scope"), title, fields };
+  return {
+    ...file,
+    type: "source",
+    kind: "source",
+    status: "source",
+    scope: textOf(fields, "scope"),
+    date: dateOf(fields),
+    title,
+    fields,
+  };
 }
 
 function describeInbox(file: Entry, text: string): Entry {
@@ -139,6 +150,7 @@ function blankEntry(path: string): Entry {
     confidence: "",
     scope,
     seal: "none",
+    date: "",
     fields: {},
     gist: "",
     alternatives: [],

@@ -21,6 +21,8 @@ export interface Summary {
   confidence: string;
   scope: string;
   seal: Seal;
+  /** The day of its decision, else of its writing, as YYYY-MM-DD, or "". */
+  date: string;
 }
 
 /** All that the catalog knows of a file. */

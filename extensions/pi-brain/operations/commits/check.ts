@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import { sharedFileOf } from "../../core/branches/pending.ts";
+import { approverProblems } from "../../core/commits/approvers.ts";
 import { type Difference, homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts";
+import { parseConfig } from "../../core/home/config.ts";
 import { classOf } from "../../core/pages/kinds.ts";
 import { CONFIG, isConstraint } from "../../core/pages/paths.ts";
+import type { Problem } from "../../core/problems.ts";
 import { type Strictness, severityOf, toProblem, withoutRepeats } from "../../core/rules/findings.ts";
 import { type Finding, needsText } from "../../core/rules/judge.ts";
 import { remembered } from "../../core/syntax/repository.ts";
@@ -10,6 +13,7 @@ import { grantsInEffect } from "../../store/approval/grants.ts";
 import { readLog } from "../../store/branches/read.ts";
 import { type DiffRange, readChanges } from "../../store/commits/changes.ts";
 import { pathWithin } from "../../store/disk/files.ts";
+import { readObjects } from "../../store/git/history.ts";
 import type { Home } from "../../store/home/home.ts";
 import { listCode } from "../../store/repositories/code-index.ts";
 import { scopedFilesOf } from "../../store/repositories/links.ts";
@@ -104,12 +108,22 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     { asks: isAgent || input.strict === true, reminds: input.strict === true || input.base !== undefined },
   );
   const committer = { isAgent, agreedTo: (path: string) => grants.get(join(home.root, path))?.digest };
-  const inPages = homeCommitProblems(ofHome, book.approvals, committer, readLog(home));
+  const inPages = [
+    ...homeCommitProblems(ofHome, book.approvals, committer, readLog(home)),
+    ...(await sealsOfOthers(home, ofHome, input.base ?? base)),
+  ];
   const fromTop = inPages.map((problem) => ({
     ...problem,
     path: pathWithin(top, join(home.root, problem.path)) ?? problem.path,
   }));
   return { ...checkout, problems: [...checkout.problems, ...problems, ...fromTop], allowed, changed, ofHome };
+}
+
+/** By the approvers at the base revision, so that a change cannot add its own. */
+async function sealsOfOthers(home: Home, ofHome: readonly Difference[], base: string | undefined): Promise<Problem[]> {
+  if (base === undefined || !ofHome.some(({ path }) => isCheckedPage(path))) return [];
+  const config = (await readObjects(home.root, [`${base}:./${CONFIG}`]))[0]?.toString() ?? "";
+  return /approvers/i.test(config) ? approverProblems(ofHome, parseConfig(config, "").fields) : [];
 }
 
 function historyOf(top: string, differences: readonly Difference[], { base }: DiffRange): History {

@@ -11,11 +11,13 @@ import { INDEX, isSource, toPosix } from "../../core/pages/paths.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { clip, firstLines, joinLines, oneLine, splitLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
+import { dropCopies } from "../../store/approval/copies.ts";
 import { grant } from "../../store/approval/grants.ts";
 import { readInbox, readLog } from "../../store/branches/read.ts";
 import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, readBytes } from "../../store/disk/files.ts";
+import { committedVersions } from "../../store/history/versions.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { draftFile } from "../../store/workspace/drafts.ts";
@@ -35,6 +37,8 @@ interface Target {
   text: string;
   /** Where a source came from, by which the log also refers to it. */
   origins: string[];
+  /** Where a page was before it was moved, under which the past must not show it either. */
+  formerNames?: string[];
   /** The inbox items that are, or that name, the target. */
   items: StoredItem[];
   changes: Change[];
@@ -44,6 +48,16 @@ interface Target {
 
 const originsOf = (entry: Entry | undefined): string[] =>
   ["source_path", "source_url"].map((key) => textOf(entry?.fields ?? {}, key)).filter((origin) => origin.length > 5);
+
+/** git knows of the committed moves, and the log of the others. */
+async function formerNamesOf(home: Home, path: string): Promise<string[]> {
+  if (isSource(path)) return [];
+  const versions = await committedVersions(home, path, readBytes(join(home.root, path))?.toString());
+  const names = new Set([path, ...versions.map((version) => version.path)]);
+  for (const [, from = "", to = ""] of [...readLog(home).matchAll(/: move: (wiki\/.*?) to (wiki\/.*?\.md)\b/g)].reverse())
+    if (names.has(to)) names.add(from);
+  return [...names].slice(1);
+}
 
 async function fileTarget(home: Home, path: string, inbox: string): Promise<Target> {
   const isContent = isSource(path) || (path.startsWith("wiki/") && path !== INDEX && !path.startsWith("wiki/_state/"));
@@ -64,7 +78,10 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
   });
   citing.delete(path);
   const lists = listing.flatMap((page) => planStatePages(home, page.scope, others).filter((change) => change.path === page.path));
-  const copies = [path, draftFile(path), ...trashedCopies(home, path)].filter((file) => hasFile(home, file));
+  const formerNames = await formerNamesOf(home, path);
+  const copies = [path, draftFile(path), ...[path, ...formerNames].flatMap((name) => trashedCopies(home, name))].filter((file) =>
+    hasFile(home, file),
+  );
   // Older homes keep every page's title and the text around each link in this derived file.
   const derived = ["wiki/_state/links.json"].filter((file) => hasFile(home, file));
   const isNamed = naming([path]);
@@ -73,10 +90,12 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
     what: isSource(path) ? "a source" : "a page",
     text: joinLines(copies.map((file) => bodyOf(textIn(readBytes(join(home.root, file))) ?? ""))),
     origins,
+    formerNames,
     items: parseInbox(inbox).filter(({ summary, resolved = "" }) => isNamed(`${summary}\n${resolved}`)),
     changes: [
       ...[...copies, ...derived].map((file) => ({ path: file, remove: true }) as const),
       ...lists,
+      ...dropCopies(home, [path, ...formerNames]),
       ...(await grant([join(home.root, path)], "")),
     ],
     citing: [...citing],
@@ -95,7 +114,16 @@ function findTarget(context: Context, home: Home, typed: string): Target | Promi
 export async function forget(context: Context, input: { target: string }): Promise<Outcome> {
   const home = requireHome(context);
   if (context.actor !== "person") throw new BrainError("Only a person can forget something. Ask them to run `pi-brain forget`.");
-  const { name, what, text, origins, items, changes, citing } = await findTarget(context, home, input.target.trim());
+  const {
+    name,
+    what,
+    text,
+    origins,
+    formerNames = [],
+    items,
+    changes,
+    citing,
+  } = await findTarget(context, home, input.target.trim());
   const isFile = what !== "an inbox item";
   const isNamed = naming(isFile ? [name, ...origins] : []);
   const kept = items.filter((item) => isFile && listsOthers(item, isNamed));
@@ -123,7 +151,11 @@ export async function forget(context: Context, input: { target: string }): Promi
     const listed = parseInbox(inbox).flatMap(({ id, start, end }) => (ids.has(id) ? lines.slice(start + 1, end) : []));
     const traces = [...listed.filter(isNamed), ...splitLines(log).filter(isTrace)];
     const record = { ...logLine(context.now(), forgettingLine(name, what, gone, traces)), verbatim: true };
-    return [...changes, ...state, record, ...forgetAgain(inbox, record.amend(log))];
+    const former = formerNames.map((path) => ({
+      ...logLine(context.now(), forgettingLine(path, "a former name", [], [])),
+      verbatim: true,
+    }));
+    return [...changes, ...state, record, ...former, ...forgetAgain(inbox, record.amend(log))];
   });
   removeCache(home);
   await views(context);

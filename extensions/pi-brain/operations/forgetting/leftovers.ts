@@ -5,7 +5,7 @@ import { TASKS } from "../../core/tasks/task.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { walk } from "../../store/disk/walk.ts";
 import type { Home } from "../../store/home/home.ts";
-import { LOCAL, TRASH } from "../../store/home/local.ts";
+import { ASIDE, LOCAL, TRASH } from "../../store/home/local.ts";
 import { LEDGER } from "../../store/models/ledger.ts";
 import { SET_ASIDE } from "../../store/write/journal.ts";
 
@@ -20,9 +20,9 @@ function filesUnder(home: Home, folder: string): string[] {
   return walk(join(home.root, folder), { skip: (_path, entry) => entry.isSymbolicLink() }).map((path) => `${folder}/${path}`);
 }
 
-/** The copies of a page that the workspace keeps for Undo, or that an interrupted change left. */
+/** The copies of a page that the workspace keeps for Undo, that `restore` kept aside, or that an interrupted change left. */
 export function trashedCopies(home: Home, path: string): string[] {
-  return [TRASH, SET_ASIDE].flatMap((folder) =>
+  return [TRASH, ASIDE, SET_ASIDE].flatMap((folder) =>
     filesUnder(home, folder).filter((copy) => copy.slice(folder.length).replace(/^\/[^/]+\//, "") === path),
   );
 }

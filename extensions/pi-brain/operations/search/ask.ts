@@ -1,8 +1,8 @@
 import { type Approvals, statusLabel } from "../../core/approval/standing.ts";
+import { BrainError } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
 import type { Summary } from "../../core/pages/entry.ts";
-import { findKind } from "../../core/pages/kinds.ts";
 import type { Passage } from "../../core/search/snippet.ts";
-import { statusesOf } from "../../core/search/statuses.ts";
 import { clip, count, joinLines } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
@@ -10,6 +10,8 @@ import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { type Answer, type Hit, search } from "../../store/search/search.ts";
 import type { Context, Outcome } from "../context.ts";
+import { readAsOf } from "../history/as-of.ts";
+import { type Filters, isFiltered, readFilters } from "../history/filters.ts";
 import { isPersonal, nearestHome, personalHome } from "../home/personal.ts";
 import { type CodeHit, searchSummaries } from "./code-summaries.ts";
 
@@ -17,22 +19,12 @@ const MAX_HITS = 1000;
 const MAX_NEAR_MISSES = 3;
 const MAX_NAMED_WORDS = 5;
 
-export interface AskInput {
+export interface AskInput extends Filters {
   question: string;
-  /** Each filter takes one value, or several with commas between them. */
-  scope?: string;
-  kind?: string;
-  status?: string;
   /** Searches the personal brain as well as the team's home. */
   personal?: boolean;
   limit?: number;
 }
-
-const valuesOf = (filter = ""): string[] =>
-  filter
-    .split(",")
-    .map((value) => value.trim())
-    .filter(Boolean);
 
 /** A hit from the personal brain says so, and its path is relative to that home. */
 type ShownHit = Summary & Passage & Pick<Hit, "score" | "successor"> & { personal?: true };
@@ -42,15 +34,25 @@ export interface Asked extends Omit<Answer, "hits"> {
   code?: CodeHit[];
 }
 
-export async function ask(context: Context, input: AskInput): Promise<Outcome<Asked>> {
-  const { question, scope, kind, status, personal } = input;
-  const home = nearestHome(context);
+/** With filters and no question, it lists the pages that match them. */
+export async function askOrList(context: Context, { question, ...input }: Partial<AskInput> & { at?: string }): Promise<Outcome> {
+  if (question !== undefined) return ask(context, { ...input, question });
+  if (isFiltered(input) || input.at) return (await late(() => import("../history/list.ts"))).list(context, input);
+  throw new BrainError(
+    "Missing the question. Usage: ask <question>. With only filters, such as status or since, it lists pages.",
+  );
+}
+
+export function ask(context: Context, input: AskInput & { at?: string }): Promise<Outcome<Asked>> {
+  return readAsOf(context, nearestHome(context), input.at, (home) => askIn(context, home, input));
+}
+
+async function askIn(context: Context, home: Home, input: AskInput): Promise<Outcome<Asked>> {
+  const { question, scope, personal } = input;
   const team = isPersonal(context, home) ? undefined : home;
-  const own = personal || !team ? personalHome(context) : undefined;
+  const own = team ? (personal && !home.past ? personalHome(context) : undefined) : home.past ? home : personalHome(context);
   const filter = {
-    scope: valuesOf(scope),
-    kind: valuesOf(kind?.toLowerCase()).map((name) => findKind(name)?.name ?? name),
-    status: status ? statusesOf(valuesOf(status), await withCatalog(home, (catalog) => catalog.statuses())) : [],
+    ...(isFiltered(input) && (await withCatalog(home, (catalog) => readFilters(catalog, input)))),
     limit: Math.min(input.limit ?? 10, MAX_HITS),
   };
   const near =
@@ -77,8 +79,11 @@ export async function ask(context: Context, input: AskInput): Promise<Outcome<As
     .map((hit): ShownHit => ({ ...hit, personal: true }));
   const teamHits = hitsOf(fromTeam).slice(0, limit - ownHits.length);
   const hits = [...teamHits, ...ownHits];
-  // Source files have no kind or status, so those filters leave them out.
-  const code = kind || status ? undefined : await searchSummaries(context, home, question, filter.scope);
+  // Source files have no kind, status, date or past.
+  const code =
+    home.past || isFiltered({ ...input, scope: undefined })
+      ? undefined
+      : await searchSummaries(context, home, question, filter.scope ?? []);
 
   const heading = (amount: number): string => (confident ? count(amount, "hit") : count(amount, "near miss", "near misses"));
   const section = (found: ShownHit[], from: Home, where: string): string[] =>
@@ -90,7 +95,7 @@ export async function ask(context: Context, input: AskInput): Promise<Outcome<As
     hits.length > 0 ? `No answer: nothing in the ${brain} seems to answer this` : `The ${brain} has no answer to this`;
   const text = joinLines(
     !confident &&
-      `${verdict}${scope || kind || status ? " within the filters" : ""}. ${
+      `${verdict}${isFiltered(input) ? " within the filters" : ""}. ${
         unknownWords.length > 0 ? `No page mentions ${listed(unknownWords)}.` : "Try other words."
       }`,
     corrections.length > 0 && `Read ${corrections.map(({ typed, readAs }) => `"${typed}" as ${readAs}`).join("; ")}.`,

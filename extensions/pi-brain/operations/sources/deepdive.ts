@@ -7,8 +7,9 @@ import { redact } from "../../core/secrets/redact.ts";
 import { convert, isHtml } from "../../core/sources/convert.ts";
 import { bestExcerpts, type Excerpt, type FileText, openingExcerpts } from "../../core/sources/excerpts.ts";
 import { clip, count, joinLines, oneLine } from "../../core/text.ts";
-import { pathWithin } from "../../store/disk/files.ts";
+import { pathWithin, realPath } from "../../store/disk/files.ts";
 import { localFile } from "../../store/home/local.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { readRaw } from "../../store/sources/read.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -46,6 +47,7 @@ export async function deepdive(
 ): Promise<Outcome<Dive>> {
   const hasQuestion = parseQuery(question).words.length > 0;
   const target = findTarget(context, typed.trim());
+  if (context.staysInProject) await requireInProject(context, target.path);
   const { candidates, skipped } = await readCandidates(context, target);
   const chosen = hasQuestion
     ? rankDocuments(question, candidates, limit).map(({ document }) => document)
@@ -71,6 +73,13 @@ export async function deepdive(
     parts.map(formatExcerpt),
   );
   return { text, data: { parts, summaries, files: candidates.length, skipped } };
+}
+
+async function requireInProject(context: Context, path: string): Promise<void> {
+  const home = optionalHome(context);
+  const known = home ? (await findRepositories(home, context.cwd, context.env)).roots.map(({ folder }) => folder) : [];
+  if (![realPath(context.cwd), ...known].some((folder) => pathWithin(folder, path) !== undefined))
+    throw new BrainError(`${path} is outside this project, the home and its repositories. Read it with your own tools.`);
 }
 
 async function readCandidates(context: Context, target: Target): Promise<{ candidates: Candidate[]; skipped: Skipped[] }> {

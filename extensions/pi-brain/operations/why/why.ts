@@ -11,6 +11,7 @@ import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, type Repositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { readAsOf } from "../history/as-of.ts";
 import { type PlacedFile, pagesBearingOn } from "./bearing.ts";
 
 const MAX_LISTED = 30;
@@ -35,21 +36,29 @@ async function changedSince(context: Context, home: Home, base: string): Promise
   return (await branchFiles(top, base)).map((path) => relative(context.cwd, join(top, path)));
 }
 
-export async function why(
-  context: Context,
-  input: { path?: string; paths?: string[]; base?: string },
-): Promise<Outcome<{ pages: object[] }>> {
-  const home = requireHome(context);
+interface WhyInput {
+  path?: string;
+  paths?: string[];
+  base?: string;
+  at?: string;
+}
+
+export function why(context: Context, input: WhyInput): Promise<Outcome<{ pages: object[] }>> {
+  return readAsOf(context, requireHome(context), input.at, (home) => whyIn(context, home, input));
+}
+
+async function whyIn(context: Context, home: Home, input: WhyInput): Promise<Outcome<{ pages: object[] }>> {
   const given = input.paths ?? (input.path ? [input.path] : []);
   if (given.length === 0 && input.base === undefined)
     throw new BrainError("Missing the path. Usage: why <path>…, or why --base REV for a change.");
   const typed = given.map((path) => toPosix(path).replace(/^@(?![\w-]+\/)|:\d+$/g, ""));
   const paths = [...new Set([...typed, ...(input.base === undefined ? [] : await changedSince(context, home, input.base))])];
-  const repositories = await findRepositories(home, context.cwd, context.env);
+  // Where the code is, is known only for today.
+  const repositories = await findRepositories(requireHome(context), context.cwd, context.env);
   const files = paths.map((path) => fileMeantBy(repositories, context.cwd, path));
   const bearing = await pagesBearingOn(home, files);
   const pages = combined(new Map(paths.map((path, index) => [path, bearing[index] ?? []]))).filter(
-    ({ page }) => page.kind !== "waiver" || !hasExpired(page, localDate(context.now())),
+    ({ page }) => page.kind !== "waiver" || !hasExpired(page, home.past?.date ?? localDate(context.now())),
   );
   const data = {
     pages: pages.map(({ page, through, because, files }) => ({

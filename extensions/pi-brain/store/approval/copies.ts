@@ -35,9 +35,9 @@ export async function keepApproved(
   return [{ ...change, verbatim: true }];
 }
 
-export function dropCopies(paths: readonly string[]): Amendment {
+export function dropCopies(home: Home, paths: readonly string[]): Amendment[] {
   const change = copies.update((old) => Object.fromEntries(Object.entries(old).filter(([path]) => !paths.includes(path))));
-  return { ...change, verbatim: true };
+  return paths.some((path) => path in copies.read(home)) ? [{ ...change, verbatim: true }] : [];
 }
 
 export interface ApprovedText {

@@ -3,7 +3,7 @@ import type { Entry, Summary } from "../../core/pages/entry.ts";
 import type { Problem } from "../../core/problems.ts";
 import type { Home } from "../home/home.ts";
 
-const SUMMARY = "path, type, title, kind, status, confidence, scope, seal";
+const SUMMARY = "path, type, title, kind, status, confidence, scope, seal, date";
 const FIELDS = ["path", "type", "kind", "status", "scope", "seal"] as const;
 
 type OneOrAny<Value> = Value | readonly Value[];

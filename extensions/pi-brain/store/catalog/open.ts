@@ -1,14 +1,14 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isUnwritable } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { makeIgnoredFolder } from "../disk/files.ts";
-import { sqliteCode } from "../disk/sqlite.ts";
+import { sqliteCode, withDatabase } from "../disk/sqlite.ts";
 import { Turns } from "../disk/turns.ts";
 import type { Home } from "../home/home.ts";
 import { hasUnfinishedChange, insideHome } from "../write/journal.ts";
-import { type Catalog, DamagedCacheError } from "./catalog.ts";
+import { Catalog, DamagedCacheError } from "./catalog.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
 import { canWatch, StampWatcher } from "./watcher.ts";
 
@@ -31,9 +31,12 @@ export function watchHomes(): void {
  * so it must only read, and must not keep the catalog for later.
  */
 export async function withCatalog<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
+  if (home.past) return withDatabase(home.past.catalog, (database) => read(new Catalog(home, database)));
   if (hasUnfinishedChange(home.root)) await (await late(() => import("../write/apply.ts"))).finishChange(home);
   return turns.take(home.root, () => readWithRepair({ root: home.root }, read));
 }
+
+export const hasCatalog = ({ root }: Home): boolean => existsSync(join(root, CATALOG));
 
 async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
   let inMemory = false;

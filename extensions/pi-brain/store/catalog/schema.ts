@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
-const VERSION = 17;
+export const VERSION = 18;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;
@@ -13,7 +13,7 @@ const SCHEMA = `
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL,
     type TEXT NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
-    confidence TEXT NOT NULL, scope TEXT NOT NULL, seal TEXT NOT NULL, digest TEXT NOT NULL,
+    confidence TEXT NOT NULL, scope TEXT NOT NULL, seal TEXT NOT NULL, date TEXT NOT NULL, digest TEXT NOT NULL,
     governs INTEGER NOT NULL, faulty INTEGER NOT NULL, replaces TEXT, weight REAL NOT NULL, length INTEGER,
     language TEXT
   );

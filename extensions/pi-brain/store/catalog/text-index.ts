@@ -1,3 +1,5 @@
+import type { Period } from "../../core/history/period.ts";
+import type { Summary } from "../../core/pages/entry.ts";
 import { isElsewhere, OTHER_SCOPE } from "../../core/search/fusion.ts";
 import type { Language } from "../../core/search/languages.ts";
 import { FIELD_WEIGHTS } from "../../core/search/rank.ts";
@@ -12,6 +14,8 @@ export interface Filter {
   scope?: readonly string[];
   kind?: readonly string[];
   status?: readonly string[];
+  path?: readonly string[];
+  period?: Period | undefined;
   /** The scope at hand. It and the shared ones rank first. */
   near?: string | undefined;
 }
@@ -52,9 +56,24 @@ function collection(catalog: Catalog): Collection {
 }
 
 function conditionsOf(filter: Filter): [sql: string, ...values: string[]] {
-  const columns = (["scope", "kind", "status"] as const).filter((column) => filter[column]?.length);
+  const columns = (["scope", "kind", "status", "path"] as const).filter((column) => filter[column]?.length);
   const conditions = columns.map((column) => `AND ${column} COLLATE NOCASE IN (SELECT value FROM json_each(?))`);
-  return [conditions.join(" "), ...columns.map((column) => JSON.stringify(filter[column]))];
+  const values = columns.map((column) => JSON.stringify(filter[column]));
+  const { period } = filter;
+  return period
+    ? [`${conditions.join(" ")} AND date BETWEEN ? AND ?`, ...values, period.since, period.until]
+    : [conditions.join(" "), ...values];
+}
+
+export type Listed = Pick<Summary, "path" | "title" | "kind" | "status" | "date" | "seal">;
+
+/** The pages that a filter allows, the newest first. */
+export function pagesByDate(catalog: Catalog, filter: Filter): Listed[] {
+  const [conditions, ...values] = conditionsOf(filter);
+  // One JSON array crosses into JavaScript several times faster than a row for each page.
+  const sql = `SELECT json_group_array(json_object('path', path, 'title', title, 'kind', kind, 'status', status, 'date', date, 'seal', seal)
+    ORDER BY date DESC, path) AS pages FROM files WHERE type = 'page' ${conditions}`;
+  return parseCached(catalog.select<{ pages: string }>(sql, ...values)[0]?.pages);
 }
 
 const scopes = (catalog: Catalog): string[] =>

@@ -5,6 +5,15 @@ export function openDatabase(file: string): DatabaseSync {
   return new (process.getBuiltinModule("node:sqlite").DatabaseSync)(file);
 }
 
+export function withDatabase<Result>(file: string, work: (database: DatabaseSync) => Result): Result {
+  const database = openDatabase(file);
+  try {
+    return work(database);
+  } finally {
+    database.close();
+  }
+}
+
 /** A mistake in a statement (1) and a broken constraint (19) are bugs in this code, so they are not listed. */
 const CODES: Readonly<Record<number, "busy" | "unwritable" | "damaged">> = {
   3: "unwritable",

@@ -1,7 +1,6 @@
 import { forgottenMark } from "../../core/forgetting/marks.ts";
-import { readBytes } from "../disk/files.ts";
+import { readLog } from "../branches/read.ts";
 import { tryGit } from "../git/run.ts";
-import { listHomeFolder } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 
 // git keeps what was forgotten, so every reader of the past asks here what to leave out.
@@ -9,12 +8,8 @@ import type { Home } from "../home/home.ts";
 const MARK = "forget: [0-9a-f]{12}";
 
 /** The marks that forgetting has left in the log, as it is now. */
-export function forgottenMarks(home: Home, folder = "log"): string[] {
-  return listHomeFolder(home, folder).flatMap((name) => {
-    const log = readBytes(`${home.root}/${folder}/${name}`);
-    if (!log) return forgottenMarks(home, `${folder}/${name}`);
-    return (log.includes("forget: ") && log.toString().match(new RegExp(MARK, "g"))) || [];
-  });
+export function forgottenMarks(home: Home): string[] {
+  return readLog(home).match(new RegExp(MARK, "g")) ?? [];
 }
 
 /** Tells whether what a commit holds at a path has been forgotten since. A page made there afterwards is another page. */

@@ -11,6 +11,8 @@ export interface Home {
   root: string;
   /** The folder whose `.pi/brain-home` led here. */
   project?: string;
+  /** Set when the home is read as a commit holds it: the day that is asked about, the commit's catalog, and the reader of its files. */
+  past?: { date: string; catalog: string; read(path: string): Buffer | undefined };
 }
 
 export const NO_HOME =

@@ -63,7 +63,7 @@ interface Judged extends OpenFile {
 export async function search(home: Home, question: string, options: SearchOptions): Promise<Answer> {
   const { isPhrase, words } = parseQuery(question);
   const meaning =
-    !options.wordsOnly && !isPhrase && words.length > 0 && hasModel()
+    !options.wordsOnly && !home.past && !isPhrase && words.length > 0 && hasModel()
       ? await (await late(() => import("../embedding/meaning.ts"))).meaningOf(home, question, options.patienceMs)
       : undefined;
   return withCatalog(home, (catalog) => answer(catalog, question, options, meaning));
@@ -124,7 +124,8 @@ function withSuccessorsFirst(
   judge: (path: string) => Judged | undefined,
 ): Judged[] {
   const isAllowed = ({ page }: Judged): boolean =>
-    (["scope", "kind", "status"] as const).every(
+    (!filter.period || (page.date >= filter.period.since && page.date <= filter.period.until)) &&
+    (["scope", "kind", "status", "path"] as const).every(
       (field) => !filter[field]?.length || filter[field].some((value) => value.toLowerCase() === page[field].toLowerCase()),
     );
   const placed = new Map<string, Judged>();

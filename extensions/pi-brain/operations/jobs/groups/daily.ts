@@ -1,5 +1,15 @@
 import { type Job, job } from "../job.ts";
 
+const FILTERS = {
+  scope: { complete: "scope" },
+  kind: { complete: "kind" },
+  status: {},
+  since: {},
+  until: {},
+  by: {},
+  at: { about: "a past commit or date" },
+} as const;
+
 export const DAILY_JOBS: readonly Job[] = [
   job({
     verb: "status",
@@ -33,14 +43,18 @@ export const DAILY_JOBS: readonly Job[] = [
       readOnly: true,
     },
     params: {
-      question: { required: true, position: "rest" },
-      scope: { complete: "scope" },
-      kind: { complete: "kind" },
-      status: {},
+      question: { position: "rest", about: "omit to list pages by date" },
+      ...FILTERS,
       personal: { type: "flag", about: "also search the personal brain, if asked to" },
       limit: { type: "number", only: "people" },
     },
-    load: async () => (await import("../../search/ask.ts")).ask,
+    load: async () => (await import("../../search/ask.ts")).askOrList,
+  }),
+  job({
+    verb: "list",
+    summary: "List pages with their status and date, the newest first",
+    params: FILTERS,
+    load: async () => (await import("../../history/list.ts")).list,
   }),
   job({
     verb: "embed",

@@ -76,7 +76,7 @@ export const DECIDING_JOBS: readonly Job[] = [
     verb: "why",
     summary: "Rank the pages that bear on some files or on a change, each with its reason",
     tool: { name: "brain_why", active: "with home", readOnly: true },
-    params: { path: { only: "tool" }, paths: { type: "list", position: "word", only: "people" }, base: {} },
+    params: { path: { only: "tool" }, paths: { type: "list", position: "word", only: "people" }, base: {}, at: {} },
     load: async () => (await import("../../why/why.ts")).why,
   }),
   job({

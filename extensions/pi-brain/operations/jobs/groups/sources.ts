@@ -18,6 +18,7 @@ export const SOURCE_JOBS: readonly Job[] = [
       name: "brain_ingest",
       description: "Snapshot a file, folder or URL (text, HTML, PDF, Word) into sources/.",
       active: "with home",
+      openWorld: true,
       sequential: true,
     },
     ...INGEST,
@@ -30,7 +31,8 @@ export const SOURCE_JOBS: readonly Job[] = [
       name: "brain_deepdive",
       description: "The parts of a file or folder that best match a question.",
       active: "with home",
-      readOnly: true,
+      openWorld: true,
+      readOnly: "but for its history",
     },
     params: {
       target: { required: true, position: "word" },
@@ -43,7 +45,12 @@ export const SOURCE_JOBS: readonly Job[] = [
   job({
     verb: "connect",
     summary: "Snapshot the configured GitHub repositories, with their issues and pull requests",
-    tool: { name: "brain_pull_connectors", description: "Pull the configured GitHub repos into sources/.", active: "with home" },
+    tool: {
+      name: "brain_pull_connectors",
+      description: "Pull the configured GitHub repos into sources/.",
+      active: "with home",
+      openWorld: true,
+    },
     params: {},
     load: async () => (await import("../../github/connect.ts")).connect,
   }),

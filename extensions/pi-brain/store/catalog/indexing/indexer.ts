@@ -3,7 +3,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { setImmediate as nextLoop } from "node:timers/promises";
 import { transaction } from "../schema.ts";
 import type { Stamps } from "../stamps.ts";
-import { type FileRows, rowReader } from "./rows.ts";
+import { type FileRows, type Given, rowReader } from "./rows.ts";
 import { startSecondReader } from "./second-reader.ts";
 
 /** How long one transaction holds the event loop and the write lock. */
@@ -17,10 +17,11 @@ export async function indexFiles(
   root: string,
   paths: readonly string[],
   known: Stamps,
+  given?: Given,
 ): Promise<boolean> {
   const isLarge = paths.filter((path) => !known.has(path)).length >= MIN_FOR_TWO_THREADS && availableParallelism() > 1;
-  const second = isLarge ? startSecondReader(root, paths) : undefined;
-  const [readRows, write] = [rowReader(root), prepareWriter(database)];
+  const second = isLarge ? startSecondReader(root, paths, given) : undefined;
+  const [readRows, write] = [rowReader(root, given), prepareWriter(database)];
   let changed = false;
   try {
     // The second reader works from the front. Whenever it has nothing ready, this thread takes a file from the back.
@@ -50,7 +51,7 @@ function prepareWriter(database: DatabaseSync): (path: string, file: FileRows | 
   const deleteFile = database.prepare("DELETE FROM files WHERE id = ?");
   const deleteDetails = database.prepare("DELETE FROM details WHERE id = ?");
   const deleteTerms = database.prepare("DELETE FROM terms WHERE rowid = ?");
-  const insertFile = database.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  const insertFile = database.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   const insertDetails = database.prepare("INSERT INTO details VALUES (?, ?)");
   const insertTerms = database.prepare("INSERT INTO terms (rowid, title, labels, headings, body) VALUES (?, ?, ?, ?, ?)");
   const insertWord = database.prepare("INSERT OR IGNORE INTO words VALUES (?)");

@@ -18,6 +18,9 @@ const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
 type Reading = { stamp: number; digest: string } & ({ bytes: Buffer } | { cause: string });
 
+/** Contents that stand in for the disk's, as a commit's do. `undefined` stands for no file. */
+export type Given = ReadonlyMap<string, Uint8Array | undefined>;
+
 /** What the catalog stores of one file, as plain values that can cross between threads. */
 export interface Rows {
   /** The columns of `files` that follow the path and the stamp. */
@@ -37,7 +40,7 @@ export interface FileRows {
 }
 
 /** Returns a function that reads a file of the home, or gives `undefined` if it is gone. */
-export function rowReader(root: string): (path: string) => FileRows | undefined {
+export function rowReader(root: string, given?: Given): (path: string) => FileRows | undefined {
   const scanners = new Map<Language, Scanner>();
   const seen = new Set<string>();
   const words: string[] = [];
@@ -50,10 +53,10 @@ export function rowReader(root: string): (path: string) => FileRows | undefined 
       "bytes" in reading
         ? describeFile(path, reading.bytes, reading.digest)
         : describeUnread(path, reading.digest, reading.cause);
-    const { path: _path, type, title, kind, status, confidence, scope, seal, digest, ...rest } = entry;
+    const { path: _path, type, title, kind, status, confidence, scope, seal, date, digest, ...rest } = entry;
     const replaces = (type === "source" && textOf(entry.fields, "supersedes")) || null;
     const facts = [Number(governs(entry)), Number(entry.problems.length > 0), replaces, standingWeight(entry)];
-    const columns = [type, title, kind, status, confidence, scope, seal, digest, ...facts];
+    const columns = [type, title, kind, status, confidence, scope, seal, date, digest, ...facts];
     const details = JSON.stringify(rest);
     if (text === undefined) return { columns: [...columns, null, null], details, words: [] };
 
@@ -71,9 +74,14 @@ export function rowReader(root: string): (path: string) => FileRows | undefined 
     };
   };
   return (path) => {
-    const reading = read(`${root}/${path}`);
+    const reading = given?.has(path) ? readGiven(given.get(path)) : read(`${root}/${path}`);
     return reading && { stamp: reading.stamp, digest: reading.digest, rows: () => rowsOf(path, reading) };
   };
+}
+
+function readGiven(given: Uint8Array | undefined): Reading | undefined {
+  const bytes = given && Buffer.from(given.buffer, given.byteOffset, given.length);
+  return bytes && bytes.length <= MAX_FILE_BYTES ? { stamp: UNSETTLED, digest: digestOf(bytes), bytes } : undefined;
 }
 
 function read(file: string): Reading | undefined {

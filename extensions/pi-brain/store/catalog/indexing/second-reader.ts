@@ -1,5 +1,5 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { type FileRows, type Rows, rowReader } from "./rows.ts";
+import { type FileRows, type Given, type Rows, rowReader } from "./rows.ts";
 
 /** Node cannot run TypeScript from under node_modules by itself, so the thread starts at a file that teaches it. */
 const ENTRY = new URL("../../../../../tools/cli/second-reader.mjs", import.meta.url);
@@ -7,6 +7,7 @@ const ENTRY = new URL("../../../../../tools/cli/second-reader.mjs", import.meta.
 interface Order {
   root: string;
   paths: readonly string[];
+  given: Given | undefined;
   port: MessagePort;
 }
 
@@ -19,9 +20,9 @@ export interface SecondReader {
 }
 
 /** Reads files on another core. Nothing waits for it, so if it fails the caller only reads more of them itself. */
-export function startSecondReader(root: string, paths: readonly string[]): SecondReader {
+export function startSecondReader(root: string, paths: readonly string[], given?: Given): SecondReader {
   const { port1, port2: port } = new MessageChannel();
-  const order: Order = { root, paths, port };
+  const order: Order = { root, paths, given, port };
   const worker = new Worker(ENTRY, { workerData: order, transferList: [port], execArgv: [] });
   worker.on("error", () => port1.close()).unref();
   return {
@@ -38,8 +39,8 @@ export function startSecondReader(root: string, paths: readonly string[]): Secon
 }
 
 /** The other thread's side. */
-export function deliverRows({ root, paths, port }: Order): void {
-  const readRows = rowReader(root);
+export function deliverRows({ root, paths, given, port }: Order): void {
+  const readRows = rowReader(root, given);
   for (const path of paths) {
     const file = readRows(path);
     const delivery: Delivery = file && { ...file, rows: file.rows() };

@@ -1,0 +1,60 @@
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { approved, makeRepository } from "../../support/home.ts";
+import { corpusHome, median, ms, row, time, times } from "../kit.ts";
+
+const [COMMITS, DECISIONS] = [5000, 500];
+const QUESTION = "How do I encrypt a volume?";
+const pathOf = (index) => `wiki/shop/adrs/decision-${index}.md`;
+
+/** Each commit writes one decision, an hour after the last. */
+function addCommits(home) {
+  const branch = home.git("symbolic-ref", "HEAD");
+  const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const commits = Array.from({ length: COMMITS }, (_, step) => {
+    const index = step % DECISIONS;
+    const page = approved(`Decision ${index}`, `## Decision\n\nUse design ${step}.`, {
+      applies_to: [`src/area-${index % 100}/**`],
+    });
+    const head = `commit ${branch}\ncommitter A <a@example.com> ${1_700_000_000 + step * 3600} +0000\n${data("Decide")}`;
+    return `${head}${step === 0 ? `from ${branch}^0\n` : ""}M 100644 inline ${pathOf(index)}\n${data(page)}`;
+  });
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: home.root, input: commits.join("") });
+  home.git("reset", "-q", "--hard");
+}
+
+export default async function history({ data }) {
+  const home = await corpusHome(data, 10_000 - DECISIONS);
+  const repository = makeRepository({ "src/area-7/a.ts": "export const a = 1;\n" });
+  repository.cli("link", "shop", "--home", home.root);
+  addCommits(home.commit());
+  const run =
+    (folder, ...words) =>
+    () => {
+      const { code, err } = folder.cli(...words);
+      if (code !== 0) throw new Error(err);
+    };
+  const compare = (measure, measured, name, yardstick, goal) =>
+    row(
+      measure,
+      `${ms(measured)}; ${name} ${ms(yardstick)}: ${times(measured / yardstick)}`,
+      `at most ${goal}×`,
+      measured <= goal * yardstick,
+    );
+
+  rmSync(home.path(".brain/cache"), { recursive: true, force: true });
+  const firstIndex = await time(run(home, "ask", QUESTION));
+  home.git("status");
+  const ask = await median(run(home, "ask", QUESTION), 5);
+  compare("`list`", await median(run(home, "list"), 5), "`ask`", ask, 1);
+  const follow = await median(() => home.git("log", "--follow", "--", pathOf(7)), 5);
+  compare("`history`", await median(run(home, "history", pathOf(7)), 5), "`git log --follow`", follow, 2);
+
+  const [early, late] = [4000, 2000].map((back) => home.git("rev-parse", `HEAD~${back}`));
+  compare("`ask --at`, the first time", await time(run(home, "ask", QUESTION, "--at", early)), "a first index", firstIndex, 1);
+  compare("`ask --at`, after that", await median(run(home, "ask", QUESTION, "--at", early), 5), "`ask`", ask, 2);
+  const why = await median(run(repository, "why", "src/area-7/a.ts"), 5);
+  const whyThen = run(repository, "why", "src/area-7/a.ts", "--at", late);
+  compare("`why --at`, the first time", await time(whyThen), "`why`", why, 3);
+  compare("`why --at`, after that", await median(whyThen, 5), "`why`", why, 3);
+}
