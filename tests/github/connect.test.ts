@@ -13,8 +13,14 @@ async function setUp(repos = ["kiln/shop"]) {
   const config = `org: kiln\nactive_repos: [site]\nconnectors:\n  github:\n    repos: ${JSON.stringify(repos)}\n`;
   const [home, github] = [await makeHome({ "brain.config.yml": config }), await serveGitHub({ token: TOKEN })];
   const pull = (more = {}) => connect(home.context({ env: github.env, now: () => new Date(2031, 3, 9), ...more }));
-  const added = async () => (await pull()).data.added.map((path) => path.replace(/^.*--|\.md$/g, "")).sort();
-  const read = (name) => home.read(`sources/github/2031-04-09--${name}.md`);
+  const newestFirst = [];
+  const pullNew = async () => {
+    const { added } = (await pull()).data;
+    newestFirst.unshift(...added);
+    return added;
+  };
+  const added = async () => (await pullNew()).map((path) => path.replace(/^.*--|-\w{6}\.md$/g, "")).sort();
+  const read = (name) => home.read(newestFirst.find((path) => path.slice(0, -10) === `sources/github/2031-04-09--${name}`));
   return { home, github, pull, added, read };
 }
 
@@ -49,12 +55,12 @@ it("fetches only what changed, also in a fresh clone", async () => {
   github.repository.stargazers_count++;
   github.touch(2);
   github.say("issues/1/comments", { body: "Again" });
-  expect(await added()).toEqual(["kiln-shop-issue-1-2"]);
-  expect(read("kiln-shop-issue-1-2")).toMatch(/supersedes: .*issue-1\.md.*Seen.*Again/s);
+  expect(await added()).toEqual(["kiln-shop-issue-1"]);
+  expect(read("kiln-shop-issue-1")).toMatch(/supersedes: .*issue-1-\w{6}\.md.*Seen.*Again/s);
   expect(github.drain()).not.toContain("200 kiln/shop/issues/3/comments");
   github.readme = "Now bowls too.";
-  expect(await added()).toEqual(["kiln-shop-2"]);
-  expect(read("kiln-shop-2")).toMatch(/pottery.*bowls/s);
+  expect(await added()).toEqual(["kiln-shop"]);
+  expect(read("kiln-shop")).toMatch(/pottery.*bowls/s);
 
   const clone = new Folder();
   clone.git("clone", "-q", home.commit().root, ".");

@@ -1,7 +1,11 @@
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
+import { findAdrFolders } from "../../extensions/pi-brain/operations/import/find.ts";
 import { importFolder } from "../../extensions/pi-brain/operations/import/import.ts";
+import { staleOriginals } from "../../extensions/pi-brain/operations/import/stale.ts";
+import { withCatalog } from "../../extensions/pi-brain/store/catalog/open.ts";
+import { docx, paragraph } from "../support/documents.ts";
 import { Folder, makeHome, makeRepository, page, person } from "../support/home.ts";
 import { cliKilledAt, killPoints } from "../support/kills.ts";
 import { startPi } from "../support/pi.ts";
@@ -106,6 +110,88 @@ describe("importing ADRs", () => {
     expect(home.json("sync").problems).toEqual([]);
   });
 
+  it("follows its original in a teammate's changed copy, and takes an unrelated folder for another", async () => {
+    const home = await makeHome();
+    await run(home, new Folder().write(ADRS));
+    const copy = new Folder().write({ ...ADRS, "0002-fire-with-gas.md": adr("2. Fire with gas", "Deprecated") });
+    expect((await run(home, copy)).data.pages).toMatchObject([
+      { path: "wiki/shop/adrs/0002-fire-with-gas.md", status: "retired" },
+    ]);
+    const other = new Folder().write({
+      "0001-fire-with-wood.md": adr("1. Oak only", "Accepted"),
+      "0002-wheel.md": adr("2. Wheel", "Accepted"),
+    });
+    expect((await run(home, other)).data.pages[0].path).toBe("wiki/shop/adrs/0001-fire-with-wood-2.md");
+  });
+
+  it("reads .mdx and .markdown, a TOML header, a start date, and a status in the YAML file beside the page", async () => {
+    const folder = new Folder().write({
+      "0001-a.mdx": `${adr("A", "Accepted")}\nSee [B](0002-b.markdown).\n`,
+      "0002-b.markdown": '+++\ntitle = "B"\nstatus = "rejected"\ndate = 2020-01-02\n+++\nText.\n',
+      "0003-c.md": "- Start Date: 2019-02-03\n- Status: accepted\n\n# Summary\n",
+      "sig/24-d/README.md": "# D\n",
+      "sig/24-d/kep.yaml": "title: D: a plan\nstatus: implementable # or not\ncreation-date: 2018-03-04\n",
+    });
+    const home = await makeHome();
+    await run(home, folder);
+    expect(["0002-b", "0003-c", "sig/24-d/README"].map((name) => fieldsOf(home, `wiki/shop/adrs/${name}.md`))).toMatchObject([
+      { title: "B", status: "rejected", created: "2020-01-02" },
+      { status: "accepted", created: "2019-02-03" },
+      { status: "accepted", created: "2018-03-04" },
+    ]);
+    expect(home.read("wiki/shop/adrs/0001-a.md")).toContain("[B](0002-b.md)");
+    home.write({
+      "wiki/shop/notes/zeppelin.markdown": page("Zeppelin"),
+      "wiki/shop/notes/hangar.md": page("Hangar", "[[zeppelin]]"),
+    });
+    expect(home.json("links").edges).toContainEqual(expect.objectContaining({ target: "wiki/shop/notes/zeppelin.markdown" }));
+    expect(home.json("ask", "zeppelin").hits[0]).toMatchObject({ title: "Zeppelin", kind: "note" });
+    folder.write({ "sig/24-d/kep.yaml": "status: withdrawn\n" });
+    expect((await run(home, folder)).data.pages).toMatchObject([
+      { path: "wiki/shop/adrs/sig/24-d/README.md", status: "retired" },
+    ]);
+  });
+
+  it("shows where it redacts before it seals, and lets a person keep the text", async () => {
+    const [home, asked] = [await makeHome(), []];
+    const folder = new Folder().write({ "0001-a.md": `${adr("A", "Accepted")}\npassword: swordfish\n` });
+    await run(home, folder, {}, { person: { confirm: async (_, body) => !asked.push(body) } });
+    expect(asked[0]).toContain("at 0001-a.md:17");
+    await expect(run(home, folder, { keep_secrets: true }, { actor: "agent" })).rejects.toThrow("Only a person");
+    await run(home, folder, { keep_secrets: true }, { actor: "person" });
+    expect(home.read("wiki/shop/adrs/0001-a.md")).toContain("swordfish");
+    expect((await run(home, folder)).text).toContain("Nothing new");
+  });
+
+  it("finds every ADR folder of a repository, ties its pages to code, and sees when the originals move on", async () => {
+    const first = adr("1. Record decisions", "Accepted");
+    const files = {
+      "docs/adr/0001-record.md": first,
+      ".archgate/adrs/ARCH-001-cli.md": '---\nfiles: "src/*.{ts,js}, bin/**"\n---\n## Decision\n',
+      "services/cart/doc/log/0001-record.md": first,
+      "docs/guide/001-start.md": "# Start\n",
+      "examples/adr/0001-sample.md": first,
+    };
+    const [home, repository] = [await makeHome(), makeRepository(files)];
+    const found = findAdrFolders(repository.root, Object.keys(files));
+    expect(found).toEqual([".archgate/adrs", "docs/adr", "services/cart/doc/log"]);
+    for (const folder of found) await run(home, { root: repository.path(folder) });
+    const entries = () => withCatalog(home, (catalog) => catalog.entries({ kind: "decision" }));
+    expect(Object.fromEntries((await entries()).map(({ fields }) => [fields.imported_from, fields.applies_to]))).toEqual({
+      ".archgate/adrs/ARCH-001-cli.md": ["src/*.{ts,js}", "bin/**"],
+      "docs/adr/0001-record.md": undefined,
+      "services/cart/doc/log/0001-record.md": ["services/cart/**"],
+    });
+
+    repository.write({ "docs/adr/0001-record.md": first.replaceAll("\n", "\r\n"), "docs/adr/0000-template.md": first });
+    expect(await staleOriginals(repository.root, await entries())).toEqual({ changed: [], added: [] });
+    repository.write({ "docs/adr/0001-record.md": `${first}More.\n`, "docs/adr/0002-gas.md": adr("2. Gas", "Proposed") });
+    expect(await staleOriginals(repository.root, await entries())).toEqual({
+      changed: ["docs/adr/0001-record.md"],
+      added: ["docs/adr/0002-gas.md"],
+    });
+  });
+
   it("is all or nothing when killed, and the next run completes it", async () => {
     const words = ["import", new Folder().write(ADRS).root, "shop", "--yes"];
     const imported = (home) =>
@@ -161,12 +247,30 @@ describe("importing a vault", () => {
     "files/settings.json": '{"api_key": "made-up-3"}',
   };
 
+  it("reads its text and office attachments for secrets", async () => {
+    const [home, clean] = [await makeHome(), docx(paragraph("Fire slowly."))];
+    const vault = new Folder().write({
+      ".obsidian/app.json": "{}",
+      "Kiln.md": "![[access.docx]]",
+      "access.docx": docx(paragraph("DB_PASSWORD=swordfish")),
+      "clean.docx": clean,
+      "logins.csv": Buffer.from("\uFEFFuser,password\r\nash,swordfish\r\n", "utf16le"),
+    });
+    expect((await run(home, vault)).text).toMatch(/access.docx:1, logins.csv:2.*only its text comes/s);
+    expect(home.read("wiki/shop/notes/access.docx.txt") + home.read("wiki/shop/notes/logins.csv")).toMatch(
+      /=\[REDACTED\].*ash,\[REDACTED\]/s,
+    );
+    expect(home.has("wiki/shop/notes/access.docx")).toBe(false);
+    expect(readFileSync(home.path("wiki/shop/notes/clean.docx"))).toEqual(clean);
+    expect(home.json("links").dead_links).toEqual([]);
+  });
+
   it("keeps folders, attachments and headers, and every link leads where it did", async () => {
     const [home, vault] = [await makeHome(), new Folder().write(VAULT)];
     symlinkSync(vault.root, vault.path("loop"));
     const { out } = home.cli("import", vault.root, "shop");
     expect(out).toMatch(
-      /Imported 6 notes and 2 attachments from the Obsidian vault.*Redacted 2 secrets.*Latin.md: It is not UTF-8/s,
+      /Imported 7 notes and 2 attachments from the Obsidian vault.*Redacted 2 secrets.*settings.json:1, Deep\/er\/Glaze.md:5.*Latin.md: It was read as/s,
     );
     const notes = "wiki/shop/notes";
     const targets = home.json("links").edges.flatMap(({ source, target }) => (source.includes("Day one") ? [target] : []));

@@ -1,12 +1,36 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { NAMED_RULES } from "../../extensions/pi-brain/core/secrets/named-rules.ts";
 import { redact } from "../../extensions/pi-brain/core/secrets/redact.ts";
+import { SHAPED_RULES } from "../../extensions/pi-brain/core/secrets/shaped-rules.ts";
 import { check } from "../support/seeded.ts";
+import { EXAMPLES } from "./examples.ts";
 
 // Every value here is made up. Tokens are put together at run time, so that scanners of this repository stay quiet.
 const jumble = (length) => "q7Zk2Wm9Xb4Tn8Rv3Lc6Hd5Pf1Gs0Ja".repeat(5).slice(0, length);
 const KEY_LINES = `${jumble(64)}\n${jumble(64)}\n${jumble(20)}==`;
 const BEGIN = `-----BEGIN RSA ${"PRIVATE"} KEY-----`;
+
+/** «» marks what is redacted. */
+async function expectMarked(example) {
+  expect((await redact(example.replace(/[«»]/g, ""))).text).toBe(example.replace(/«[^»]*»/g, "[REDACTED]"));
+}
+
+it.each([...NAMED_RULES, ...SHAPED_RULES])("the rule for $name takes and leaves its examples", async ({ takes, leaves }) => {
+  expect([takes.length, leaves.length]).not.toContain(0);
+  for (const example of [...takes, ...leaves]) await expectMarked(example);
+});
+
+it("tells secrets from ordinary text, as people and programs write both", async () => {
+  for (const example of EXAMPLES) await expectMarked(example);
+});
+
+it("says on which lines it redacted", async () => {
+  expect(await redact("A\r\nA_TOKEN=celadon B_TOKEN=tenmoku\r\n\r\npassword: swordfish")).toMatchObject({
+    secrets: 3,
+    lines: [2, 4],
+  });
+});
 
 describe("what is redacted", () => {
   it.each([
@@ -75,7 +99,7 @@ describe("what is redacted", () => {
     ["API key: §", `es256${jumble(12)}`],
     ['TOKEN="§"', "a1".repeat(3000)],
   ])("%j", async (frame, secret) => {
-    expect(await redact(frame.replaceAll("§", () => secret))).toEqual({
+    expect(await redact(frame.replaceAll("§", () => secret))).toMatchObject({
       text: frame.replaceAll("§", "[REDACTED]"),
       secrets: frame.split("§").length - 1,
     });
@@ -128,7 +152,7 @@ it.each([
   "commit 9b2ff49c0a7e4d1f8b3a6c5d2e1f0a9b8c7d6e5f and task-management-and-planning-guide",
   `A key file starts with ${BEGIN} and has many lines.`,
 ])("leaves %j alone", async (text) => {
-  expect(await redact(text)).toEqual({ text, secrets: 0 });
+  expect(await redact(text)).toEqual({ text, secrets: 0, lines: [] });
 });
 
 it("keeps every line at its number, and finds nothing more in its own output", async () => {
@@ -169,6 +193,10 @@ it.each([
   "eyJaaaaaaaaa-",
   `${BEGIN}\n`,
   "curl ",
+  "user,password\n",
+  "| key |",
+  "password for a ",
+  "login -p",
   "A1b2",
   "a_B1".repeat(8).concat(" "),
 ])("gets through 300,000 characters of %j", async (piece) => {

@@ -23,7 +23,7 @@ it("snapshots the article behind a redirect, and a changed menu adds nothing", a
       : response.writeHead(200, { ...HTML, "content-encoding": "gzip" }).end(gzipSync(article(Math.random()))),
   );
   const [path] = (await take("/care#top")).data.added;
-  expect(path).toMatch(/^sources\/web\/[\d-]{10}--127-0-0-1-\d+-care\.md$/);
+  expect(path).toMatch(/^sources\/web\/[\d-]{10}--127-0-0-1-\d+-care-\w{6}\.md$/);
   expect(home.read(path)).toContain(`source_url: ${server.url}/care\n`);
   expect(home.read(path)).toContain(`# Kiln care\n\nBrush the [shelves](${server.url}/docs/shelves).`);
   expect((await take("/care")).data.unchanged).toEqual([path]);

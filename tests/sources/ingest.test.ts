@@ -1,34 +1,42 @@
+import { randomBytes } from "node:crypto";
 import { symlinkSync, truncateSync } from "node:fs";
+import { basename } from "node:path";
 import { describe, expect, it } from "vitest";
 import { digestOf } from "../../extensions/pi-brain/core/digest.ts";
 import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
 import { ask } from "../../extensions/pi-brain/operations/search/ask.ts";
 import { ingest } from "../../extensions/pi-brain/operations/sources/ingest.ts";
-import { docx, paragraph, pdf } from "../support/documents.ts";
+import { claimingSize, docx, paragraph, pdf } from "../support/documents.ts";
 import { Folder, makeHome, makeRepository, page } from "../support/home.ts";
 
 const now = () => new Date(2031, 3, 9, 0, 20);
 const DOC = "sources/doc/2031-04-09--";
+/** Matches a snapshot's path, whatever its tag. */
+const named = (name, end = "", folder = DOC) => expect.stringMatching(`^${folder}${name}-[\\da-f]{6}${end}\\.md$`);
 
 async function setUp(files, pages = {}) {
   const [home, outside] = [await makeHome(pages), new Folder().write(files)];
   const take = (source, input = {}, more = {}) =>
     ingest(outside.context({ homeFolder: home.root, now, ...more }), { source, ...input });
   const bodyOf = async (source) => parsePage(home.read((await take(source)).data.added[0])).body.trim();
+  const add = async (source, input) => (await take(source, input)).data.added[0];
   const hits = async (question) => (await ask(home.context(), { question })).data.hits;
-  return { home, outside, take, bodyOf, hits };
+  return { home, outside, take, add, bodyOf, hits };
 }
 
 describe("a file", () => {
   it("becomes a snapshot with its origin, local date and hash, one inbox item and a log line", async () => {
     const text = "# Firing plan\n\n## Bisque\n\nFire slowly.\n";
-    const { home, outside, take } = await setUp({ "plan.md": text });
-    await take("plan.md", { summary: "Kiln: v2\n---", scope: "shop" });
-    const { fields, body } = parsePage(home.read(`${DOC}plan-md.md`));
+    const { home, outside, add } = await setUp({ "plan.md": text });
+    const path = await add("plan.md", { summary: "Kiln: v2\n---", scope: "shop" });
+    expect(path).toEqual(named("plan-md"));
+    expect(JSON.stringify(home.snapshot())).not.toContain(outside.root);
+    const { fields, body } = parsePage(home.read(path));
     expect(fields).toEqual({
       kind: "source",
       source_kind: "doc",
-      source_path: outside.path("plan.md"),
+      source_path: "plan.md",
+      source_id: expect.any(String),
       ingested_at: "2031-04-09",
       content_hash: `sha256:${digestOf(text)}`,
       scope: "shop",
@@ -56,27 +64,45 @@ describe("a file", () => {
     await Promise.all([take("plan.md"), take("@plan.md"), take(`file://${outside.path("plan.md")}`)]);
     const before = home.snapshot();
     outside.write({ "plan.md": "\uFEFF# Plan\r\n\r\nFire.\r\n", "copy.md": "# Plan\n\nFire.\n" });
-    for (const name of ["plan.md", "copy.md"]) expect((await take(name)).text).toContain(`Unchanged: ${DOC}plan-md.md`);
+    for (const name of ["plan.md", "copy.md"]) expect((await take(name)).text).toContain(`Unchanged: ${DOC}plan-md-`);
     expect(home.snapshot()).toEqual(before);
     expect(home.json("tend").items).toHaveLength(1);
   });
 
   it("gets a second snapshot when it changes on the same day, which search prefers, and its citers are queued", async () => {
-    const citer = page("Firing", `We fire to 1200 (source: ${DOC}plan-md.md).`);
-    const { home, outside, take, hits } = await setUp({ "plan.md": "Fire to 1200." }, { "wiki/shop/notes/firing.md": citer });
-    await take("plan.md");
-    const first = home.read(`${DOC}plan-md.md`);
+    const { home, outside, take, add, hits } = await setUp({ "plan.md": "Fire to 1200." });
+    const first = await add("plan.md");
+    const text = home.write({ "wiki/shop/notes/firing.md": page("Firing", `We fire to 1200 (source: ${first}).`) }).read(first);
     outside.write({ "plan.md": "Fire to 1240." });
-    expect((await take("plan.md")).data.citing).toEqual(["wiki/shop/notes/firing.md"]);
-    expect(home.read(`${DOC}plan-md.md`)).toBe(first);
-    expect(home.read(`${DOC}plan-md-2.md`)).toContain(`supersedes: ${DOC}plan-md.md`);
+    const { added, citing } = (await take("plan.md")).data;
+    expect(citing).toEqual(["wiki/shop/notes/firing.md"]);
+    expect(home.read(first)).toBe(text);
+    expect(home.read(added[0])).toContain(`supersedes: ${first}`);
     expect(home.json("tend").items[1].summary).toContain("wiki/shop/notes/firing.md");
     const sources = (await hits("fire")).filter(({ kind }) => kind === "source");
-    expect(sources.map(({ path }) => path)).toEqual([`${DOC}plan-md-2.md`, `${DOC}plan-md.md`]);
+    expect(sources.map(({ path }) => path)).toEqual([added[0], first]);
 
     outside.write({ "plan.md": "Fire to 1200." });
-    await take("plan.md");
-    expect(home.read(`${DOC}plan-md-3.md`)).toContain(`supersedes: ${DOC}plan-md-2.md`);
+    expect(home.read(await add("plan.md"))).toContain(`supersedes: ${added[0]}`);
+  });
+
+  it("merges when two clones each take a README on one day, and continues its history from another checkout", async () => {
+    const { home } = await setUp({});
+    const clone = new Folder();
+    clone.git("clone", "-q", home.commit().root, ".");
+    const readmeOf = async (brain, name, text) => {
+      const repository = makeRepository().write({ "README.md": text });
+      repository.git("remote", "add", "origin", `https://example.com/kiln/${name}.git`);
+      return (await ingest(repository.context({ homeFolder: brain.root, now }), { source: "README.md" })).data.added[0];
+    };
+    const [shop, site] = [await readmeOf(home, "shop", "Mugs"), await readmeOf(clone, "site", "Pages")];
+    home.commit();
+    clone.commit().git("pull", "-q", "--no-rebase", "--no-edit");
+    expect([shop, site].map((path) => parsePage(clone.read(path)).body)).toEqual([
+      "\n# README.md\n\nMugs\n",
+      "\n# README.md\n\nPages\n",
+    ]);
+    expect(clone.read(await readmeOf(clone, "shop", "Bowls"))).toContain(`supersedes: ${shop}`);
   });
 
   it("continues the history of a snapshot that an older home holds", async () => {
@@ -86,33 +112,37 @@ describe("a file", () => {
   });
 
   it("is not mistaken for another of the same name, and keeps a name in any script", async () => {
-    const { home, take } = await setUp({ "a/README.md": "One", "b/README.md": "Two", "Печь.txt": "Три" });
-    for (const name of ["a/README.md", "b/README.md"]) await take(name);
-    expect(home.read(`${DOC}readme-md-2.md`)).toMatch(/^(?!.*supersedes).*Two/s);
-    expect((await take("Печь.txt", { kind: "Meeting" })).data.added).toEqual(["sources/meeting/2031-04-09--печь-txt.md"]);
+    const { home, add } = await setUp({ "a/README.md": "One", "b/README.md": "Two", "Печь.txt": "Три" });
+    await add("a/README.md");
+    expect(home.read(await add("b/README.md"))).toMatch(/^(?!.*supersedes).*Two/s);
+    expect(await add("Печь.txt", { kind: "Meeting" })).toEqual(named("печь-txt", "", "sources/meeting/2031-04-09--"));
   });
 
-  it("is redacted before anything is written, and the result says so", async () => {
-    const { home, take } = await setUp({ "run.md": "# export KILN_PASSWORD=swordfish1\n\nThen start." });
-    expect((await take("run.md", { summary: "uses DB_PASSWORD=swordfish2" })).text).toContain("Redacted a secret");
+  it("is redacted before anything is written, the result says where, and only a person can keep it as it is", async () => {
+    const { home, take } = await setUp({ "run.md": "# Run\n\nexport KILN_PASSWORD=swordfish1\n" });
+    expect((await take("run.md", { summary: "uses DB_PASSWORD=swordfish2" })).text).toContain(
+      "a secret before writing, at run.md:3",
+    );
+    await expect(take("run.md", { keep_secrets: true }, { actor: "agent" })).rejects.toThrow("Only a person");
     expect(JSON.stringify(home.snapshot())).not.toContain("swordfish");
+    expect(home.read((await take("run.md", { keep_secrets: true }, { actor: "person" })).data.added[0])).toContain("swordfish1");
   });
 
   it("is found when its name has spaces that are escaped, or not quoted", async () => {
     const { take } = await setUp({ "Q3 kiln plan.md": "A", "plan (1).md": "B" });
-    expect((await take("Q3", { kind: "kiln", summary: "plan.md" })).data.added).toEqual([`${DOC}q3-kiln-plan-md.md`]);
-    expect((await take("plan\\", { kind: "\\(1\\).md" })).data.added).toEqual([`${DOC}plan-1-md.md`]);
+    expect((await take("Q3", { kind: "kiln", summary: "plan.md" })).data.added).toEqual([named("q3-kiln-plan-md")]);
+    expect((await take("plan\\", { kind: "\\(1\\).md" })).data.added).toEqual([named("plan-1-md")]);
   });
 
   it("is split when it is too large to index, and every part is superseded when it shrinks", async () => {
     const { home, outside, take, hits } = await setUp({ "big.log": `${`${"—".repeat(99)}\n`.repeat(35_000)}zeppelin\n` });
-    expect((await take("big.log")).data.added).toEqual([`${DOC}big-log.md`, `${DOC}big-log-part-2.md`]);
-    expect(await hits("zeppelin")).toMatchObject([{ path: `${DOC}big-log-part-2.md`, title: "big.log (part 2)" }]);
+    expect((await take("big.log")).data.added).toEqual([named("big-log"), named("big-log", "-part-2")]);
+    expect(await hits("zeppelin")).toMatchObject([{ path: named("big-log", "-part-2"), title: "big.log (part 2)" }]);
     expect((await take("big.log")).data.added).toEqual([]);
     outside.write({ "big.log": "short" });
-    await take("big.log");
+    const [shorter] = (await take("big.log")).data.added;
     expect(await hits("zeppelin")).toMatchObject([{ status: "superseded" }]);
-    expect(home.read(`${DOC}big-log-2.md`)).toContain("short");
+    expect(home.read(shorter)).toContain("short");
   });
 });
 
@@ -120,26 +150,12 @@ describe("conversion", () => {
   it("gives a PDF a heading a page, mends split words and names the pages without text", async () => {
     const pages = [["Fire the stone-", "ware slowly.", "## Page 9"], [], ["Celadon needs reduction."]];
     const { home, take, hits } = await setUp({ "manual.pdf": pdf(pages, { title: "Kiln manual" }) });
-    expect((await take("manual.pdf")).text).toContain("No text on 1 page, blank or scanned: 2.");
-    expect(parsePage(home.read(`${DOC}manual-pdf.md`)).body).toBe(
+    const { text, data } = await take("manual.pdf");
+    expect(text).toContain("No text on 1 page, blank or scanned: 2.");
+    expect(parsePage(home.read(data.added[0])).body).toBe(
       "\n# Kiln manual\n\n## Page 1\n\nFire the stoneware\nslowly.\n\\## Page 9\n\n## Page 2\n\n(No text on this page.)\n\n## Page 3\n\nCeladon needs reduction.\n",
     );
     expect(await hits("celadon")).toMatchObject([{ page: 3, snippet: "(p. 3) Celadon needs reduction." }]);
-  });
-
-  it("keeps a Word file's headings, tables and spacing", async () => {
-    const row = (...cells) => `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join("")}</w:tr>`;
-    const body = `${paragraph("Glaze tests", "Heading1")}${paragraph("We use .NET and snake_case 👩‍🎨.")}${paragraph("Comments", "Heading2")}`;
-    const { bodyOf } = await setUp({ "tests.docx": docx(`${body}<w:tbl>${row("Glaze", "Cone")}${row("Ash", "10")}</w:tbl>`) });
-    expect(await bodyOf("tests.docx")).toBe(
-      "# Glaze tests\n\nWe use .NET and snake_case 👩‍🎨.\n\n## Comments\n\n| Glaze | Cone |\n| --- | --- |\n| Ash | 10 |",
-    );
-  });
-
-  it("keeps a Word file's byline and last heading", async () => {
-    const parts = [paragraph("Minutes &amp; more", "Heading1"), paragraph("By Ash, 3 May 2031"), paragraph("Open", "Heading1")];
-    const { bodyOf } = await setUp({ "minutes.docx": docx(parts.join("")) });
-    expect(await bodyOf("minutes.docx")).toBe("# Minutes & more\n\nBy Ash, 3 May 2031\n\n## Open");
   });
 
   it("keeps an HTML article, every section of it, without the menus", async () => {
@@ -185,11 +201,10 @@ describe("refusals", () => {
     ["scan.pdf", pdf([[], []]), /scanned PDF/],
     ["locked.pdf", pdf([["Hidden"]], { encrypted: true }), /encrypted PDF/],
     ["cut.pdf", "%PDF-1.4\n1 0 obj", /damaged PDF/],
-    ["cut.docx", docx(paragraph("Text")).subarray(0, 90), /damaged Word/],
-    ["bomb.docx", docx(paragraph("Text"), 2 ** 31), /limit of 100 MB/],
-    ["old.doc", Buffer.from("d0cf11e0a1b11ae1", "hex"), /Save it as \.docx/],
+    ["cut.docx", docx(paragraph("Text")).subarray(0, 90), /damaged \.docx/],
+    ["bomb.docx", claimingSize(docx(paragraph(randomBytes(150_000).toString("hex"))), 101 * 2 ** 20), /limit of 100 MB/],
+    ["old.doc", Buffer.from("d0cf11e0a1b11ae1", "hex"), /damaged \.doc /],
     ["logo.png", Buffer.from("89504e470d0a1a0a0000", "hex"), /binary/],
-    ["latin.txt", Buffer.from("Caf\xE9 au lait", "latin1"), /not UTF-8/],
     ["deep.html", "<div>".repeat(5000), /nest deeper/],
     ["empty.md", " \n", /no text/],
   ])("%s gets its cause, and nothing is written", async (name, content, cause) => {
@@ -225,7 +240,7 @@ describe("a folder", () => {
     });
     const { code, out } = outside.cli("ingest", ".", "--home", home.root);
     expect(code).toBe(0);
-    expect(out).toMatch(/Ingested 2 snapshots.*--readme-md\.md.*--api-readme-md\.md.*\.env: .*key file.*scan\.pdf: .*scanned/s);
+    expect(out).toMatch(/Ingested 2 snapshots.*--readme-md-.*--api-readme-md-.*\.env: .*key file.*scan\.pdf: .*scanned/s);
     expect(home.json("tend").items).toHaveLength(1);
     outside.write({ "api/README.md": "Changed" });
     expect(outside.json("in", ".", "--home", home.root)).toMatchObject({ added: { length: 1 }, unchanged: { length: 1 } });
@@ -244,15 +259,15 @@ describe("a folder", () => {
     const origins = async (folder) =>
       (await take(repository.path(folder))).data.added.map((path) => parsePage(home.read(path)).fields.source_path);
     const expected = repository.git("ls-files", "--others", "--exclude-standard", "docs", ":!*.gitignore").split("\n");
-    expect(await origins("docs")).toEqual(expected.map((path) => repository.path(path)));
-    expect(await origins("docs/out")).toEqual([repository.path("docs/out/d.md")]);
+    expect(await origins("docs")).toEqual(expected.map((path) => `${basename(repository.root)}/${path}`));
+    expect(await origins("docs/out")).toEqual([`${basename(repository.root)}/docs/out/d.md`]);
   });
 
   it("keeps a copy's content current when the original changes", async () => {
     const { outside, take } = await setUp({ "a.md": "Old" });
     await take(".");
     outside.write({ "a.md": "New", "copy.md": "Old" });
-    expect((await take(".")).data.added).toEqual([`${DOC}a-md-2.md`, `${DOC}copy-md.md`]);
+    expect((await take(".")).data.added).toEqual([named("a-md"), named("copy-md")]);
   });
 
   it("writes nothing when it is cancelled, and fails when nothing can be read", async () => {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { crc32, deflateRawSync } from "node:zlib";
+import { strToU8, zipSync } from "fflate";
 import { onTestFinished } from "vitest";
 
 /** A PDF with these lines on each page. A page without lines stands for a scan. */
@@ -32,19 +32,62 @@ export function pdf(pages, { title = "", encrypted = false } = {}) {
 export const paragraph = (text, style = "") =>
   `<w:p>${style && `<w:pPr><w:pStyle w:val="${style}"/></w:pPr>`}<w:r><w:t xml:space="preserve">${text}</w:t></w:r></w:p>`;
 
-/** A Word file with this body: a zip archive of one entry. `size` is what it claims to unpack to. */
-export function docx(body, size = undefined) {
-  const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-  const xml = Buffer.from(`<w:document xmlns:w="${namespace}"><w:body>${body}</w:body></w:document>`);
-  const [name, packed] = [Buffer.from("word/document.xml"), deflateRawSync(xml)];
-  const words = (...values) => Buffer.from(new Uint32Array(values).buffer);
-  const facts = Buffer.concat([
-    Buffer.from([20, 0, 0, 0, 8, 0]),
-    words(0, crc32(xml), packed.length, size ?? xml.length, name.length),
-  ]);
-  const entry = Buffer.concat([words(0x04034b50), facts, name, packed]);
-  const directory = Buffer.concat([words(0x02014b50), Buffer.alloc(2), facts, Buffer.alloc(14), name]);
-  return Buffer.concat([entry, directory, words(0x06054b50, 0, 0x10001, directory.length, entry.length), Buffer.alloc(2)]);
+const OOXML = "http://schemas.openxmlformats.org";
+const SPACES = Object.entries({
+  w: `${OOXML}/wordprocessingml/2006/main`,
+  m: `${OOXML}/officeDocument/2006/math`,
+  p: `${OOXML}/presentationml/2006/main`,
+  a: `${OOXML}/drawingml/2006/main`,
+  r: `${OOXML}/officeDocument/2006/relationships`,
+  o: "urn:schemas-microsoft-com:office:office",
+  office: "urn:oasis:names:tc:opendocument:xmlns:office:1.0",
+  text: "urn:oasis:names:tc:opendocument:xmlns:text:1.0",
+})
+  .map(([prefix, address]) => `xmlns:${prefix}="${address}"`)
+  .join(" ");
+
+const zip = (parts) => Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]))));
+const relation = (type, target) =>
+  `<Relationships xmlns="${OOXML}/package/2006/relationships"><Relationship Id="r1" Type="${OOXML}/officeDocument/2006/relationships/${type}" Target="${target}"/></Relationships>`;
+const headingStyle = (level) =>
+  `<w:style w:type="paragraph" w:styleId="Heading${level}"><w:name w:val="heading ${level}"/></w:style>`;
+
+/** A Word file with this body. */
+export const docx = (body, parts = {}) =>
+  zip({
+    "word/document.xml": `<w:document ${SPACES}><w:body>${body}</w:body></w:document>`,
+    "word/styles.xml": `<w:styles ${SPACES}>${headingStyle(1)}${headingStyle(2)}</w:styles>`,
+    ...parts,
+  });
+
+export const pptx = (text) =>
+  zip({
+    "ppt/presentation.xml": `<p:presentation ${SPACES}><p:sldIdLst><p:sldId id="256" r:id="r1"/></p:sldIdLst></p:presentation>`,
+    "ppt/_rels/presentation.xml.rels": relation("slide", "slides/slide1.xml"),
+    "ppt/slides/slide1.xml": `<p:sld ${SPACES}><p:cSld><p:spTree><p:sp><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp></p:spTree></p:cSld></p:sld>`,
+  });
+
+export function xlsx(rows, parts = {}) {
+  const space = `xmlns="${OOXML}/spreadsheetml/2006/main" ${SPACES}`;
+  const cell = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
+  return zip({
+    "xl/workbook.xml": `<workbook ${space}><sheets><sheet name="Glazes" sheetId="1" r:id="r1"/></sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": relation("worksheet", "worksheets/sheet1.xml"),
+    "xl/worksheets/sheet1.xml": `<worksheet ${space}><sheetData>${rows.map((row) => `<row>${row.map(cell).join("")}</row>`).join("")}</sheetData></worksheet>`,
+    ...parts,
+  });
+}
+
+export const odt = (body) =>
+  zip({
+    mimetype: "application/vnd.oasis.opendocument.text",
+    "content.xml": `<office:document-content ${SPACES}><office:body><office:text>${body}</office:text></office:body></office:document-content>`,
+  });
+
+/** An archive whose first entry claims to unpack to `size`. */
+export function claimingSize(archive, size) {
+  archive.writeUInt32LE(size, archive.indexOf("PK\x01\x02") + 24);
+  return archive;
 }
 
 /** A server on loopback until the test ends: `{ url, requests }`. */

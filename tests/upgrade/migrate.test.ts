@@ -51,6 +51,20 @@ describe("migrate", () => {
     expect(clone.cli("migrate").out).toContain("nothing to migrate");
   });
 
+  it("sets aside what came after the release or names the old tool, and gives the package's AGENTS.md", () => {
+    const clone = makeRepository({ ...CONTENT, ...TOOL });
+    clone.git("tag", "v0.2.0");
+    const later = { "skills/brain-enola/SKILL.md": "Later.\n", "tools/lib/frontmatter.mjs": "// later\n" };
+    clone
+      .write({ ...later, "AGENTS.md": "Run tools/brain-sync.mjs.\n" })
+      .commit()
+      .cli("migrate");
+    for (const [path, text] of Object.entries(later)) expect(clone.read(`.brain/legacy/${path}`)).toBe(text);
+    expect(clone.read(".brain/legacy/AGENTS.md.old")).toContain("brain-sync");
+    expect(clone.read("AGENTS.md")).not.toContain("brain-sync");
+    expect(clone.json("update").kept).toEqual([]);
+  });
+
   it("sets aside what it cannot prove to be stock", () => {
     const squashed = makeRepository({ ...CONTENT, ...TOOL, ...CUSTOM });
     squashed.cli("migrate");

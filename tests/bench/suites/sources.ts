@@ -1,6 +1,5 @@
-import { redact } from "../../../extensions/pi-brain/core/secrets/redact.ts";
 import { Folder, makeHome } from "../../support/home.ts";
-import { measureCli, ms, readCorpus, readQuestions, row, time, times } from "../kit.ts";
+import { measureCli, ms, readCorpus, readQuestions, row, times } from "../kit.ts";
 
 export default async function sources({ data }) {
   const files = readCorpus(data).map(({ _id, title, text }) => [_id, `# ${title}\n${text}`]);
@@ -22,10 +21,4 @@ export default async function sources({ data }) {
   row("One more file into that home", ms(measureCli(home, "in", folder.path("one-more.md")).time));
   const dive = measureCli(home, "deepdive", folder.root, readQuestions(data)[0].text);
   row("A deepdive into the folder", `${ms(dive.time)}, ${dive.out.length.toLocaleString("en-US")} characters returned`);
-
-  let touched = 0;
-  const redacting = await time(async () => {
-    for (const [, text] of files) touched += Number((await redact(text)).secrets > 0);
-  });
-  row("Redaction alone", `${ms(redacting)}, changing ${touched} files`);
 }

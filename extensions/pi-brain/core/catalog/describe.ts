@@ -9,7 +9,17 @@ import { bodyOf, opensHeader } from "../markdown/split.ts";
 import type { Entry } from "../pages/entry.ts";
 import { type Page, parsePage } from "../pages/frontmatter.ts";
 import { findKind } from "../pages/kinds.ts";
-import { governedKind, INDEX, isBuildOutput, isInbox, isPage, isSource, placeOf } from "../pages/paths.ts";
+import {
+  governedKind,
+  INDEX,
+  isBuildOutput,
+  isInbox,
+  isMarkdown,
+  isPage,
+  isSource,
+  placeOf,
+  withoutEnding,
+} from "../pages/paths.ts";
 import { gistOf } from "../pages/sections.ts";
 import { rejectedAlternatives } from "../precedents/alternatives.ts";
 import { encodingFault, errorAt, warningAt } from "../problems.ts";
@@ -69,7 +79,7 @@ function asConstraint(entry: Entry, text: string | undefined): Entry {
 
 /** The entry of a file that was not read. */
 export function describeUnread(path: string, digest: string, cause: string): Description {
-  const problems = /\.md$/i.test(path) ? [warningAt(path, 1, cause)] : [];
+  const problems = isMarkdown(path) ? [warningAt(path, 1, cause)] : [];
   const entry = { ...blankEntry(path), digest, problems };
   return { entry: isPage(path) ? asConstraint(entry, undefined) : entry };
 }
@@ -113,7 +123,7 @@ function describeSource(file: Entry, text: string): Entry {
   const parsed = tryParse(() => parsePage(text));
   const { fields, body }: Pick<Page, "fields" | "body"> =
     parsed instanceof ParseError ? { fields: {}, body: bodyOf(text) } : parsed;
-  const title = (/\.md$/i.test(file.path) && titleOf(fields, body)) || file.title;
+  const title = (isMarkdown(file.path) && titleOf(fields, body)) || file.title;
   return {
     ...file,
     type: "source",
@@ -140,7 +150,7 @@ function describeInbox(file: Entry, text: string): Entry {
 
 function blankEntry(path: string): Entry {
   const scope = isSource(path) ? "" : placeOf(path).scope;
-  const title = posix.basename(path).replace(/\.md$/i, "");
+  const title = withoutEnding(posix.basename(path));
   return {
     path,
     type: "file",

@@ -6,7 +6,7 @@ import { inlineLinkAt, wikilinkAt } from "../markdown/patterns.ts";
 const REFERENCE = new RegExp(
   [
     /\[([^[\]]*)\](?:\[[^[\]]*\])?/,
-    /((?:[\w.-]+\/)*(?:(?:adr[-_]?)?\d+[-_]\p{L}[\p{L}\d_-]*(?:\.md)?|[\p{L}\d_-]+\.md))/u,
+    /(\/?(?:[\w.-]+\/)*(?:(?:adr[-_]?)?\d+[-_]\p{L}[\p{L}\d_-]*(?:\.md)?|[\p{L}\d_-]+\.md))/u,
     /((?:(?:adr|decision)[-_ #]{0,2}|#)?\d{1,8})(?![-/.]?\d)/,
   ]
     .map(({ source }) => source)
@@ -43,7 +43,7 @@ function numberOf(name: string): number | undefined {
 
 /** Finds an ADR by its number. Subfolders often count by themselves, so one beside `from` wins, and a tie finds nothing. */
 export function numberResolver(paths: readonly string[]): Resolver {
-  const byNumber = Map.groupBy(paths, (path) => numberOf(posix.basename(path.replace(/\/(?:readme|index)\.md$/i, ""))));
+  const byNumber = Map.groupBy(paths, (path) => numberOf(posix.basename(path.replace(/\/(?:readme|_?index)\.\w+$/i, ""))));
   byNumber.delete(undefined);
   return (from, { target }) => {
     const all = byNumber.get(numberOf(posix.basename(target))) ?? [];

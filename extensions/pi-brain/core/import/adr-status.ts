@@ -4,28 +4,45 @@ import { byCodePoint, oneLine } from "../text.ts";
 
 /** The words that ADRs use for each of our statuses. */
 const WORDS: Readonly<Record<string, RegExp>> = {
-  accepted: /^(?:accepted|approved|adopted|decided|agreed|active|implemented)\b/,
+  accepted: /^(?:accepted|approved|adopted|decided|agreed|ratified|active|final|implement(?:ed|able))\b/,
   superseded: /^(?:super[sc]ee?ded|replaced|obsoleted by)\b/,
   rejected: /^(?:rejected|declined)\b/,
-  retired: /^(?:deprecated|obsolete|retired|withdrawn|abandoned)\b/,
+  retired: /^(?:deprecated|obsolete|retired|withdrawn|abandoned|reverted)\b/,
   archived: /^archived\b/,
-  draft: /^(?:proposed|draft)\b/,
+  draft: /^(?:proposed|draft|provisional|pending|deferred|(?:in |under )?review)\b/,
 };
 
 /** What may follow a status that stands by itself, as opposed to a sentence such as "Rejected options are below". */
 const AFTER_STATUS = /^\p{L}+ ?(?:$|[^\p{L} ]|(?:by|on|in(?! part)|as of|since)\b)/u;
 const LINK_ONLY = /^(?:super[sc]ee?des|replaces|amend(?:s|ed by)|clarifie[sd]|relate[sd]|extend(?:s|ed)|date)\b/;
+/** `Approved by: …` is a field to fill in, and no step in a history. */
+const SIGN_OFF = /^(?:\p{L}+ (?:by|on|at|date)|review) ?:/u;
+/** "Active discussion" and "Approved for review" only start like an approval. */
+const APPROVAL =
+  /^\p{L}+ ?(?:$|[^\p{L} ]|(?<!^(?:active|final) )(?:by|on|in|at|as|since|and|with|after|during|per|via|from|unanimously|but)\b)/u;
+const HEDGE =
+  /\?|\bby ?:? ?$|[:{[<] ?(?:no\b|false\b|name\b|[-_.]+$)|\b(?:tb[acd]|todo|wip|n\/a|nobody|none|not|pending|awaiting|provisional(?:ly)?|tentative(?:ly)?|condition(?:s|al|ally)|subject to|if|once|unless|maybe|draft|in (?:part|principle)|(?:under|in|for|needs?) (?:review|discussion|approval))\b/;
+/** Work that is left to do takes nothing from an approval. */
+const UNBUILT = /\b(?:not|pending|awaiting) (?:yet |fully )?implement\w+|\bimplementation (?:is )?(?:pending|tbd)/g;
 /** Proposed, accepted, past. A longer list without dates is a template's. */
 const MAX_HISTORY = 3;
 
-const statusOf = (words: string): string | undefined => Object.keys(WORDS).find((status) => WORDS[status]?.test(words));
+const startsAs = (words: string): string | undefined => Object.keys(WORDS).find((status) => WORDS[status]?.test(words));
+
+/** Only a clear statement approves, since the import seals it. */
+function statusOf(words: string): string | undefined {
+  const status = startsAs(words);
+  const [sentence = ""] = words.replace(UNBUILT, "").split(/[.;] /, 1);
+  if (status === "accepted") return APPROVAL.test(sentence) && !HEDGE.test(sentence) ? status : undefined;
+  return /^\p{L}+ ?\(?\?/u.test(sentence) ? undefined : status;
+}
 
 /** `proposed | accepted | superseded by ADR-0005`, as left in by whoever copied a template. */
 export function isMenu(line: string): boolean {
   return (
     withoutLinks(line)
       .split(/[|/]| or /)
-      .filter((choice) => statusOf(wordsOf(choice))).length > 1
+      .filter((choice) => startsAs(wordsOf(choice))).length > 1
   );
 }
 
@@ -34,9 +51,10 @@ export function readStatus(lines: readonly string[]): string | undefined {
   const [first, ...later] = lines
     .flatMap((line) => (isMenu(line) ? "undecided" : line.split(/→|->|=>/)))
     .map((line) => ({ words: wordsOf(line), date: readDate(line.slice(0, 40)) ?? "" }))
-    .filter(({ words }) => words !== "" && !LINK_ONLY.test(words));
+    .filter(({ words }) => words !== "" && !LINK_ONLY.test(words))
+    .sort((a, b) => Number(SIGN_OFF.test(a.words)) - Number(SIGN_OFF.test(b.words)));
   if (!first) return undefined;
-  const history = [first, ...later.filter(({ words }) => statusOf(words) && AFTER_STATUS.test(words))];
+  const history = [first, ...later.filter(({ words }) => statusOf(words) && AFTER_STATUS.test(words) && !SIGN_OFF.test(words))];
   if (history.every(({ date }) => date)) return statusOf(history.sort((a, b) => byCodePoint(a.date, b.date)).at(-1)?.words ?? "");
 
   // An undated history may run either way, but a decision never goes back to being proposed, or comes back once it is past.

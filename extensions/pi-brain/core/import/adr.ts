@@ -7,6 +7,7 @@ import { oneLine } from "../text.ts";
 import { type Fields, fieldOf, isFields, listOf } from "../yaml/values.ts";
 import { readReferences } from "./adr-references.ts";
 import { isMenu, readStatus } from "./adr-status.ts";
+import type { Original } from "./original.ts";
 
 /** What an ADR says about itself, whichever tool wrote it. */
 export interface Adr {
@@ -33,7 +34,7 @@ interface Part {
 /** Statuses, dates and references are short. The cap keeps the patterns linear on any input. */
 const MAX_LINE = 400;
 const STATUS = /^(?:(?:adr|decision|current) )?(?:status|state)$/;
-const DATE = /^(?:(?:decision |creation )?date(?: decided| created)?|decided(?: on)?|created(?: on| at)?)$/;
+const DATE = /^(?:(?:decision |creation |start )?date(?: decided| created)?|decided(?: on)?|created(?: on| at)?)$/;
 const METADATA = /^(?:meta ?(?:data|information)?|(?:document )?info(?:rmation)?|details|)$/;
 const LINKS = /^(?:links?|related.*|references|more information|notes?|see also)$/;
 const SUPERSEDES = /^(?:super[sc]ee?des|replaces)$/;
@@ -48,14 +49,16 @@ const SAYS_SUPERSEDED = new RegExp(
 const CLAUSE = /(?<=[,;.:(|>→—–-][ *_]{0,4})(?=super[sc]|replace|obsolete|deprecated|this )/i;
 
 /** Reads adr-tools, MADR 2 to 4, log4brains, and the ways in which people vary them. Never throws. */
-export function readAdr(text: string, fields: Fields): Adr {
+export function readAdr(text: string, header: Fields): Adr {
+  // Static sites want a page's own keys under `extra` or `params`.
+  const fields: Fields = Object.assign({}, ...[header.extra, header.params].filter(isFields), header);
   const parts = partsOf(text);
   const top = parts.filter(({ name, level }) => level <= 2 && (METADATA.test(name) || STATUS.test(name)));
   const labels = top.flatMap(({ lines }) => labelsIn(lines));
   /** What the header holds under a name, or else the section and the first label that have it. */
   const valuesOf = (name: RegExp): string[] => {
     const inHeader = Object.keys(fields).flatMap((key) =>
-      name.test(key.toLowerCase()) ? valuesIn(fields, key).map(capped) : [],
+      name.test(key.toLowerCase().replace(/[-_]/g, " ")) ? valuesIn(fields, key).map(capped) : [],
     );
     const section = parts.find((part) => part.level <= 2 && name.test(part.name))?.lines ?? [];
     const labelled = labels.find(([label, value]) => value && name.test(label))?.slice(1) ?? [];
@@ -81,6 +84,10 @@ export function readAdr(text: string, fields: Fields): Adr {
       valuesOf(DATE)[0] ??
       stated.find((line) => readDate(line.replace(/\[.*|\bby\b.*/, ""))) ??
       parts[0]?.lines.find(isOnlyDate) ??
+      parts
+        .find(({ name }) => name === "changelog")
+        ?.lines.find((line) => readDate(line.slice(0, 30)))
+        ?.slice(0, 30) ??
       "",
     supersedes: referencesBy(SUPERSEDES, SAYS_SUPERSEDES),
     supersededBy,
@@ -88,6 +95,20 @@ export function readAdr(text: string, fields: Fields): Adr {
       names.includes("decision outcome") ||
       (names.some((name) => /^decisions?$/.test(name)) &&
         (stated.length > 0 || names.some((name) => /^(?:context|consequences)\b/.test(name)))),
+  };
+}
+
+/** What a file says as an ADR. The YAML file beside it, if it has one, has the last word. */
+export function adrOf({ text, page, sidecar }: Original): Adr {
+  const own = readAdr(text, page.fields);
+  if (!sidecar) return own;
+  const { stated, status, date, supersedes, supersededBy } = adrOf(sidecar);
+  return {
+    ...own,
+    ...(stated && { stated, status }),
+    date: date || own.date,
+    supersedes: [...own.supersedes, ...supersedes],
+    supersededBy: [...own.supersededBy, ...supersededBy],
   };
 }
 
@@ -148,7 +169,7 @@ function labelsIn(lines: readonly string[]): [string, string][] {
     const cells = cellsOf(line);
     if (cells.length === 0) {
       return line.split(/ [|·•] (?=[*_]*\p{L}[\p{L} ]{0,20}[*_]*:)|<br ?\/?>/u).map((piece) => {
-        const [, label = "", value = ""] = /^([^:：]{1,40})[:：][*_ ]*(.*)/.exec(piece) ?? [];
+        const [, label = "", value = ""] = /^([^:：=]{1,40})[:：=][*_ ]*(.*)/.exec(piece) ?? [];
         return [nameOf(label), value];
       });
     }

@@ -34,7 +34,7 @@ export interface AdrFolder {
   /** Where each goes in the home. */
   moves: ReadonlyMap<string, string>;
   /** The status of an ADR that states none. */
-  unstated: string;
+  unstated(path: string): string;
 }
 
 /** The keys of each ADR. Supersession is written on both sides, and dates are read as the folder's other dates prove. */
@@ -49,12 +49,15 @@ export function adrKeys(folder: AdrFolder): Map<string, Keys> {
 
   const keysOf = (path: string, adr: Adr): Keys => {
     const [newer, older] = [successors.get(path), predecessors.get(path)];
-    const unsaid = newer ? "superseded" : unstated;
+    const unsaid = newer ? "superseded" : unstated(path);
     const status = adr.status ?? (adr.stated ? "draft" : unsaid);
     const date = adr.date ? readDate(adr.date, order) : readDate(posix.basename(path).slice(0, 10));
     const standsDespiteSuccessor = newer !== undefined && (status === "accepted" || status === "draft");
     const remarks = [
-      adr.stated && !adr.status && status === "draft" && `The status "${clip(adr.stated, 60)}" is unknown, so it is a draft.`,
+      adr.stated &&
+        !adr.status &&
+        status === "draft" &&
+        `The status "${clip(adr.stated, 60)}" is unknown or no clear approval, so it is a draft.`,
       adr.date && !date && `The date "${clip(adr.date, 60)}" is ambiguous or no day, so none was set. Write it as YYYY-MM-DD.`,
       standsDespiteSuccessor && `It stays ${status} as it says, though ${[...newer][0]} claims to supersede it.`,
       status === "superseded" && !newer && "It is superseded, but its successor is not in the folder.",

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Entry } from "../pages/entry.ts";
 import type { Link } from "../pages/link.ts";
-import { toPosix } from "../pages/paths.ts";
+import { isMarkdown, toPosix, withoutEnding } from "../pages/paths.ts";
 import { slugify } from "../text.ts";
 import { listOf } from "../yaml/values.ts";
 
@@ -34,6 +34,11 @@ export function createResolver(
   const exact = new Set(paths);
   const folded = new Map<string, string>();
   for (const path of exact) folded.set(foldName(path), path);
+  // A link without an ending finds `x.markdown` as it finds `x.md`.
+  for (const path of exact) {
+    const plain = isMarkdown(path) && !path.endsWith(".md") && foldName(`${withoutEnding(path)}.md`);
+    if (plain && !folded.has(plain)) folded.set(plain, path);
+  }
   const aliases = new Map(
     pages.flatMap(({ path, fields }) => listOf(fields, "aliases").map((alias) => [foldName(alias), path] as const)),
   );

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { linksIn } from "../markdown/links.ts";
 import type { Wikilink } from "../markdown/patterns.ts";
 import { encodeLinkPath, escapeMarkdown, relativeTo } from "../markdown/write.ts";
-import { pageId } from "../pages/paths.ts";
+import { isMarkdown, pageId, withoutEnding } from "../pages/paths.ts";
 import type { Splice } from "../text.ts";
 import { linksInValue, type ValueLink } from "./header.ts";
 import { foldName, type Relocation } from "./resolve.ts";
@@ -87,9 +87,9 @@ function spellingsOf(written: string, from: string, to: string, isWiki = false):
   return paths.flatMap((spelled) => [withEndingOf(written, spelled), spelled]);
 }
 
-const nameOf = (path: string): string => posix.basename(path).replace(/\.md$/i, "");
+const nameOf = (path: string): string => withoutEnding(posix.basename(path));
 
-const withEndingOf = (written: string, path: string): string => (/\.md$/i.test(written) ? path : path.replace(/\.md$/i, ""));
+const withEndingOf = (written: string, path: string): string => (isMarkdown(written) ? path : withoutEnding(path));
 
 function markdownLink(label: string, from: string, to: string, anchor = ""): string {
   return `[${escapeMarkdown(label)}](${encodeLinkPath(relativeTo(from, to))}${anchor && `#${encodeLinkPath(anchor.slice(1))}`})`;

@@ -23,8 +23,12 @@ export function toPosix(path: string): string {
   return path.replaceAll("\\", "/");
 }
 
+export const MARKDOWN_ENDING = /\.(?:md|markdown|mdx)$/i;
+export const isMarkdown = (path: string): boolean => MARKDOWN_ENDING.test(path);
+export const withoutEnding = (path: string): string => path.replace(MARKDOWN_ENDING, "");
+
 export function isPage(path: string): boolean {
-  return /^wiki\/.*\.md$/is.test(path) && !path.startsWith("wiki/_state/") && !path.includes("/.");
+  return /^wiki\//i.test(path) && isMarkdown(path) && !path.startsWith("wiki/_state/") && !path.includes("/.");
 }
 
 export function isInbox(path: string): boolean {
@@ -60,7 +64,7 @@ export function isConstraint({ path, kind }: { path: string; kind: string }): bo
 
 /** `wiki/shop/adrs/x.md` → `shop/adrs/x`, as header keys name pages. */
 export function pageId(path: string): string {
-  return path.replace(/^wiki\//, "").replace(/\.md$/i, "");
+  return withoutEnding(path.replace(/^wiki\//, ""));
 }
 
 /** A scope is one folder name. */

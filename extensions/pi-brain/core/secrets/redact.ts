@@ -1,26 +1,36 @@
-import { applySplices } from "../text.ts";
-import { assignedSecrets } from "./assignments.ts";
-import { providerSecrets, shapedSecrets } from "./shapes.ts";
+import { applySplices, lineFinder } from "../text.ts";
+import { columnSecrets } from "./columns.ts";
+import { namedSecrets } from "./named-rules.ts";
+import { providerSecrets } from "./providers.ts";
+import { shapedSecrets } from "./shaped-rules.ts";
 import { REDACTED, type Span } from "./values.ts";
 
+export { redactionNotice } from "./notice.ts";
 export { REDACTED };
 
 export interface Redaction {
   text: string;
   /** How many secrets were replaced. */
   secrets: number;
+  /** The lines on which they start, from 1. */
+  lines: number[];
 }
 
 /** Replaces secrets with a marker, and keeps every line at its number. Those that `known` already holds are not new, and stay. */
 export async function redact(text: string, known: readonly string[] = []): Promise<Redaction> {
-  const found = [...assignedSecrets(text), ...shapedSecrets(text), ...(await providerSecrets(text))];
+  const found = [...namedSecrets(text), ...columnSecrets(text), ...shapedSecrets(text), ...(await providerSecrets(text))];
   const splices = merged(found.filter((span) => !known.some((old) => old.includes(text.slice(...span))))).map(([start, end]) => ({
     start,
     end,
     text: REDACTED + (text.slice(start, end).match(/\r?\n/g)?.join("") ?? ""),
   }));
-  return { text: applySplices(text, splices), secrets: splices.length };
+  const lineOf = lineFinder(text);
+  const lines = [...new Set(splices.map(({ start }) => lineOf(start)))];
+  return { text: applySplices(text, splices), secrets: splices.length, lines };
 }
+
+/** Stands in for `redact` where a person has chosen to keep the text as it is. */
+export const keepAsItIs: typeof redact = async (text) => ({ text, secrets: 0, lines: [] });
 
 /** Several rules may find one secret, or parts of it. */
 function merged(spans: readonly Span[]): Span[] {
@@ -31,9 +41,4 @@ function merged(spans: readonly Span[]): Span[] {
     else result.push([start, end]);
   }
   return result;
-}
-
-/** What to tell the user, if anything was redacted. */
-export function redactionNotice(secrets: number): string {
-  return secrets === 0 ? "" : `Redacted ${secrets === 1 ? "a secret" : `${secrets} secrets`} before writing.`;
 }

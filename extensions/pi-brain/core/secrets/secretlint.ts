@@ -5,7 +5,7 @@ import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 // The profiler keeps a mark for every rule and text, for as long as the process lives.
 secretLintProfiler.setEnabled(false);
 
-/** Comments in stored text must not switch redaction off, and `shapes.ts` hides just the secret part of a URL or a key. */
+/** Comments in stored text must not switch redaction off, and our own rules hide just the secret part of a URL or a key. */
 const UNUSED = /filter-comments|basicauth|database-connection-string|privatekey/;
 
 const config = {

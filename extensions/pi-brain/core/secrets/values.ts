@@ -3,30 +3,117 @@ export const REDACTED = "[REDACTED]";
 /** Where a secret lies in a text, `end` excluded. */
 export type Span = readonly [start: number, end: number];
 
-const STAND_INS = [
-  /^\$(?:[{(]|(?:[A-Z][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)$)|^\\?[#%]?\{\{|^#\{|^<%|^<!--/,
-  /^(?:\\?<[\w\s\\./:-]+>?|\\?\[[\w\s\\-]+\]?|\{[a-z_.!]*\}?|\{\d\}?|\{[A-Z_]+\}?|%\(?\w+\)s|%[sdv]|%\w+%)\W*$/,
-  /^(?:[*x.…•_-]+|\*{3}.*\*{3}|your[\s_-].*|arn:aws.*)$/i,
-  /^(?:true|false|yes|no|on|off|null|nil|none|undefined|str|string|string_value|value|required|optional|redacted|hidden)\W*$/i,
-];
+/** How much a value looks like a secret, whatever stands around it. Each rule says how much it takes. */
+export const Looks = {
+  /** `$TOKEN`, `Option<String>`, `/run/secrets/db`, `2031-04-09`, `PROJ-1234`, `bcrypt`. No rule takes these. */
+  harmless: 0,
+  /** `password`, `my-secret`: it only says what belongs there. */
+  generic: 1,
+  /** `swordfish`, `postgres-auth` */
+  words: 2,
+  /** `summer-2031`, `correct-horse-battery` */
+  phrase: 3,
+  /** `hunter2!`, `Tr0ub4dor3` */
+  mixed: 4,
+  /** `q7Zk2Wm9Xb4Tn8Rv` */
+  random: 5,
+} as const;
+export type Looks = (typeof Looks)[keyof typeof Looks];
 
-/** What notes say of a secret without giving it: its state, its size or lifetime, its algorithm, where it is kept. */
-const DESCRIPTIONS = [
-  /^(?:(?:un)?changed|rotated|revoked|expired|reset|removed|enabled|disabled|unknown|missing|pending|todo|1password)\W*$/i,
-  /^\d{1,4}-?(?:bit|byte|char|character|digit|sec|second|min|minute|hour|day|week|month|year)s?(?:-[a-z]+)*\W*$/i,
-  /^(?:hmac-)?(?:sha|md|aes|rsa|[ehpr]s|ed|argon|[bs]crypt|pbkdf|base|oauth|utf|uuidv?|x)-?(?:\d|\d\d|128|256|384|512|509|2048|4096|25519)(?:id|url|\.\d)?(?:-[a-z]+)*\W*$/i,
-];
+/** Matches one whole word of a list. */
+export const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})$`, "iu");
 
-/** A stand-in such as `$TOKEN`, `<password>`, `your-key` or `****`. */
-export function isStandIn(value: string): boolean {
-  return value.startsWith(REDACTED.slice(0, -1)) || STAND_INS.some((pattern) => pattern.test(value));
+const HARMLESS: Readonly<Record<string, RegExp>> = {
+  redacted: /^\[REDACTED|^<!--/,
+  variable:
+    /^\$(?:[{(]|(?:[A-Z][A-Z\d_]*|[A-Z]?[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:\W*$|[/:.]))|^[#%]?\{\{|^#\{|=\$\{|^<%|^<<\w+>>|^\?[a-z ]+\}?$|^[@:#][a-z_]+\W?$/,
+  blank: /^(?:<[\w\s./:|'-]+>?|\[[\w\s-]+\]?|\{[a-z_.!]*\}?|\{\d\}?|\{[A-Za-z_]+\}|%\(?\w+\)s|%[sdv]|%\w+%|__\w+__)\W*$/,
+  masked:
+    /^(?:[^\p{L}\d]*|[x\W_]+|\*{3}.*|.{0,12}(?:\*{4}|x{8}|\.{3}|…)\W*.{0,4}|(?:your|insert|enter|replace)[\s_-].*|.*(?:key|token|secret|password|goes)[\s_-]here)$/iu,
+  markup: /\]\(|<a\b|^--[a-z]|^\[?\{\\?"|^'static/,
+  variableName: /^[A-Z][A-Z\d_]*_(?:KEY|TOKEN|SECRET|PASSWORD|PASS|PWD|ID|HERE)$/,
+  lookup:
+    /^(?:process|os|env|this|self|exports|config|settings|options|args|var|local|data|module|secrets)\??\.[a-z_]|^[!&*][a-z_]+\W*$/i,
+  // A call, an index or a generic type. `Fire(1200)cone` goes on after its bracket, as code does not.
+  code: /^[&*(]?[A-Za-z_$]+\d{0,3}!?(?:(?:\??\.|::|->)[A-Za-z_$]\w*!?)*(?:[([<](?!.*(?:[)\]>][A-Za-z\d]|[!@#%^]))|::)/,
+  type: /^[&*]?(?:\[\])?(?:[iuf](?:8|16|32|64|128|size)|u?int\d{0,2}(?:_t)?|float\d{0,2}|\[u8.*)\W*$/,
+  address:
+    /^(?:[a-z][a-z\d+.-]{1,20}:\/\/[^@]*|(?:arn|urn|vault|ssm|file|env|ref|SHA256|sha256):[\w/$].*|[a-z][a-z\d._+-]*@[a-z\d.-]+\.(?:com|org|net|io|dev))$/,
+  path: /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z._-]+\/[\w./-]{0,60}$|^[\w./-]+\.(?:pem|key|pub|crt|p12|jks|json|ya?ml|toml|txt|env|md|html?|[jt]sx?|py|rs|go|png|jpg|csv|gz|zip)$/,
+  date: /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d{1,2}[ -][A-Z][a-z]{2,8}[ -]\d{4}|Q[1-4][ /-]?\d{4})$/,
+  number: /^(?:\[[\d.,-]+\]|[-+~]?\d{1,3}|v?\d{1,6}(?:[.,:/_-]\d{1,6}){1,3}|\d{1,4}(?:ms|[smhdwyk]|[KMG]i?B|px|%|\+))$/,
+  ticket: /^(?:[A-Z][A-Z\d]{1,9}-\d{1,6}(?:-\d{1,6})?|(?:[\w-]+\/[\w-]+)?#\d{1,6})$/,
+};
+
+const HARMLESS_FORMS = Object.values(HARMLESS);
+
+/** One of these among plain words makes them a remark about a secret: its state, type, size or algorithm, or where it is kept. */
+const DESCRIBING = anyOf(String.raw`
+  true false yes no on off null nil none undefined empty blank unset set reset same see ask tbd tba todo na n complex simple unknown ok any never
+  always at to of in by per via from with for and or not is are be must should only least min minimum max maximum length as if
+  str string text bytes? bool boolean int integer number object array varchar char(?:acter)?s? digits? bits? type field input
+  (?:sec|second|minute|hour|day|week|month|year)s? daily weekly monthly quarterly yearly optional mandatory default auto manual
+  (?:requir|redact|hash|salt|encrypt|encod|mask|stor|rotat|revok|expir|remov|enabl|disabl|generat|manag|shar|support|provid)ed
+  (?:(?:un)?chang|protect|configur|deprecat|omitt|updat|sign|bas|liv|need|us|defin|specifi|inherit|prompt|leak|compromis)ed
+  hidden missing pending invalid valid incorrect wrong weak strong random plain plaintext cleartext sensitive temporary forgotten
+  policy rotation hashing hash encryption authentication placeholder confirm forgot prompt stdin read write
+  vault keychain keyring keyvault keepass(?:xc)? bitwarden lastpass 1password manager environment env kms hsm ssm okta auth0
+  bearer basic opaque jwt jwe jws saml oidc sso ldap kerberos mfa 2fa t?otp pat csrf hmac gcm cbc pem [bs]crypt yescrypt scram
+  (?:sha|md|aes|rsa|[ehpr]s|ed|ecdsa|argon|pbkdf|base|oauth|utf|uuidv?|x|pkcs|fido|chacha|erc)(?:\d|[1-6]\d|128|256|384|512|509|2048|4096|25519)?(?:id?|url)?`);
+
+/** Words that name a credential and give none. */
+const GENERIC = anyOf(`
+  my the a an some new old user username name email login db database api access client app auth value secrets? keys? tokens?
+  pass (?:my|their)?password passwort passwd passphrase pwd pw credentials? word id session refresh private master current example sample staging prod production`);
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** A word, a small number, or a term such as `s3`, `k8s` or `RS256`. */
+const PLAIN_PIECE = /^(?:\p{L}+|\d{1,4}|[a-z]\d{1,2}[a-z]?|[A-Z]{1,4}\d{1,3}|ec2)$/u;
+
+/** `oldDbPassword` → old, Db, Password */
+export function wordsIn(name: string): string[] {
+  return name.split(/[^\p{L}\d]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u).filter(Boolean);
 }
 
-export function isDescription(value: string): boolean {
-  return DESCRIPTIONS.some((pattern) => pattern.test(value));
+export function looksOf(written: string): Looks {
+  // Markdown that a program wrote escapes its punctuation.
+  const value = written.slice(0, 300).replace(/\\(?=[_*<>()[\]{}#|$.+-])/g, "");
+  if (HARMLESS_FORMS.some((pattern) => pattern.test(value))) return Looks.harmless;
+  if (/^\d+$/.test(value)) return value.length < 8 ? Looks.phrase : Looks.mixed;
+
+  const pieces = value.split(/^\*+|\*+$|[\s_./:,;='"’()[\]{}<>|\\-]+/).filter(Boolean);
+  const isSentence = pieces.length > 3 && value.includes(" ");
+  if (isSentence && pieces.some((piece) => DESCRIBING.test(piece))) return Looks.harmless;
+  if (pieces.every((piece) => DESCRIBING.test(piece) || (PLAIN_PIECE.test(piece) && !isJumble(piece))))
+    return looksOfWords(
+      value,
+      pieces.flatMap((piece) => (/\d/.test(piece) ? piece : wordsIn(piece))),
+    );
+  if (isRandom(value)) return Looks.random;
+  return value.length < 6 || value.includes(" ") ? Looks.words : Looks.mixed;
 }
 
-/** Unlike a word, a name in code or a number: letters with digits, or a jumble of letter cases. */
-export function looksRandom(value: string): boolean {
-  return /\p{L}/u.test(value) && (/\d/.test(value) || /[a-z][A-Z]{2}.*[a-z][A-Z]{2}|[a-z][!@#$%^]/.test(value));
+function looksOfWords(value: string, pieces: readonly string[]): Looks {
+  const words = pieces.filter((piece) => !/^\d+$/.test(piece));
+  const own = words.filter((word) => !DESCRIBING.test(word) && !GENERIC.test(word));
+  // `at-least-12-characters` is a remark, and `fire-at-the-kiln-42` may be a passphrase.
+  if (words.some((word) => DESCRIBING.test(word))) return own.length < 2 ? Looks.harmless : Looks.words;
+  if (/^\/?[A-Za-z][a-zA-Z-]+(?:\/[\w.-]+)+$/.test(value) && value.length > 8) return Looks.harmless;
+  if (!/[a-z\d]/i.test(value) || (own.length === 0 && words.length === pieces.length)) return Looks.generic;
+  return /\d/.test(value) || value.split("-").length > 2 ? Looks.phrase : Looks.words;
+}
+
+/** Letters that spell nothing: their case flips all the time, or they have hardly a vowel. */
+function isJumble(letters: string): boolean {
+  const runs = letters.match(/[a-z]+/g) ?? [];
+  if (runs.length >= 3 && runs.join("").length < 2.5 * runs.length) return true;
+  return /^[a-z]{14,}$/i.test(letters) && letters.replace(/[^aeiou]/gi, "").length < letters.length / 4;
+}
+
+/** Generated text keeps switching between digits, small letters and capitals. */
+export function isRandom(value: string): boolean {
+  const runs = value.slice(0, 300).match(/[A-Za-z\d+]{12,}/g) ?? [];
+  const switches = (run: string): number => run.match(/\d(?=\D)|\D(?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
+  const isBroken = value.length >= 24 && switches(value.replace(/[\W_]/g, "")) >= value.length / 3;
+  return UUID.test(value) || isBroken || runs.some((run) => switches(run) >= Math.max(4, run.length / 6) || isJumble(run));
 }

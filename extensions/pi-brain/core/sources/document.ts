@@ -6,6 +6,23 @@ import { parsePage } from "../pages/frontmatter.ts";
 import { clip, oneLine } from "../text.ts";
 import { textOf } from "../yaml/values.ts";
 
+export const MAX_INPUT_BYTES = 50 * 1024 * 1024;
+export const tooLarge = (limit = MAX_INPUT_BYTES): string =>
+  `It is over the limit of ${limit / 2 ** 20} MB. Split it, or ingest the part that matters.`;
+
+/** The bytes of a file or a response, and what is known about them. */
+export interface Raw {
+  bytes: Buffer;
+  /** The last part of its path. */
+  name: string;
+  url?: string;
+  /** The Content-Type that a server gave. */
+  type?: string;
+}
+
+/** Called between the steps of a long conversion. It may throw, to cancel. */
+export type Pause = (progress: string) => Promise<void>;
+
 /** What a file or a web page says. */
 export interface Content {
   /** Used unless the text has a title of its own. */

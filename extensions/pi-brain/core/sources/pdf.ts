@@ -2,8 +2,7 @@ import { extractTextItems, getDocumentProxy, getMeta, type StructuredTextItem } 
 import { BrainError, messageOf } from "../errors.ts";
 import { pageHeading } from "../markdown/pdf-pages.ts";
 import { clip, count, oneLine } from "../text.ts";
-import type { Pause } from "./convert.ts";
-import type { Content } from "./document.ts";
+import type { Content, Pause } from "./document.ts";
 
 /** A gap of this many font sizes between two lines starts a paragraph. */
 const PARAGRAPH_GAP = 1.6;

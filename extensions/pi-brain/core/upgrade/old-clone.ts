@@ -5,20 +5,30 @@ export const LEGACY = ".brain/legacy";
 
 /** Files that the old tool's repository had besides its content. Whatever else a clone holds is its owner's. */
 const CODE =
-  /^(?:extensions\/pi-brain(?:\.ts$|\/)|tools\/(?:brain-|connectors\/|git-hooks\/|templates\/|(?:clone-pi-brain\.sh|setup-local\.sh|migrate-clone\.mjs|run-tasks\.mjs)$))/;
+  /^(?:extensions\/pi-brain(?:\.ts$|\/)|types\/pi-tui\.d\.ts$|tools\/(?:brain-|lib\/(?:frontmatter|resolve-home)\.mjs$|connectors\/|git-hooks\/|templates\/|(?:clone-pi-brain\.sh|setup-local\.sh|migrate-clone\.mjs|run-tasks\.mjs)$))/;
 const PROJECT = /^(?:tests\/|(?:package(?:-lock)?\.json|tsconfig(?:\.\w+)?\.json|GETTING_STARTED\.md|CHANGELOG\.md)$)/;
 const RESOURCE = /^(?:skills|prompts|themes|personas)\//;
 const STOCK_NAME = /^(?:personas\/|\w+\/(?:pi-)?brain\b)/;
 
-/** How a file compares with the release that the clone came from. `presumed`: equal, but which commit that was is a guess. */
-export type Likeness = "same" | "presumed" | "changed" | "added";
+/** Instructions that name these send the model to scripts and tools that are gone. */
+const NAMES_OLD_TOOL = /tools\/(?:brain-[\w-]+|run-tasks)\.mjs|tools\/templates\/|\bbrain_enola|^# AGENTS\.md — pi-brain/;
 
-/** Where a file of an old clone goes: to another path, `"remove"` if git's history has it as released, or `"stay"`. */
-export function destinationOf(path: string, likeness: Likeness, isOldPackage: boolean): string {
+/**
+ * `stock`: a text that the old tool is known to have shipped. The others compare a file with the release that the clone came from.
+ * `presumed`: equal, but which commit that was is a guess.
+ */
+export type Likeness = "stock" | "same" | "presumed" | "changed" | "added";
+
+/** Where a file of an old clone goes: to another path, `"remove"` if it is as released, or `"stay"`. */
+export function destinationOf(path: string, text: string, likeness: Likeness, isOldPackage: boolean): string {
+  if (likeness === "stock") return "remove";
+  // Under its own name, agents would still read it.
+  if (path === "AGENTS.md") return NAMES_OLD_TOOL.test(text) ? `${LEGACY}/${path}.old` : "stay";
   if (RESOURCE.test(path)) {
     if (likeness === "same") return "remove";
-    // A stock skill as an override would hide this package's own.
-    if (likeness === "presumed" && STOCK_NAME.test(path)) return `${LEGACY}/${path}`;
+    // A stock skill as an override would hide this package's own. One that is new since the release may be a later release's.
+    const mayBeStock = likeness === "presumed" ? STOCK_NAME.test(path) : likeness === "added" && /^[\w/]+\/brain\b/.test(path);
+    if (mayBeStock || NAMES_OLD_TOOL.test(text)) return `${LEGACY}/${path}`;
     return `${OVERRIDES}/${path.replace(/^personas\/agents\//, "personas/")}`;
   }
   if (CODE.test(path)) return likeness === "same" ? "remove" : `${LEGACY}/${path}`;

@@ -53,7 +53,7 @@ export function parseRequest({
   kind,
   summary,
 }: InboxItem): { path: string; status?: string; reason?: string; successor?: string } | undefined {
-  const [, path, wish = ""] = (kind === REQUEST_KIND && /^(wiki\/.+?\.md): asked to (.*)$/s.exec(summary)) || [];
+  const [, path, wish = ""] = (kind === REQUEST_KIND && /^(wiki\/.+?\.(?:mdx?|markdown)): asked to (.*)$/s.exec(summary)) || [];
   if (!path) return undefined;
   const [, status, reason] = /^mark it as (\w+)(?:: (.*))?$/s.exec(wish) ?? [];
   const successor = /^supersede it with (.*)$/.exec(wish)?.[1];

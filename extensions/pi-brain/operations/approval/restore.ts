@@ -1,7 +1,7 @@
 import { formatApproval } from "../../core/approval/seal.ts";
 import { readSeal } from "../../core/approval/sealing.ts";
 import { BrainError } from "../../core/errors.ts";
-import { isPage, pageId, toPosix } from "../../core/pages/paths.ts";
+import { isPage, MARKDOWN_ENDING, pageId, toPosix } from "../../core/pages/paths.ts";
 import { joinLines } from "../../core/text.ts";
 import { lastApproved } from "../../store/approval/copies.ts";
 import { readHomeFile } from "../../store/home/files.ts";
@@ -29,7 +29,7 @@ export function isTamperedWith(path: string, text: string): boolean {
 export function pathOfPage(context: Context, home: Home, typed: string): string {
   const found = locate(context, home, typed);
   if (found && isPage(found)) return found;
-  const path = `wiki/${pageId(toPosix(typed.trim()))}.md`;
+  const path = `wiki/${pageId(toPosix(typed.trim()))}${MARKDOWN_ENDING.exec(typed.trim())?.[0] ?? ".md"}`;
   return !found && isPage(path) && path.split("/").length > 2 ? path : readPage(context, home, typed).path;
 }
 

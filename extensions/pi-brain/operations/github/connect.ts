@@ -3,7 +3,8 @@ import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { accessFrom, configuredRepositories } from "../../core/github/settings.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
-import { redact, redactionNotice } from "../../core/secrets/redact.ts";
+import { type Place, redactionNotice } from "../../core/secrets/notice.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { type Prepared, unsuperseded } from "../../core/sources/snapshot.ts";
 import { count, joinLines, withoutBom } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
@@ -27,6 +28,7 @@ export interface Pulled {
   citing: string[];
   failures: { repository: string; cause: string }[];
   secrets: number;
+  redacted: Place[];
 }
 
 /** Snapshots the configured GitHub repositories. Whatever arrived before a failure or a cancellation is kept. */
@@ -36,7 +38,7 @@ export async function connect(context: Context): Promise<Outcome<Pulled>> {
   const broken = config.problems.find(({ severity }) => severity === "error");
   if (broken) throw new BrainError(`${CONFIG}:${broken.line}: ${broken.message}`);
   const { names, unclear } = configuredRepositories(config);
-  const pulled: Pulled = { added: [], citing: [], failures: [], secrets: 0 };
+  const pulled: Pulled = { added: [], citing: [], failures: [], secrets: 0, redacted: [] };
   for (const entry of unclear) {
     const cause = `No owner is guessed. Write it as owner/name in ${CONFIG}.`;
     pulled.failures.push({ repository: (await redact(entry)).text, cause });
@@ -47,7 +49,7 @@ export async function connect(context: Context): Promise<Outcome<Pulled>> {
   const text = joinLines(
     headline(names, pulled, context.signal?.aborted === true),
     citingLines(citing),
-    redactionNotice(secrets),
+    redactionNotice(secrets, pulled.redacted),
     failures.map(({ repository, cause }) => `${repository}: ${cause}`),
     added.length > 0 && failures.length > unclear.length && "The next pull goes on from here.",
   );
@@ -72,6 +74,7 @@ async function pullAll(context: Context, home: Home, names: readonly string[], p
     pulled.added.push(...kept.snapshots.flatMap(({ edits }) => edits.map(({ path }) => path)));
     pulled.citing = [...new Set([...pulled.citing, ...kept.citing])];
     pulled.secrets += kept.secrets;
+    pulled.redacted.push(...kept.redacted);
   };
 
   try {

@@ -1,6 +1,5 @@
 import { dirname, join, posix } from "node:path";
 import { exists, isFolder, pathWithin, realPath } from "../../store/disk/files.ts";
-import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { isIgnored } from "../../store/git/repository.ts";
 import type { Folder } from "./folder.ts";
 import type { Reading } from "./read.ts";
@@ -15,7 +14,7 @@ export function linkedPaths({ root }: Folder, { path, links }: Reading): string[
 
 /** `docs/adr` often shows pictures from `docs/images`. They come along from the same repository, or else from the parent folder. */
 export async function picturesOutside(folder: Folder, readings: readonly Reading[]): Promise<string[]> {
-  const boundary = findRepositoryRoot(folder.root) ?? dirname(folder.root);
+  const boundary = folder.repository ?? dirname(folder.root);
   const pictures: string[] = [];
   for (const path of new Set(readings.flatMap((reading) => linkedPaths(folder, reading)))) {
     const file = join(folder.root, path);

@@ -1,29 +1,37 @@
-import { basename, posix } from "node:path";
+import { basename, join, posix } from "node:path";
+import { approverFault } from "../../core/approval/approvers.ts";
 import { type Change, freePath } from "../../core/edits.ts";
 import { adrKeys, noteKeys } from "../../core/import/keys.ts";
 import { originalResolver } from "../../core/import/links.ts";
 import { importedPage } from "../../core/import/page.ts";
 import { type Imported, importedPages, isUnedited, matchEarlier } from "../../core/import/provenance.ts";
-import { adrFoldersIn } from "../../core/import/recognise.ts";
+import { adrFoldersIn, FORMAT_NAMES } from "../../core/import/recognise.ts";
 import { createResolver, type Relocation, type Resolver } from "../../core/links/resolve.ts";
 import { MEMORY_FILES } from "../../core/notes/memory.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { claimsApproval } from "../../core/pages/kinds.ts";
+import { CONFIG } from "../../core/pages/paths.ts";
+import type { Place } from "../../core/secrets/notice.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { clip } from "../../core/text.ts";
 import { allPaths } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { exists, pathWithin } from "../../store/disk/files.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
+import { approverAt } from "../approval/seals.ts";
 import type { Context } from "../context.ts";
 import { paced } from "../sources/target.ts";
+import { appliesToKey } from "./applies.ts";
 import { placeAttachment } from "./attachments.ts";
-import { type Folder, isAlwaysAttached } from "./folder.ts";
+import { type Folder, isAlwaysAttached, originOf } from "./folder.ts";
 import { planMemory } from "./memory.ts";
 import { linkedPaths, picturesOutside } from "./outside.ts";
 import { type Reading, readAgain, readPages } from "./read.ts";
 
-interface PlannedPage {
+export interface PlannedPage {
+  /** The original's path in the folder. */
   from: string;
   path: string;
   /** What an earlier import wrote there, if this replaces it. */
@@ -36,6 +44,8 @@ interface PlannedPage {
 }
 
 export interface ImportPlan {
+  /** Such as "the ADR folder adr". */
+  origin: string;
   /** The folder of the home that it all goes to. */
   shelf: string;
   pages: PlannedPage[];
@@ -48,6 +58,8 @@ export interface ImportPlan {
   skipped: Skipped[];
   remarks: Skipped[];
   secrets: number;
+  /** Where they stand in the originals. */
+  redacted: Place[];
 }
 
 /** What the home holds before the import. */
@@ -65,23 +77,26 @@ interface Work {
   plan: ImportPlan;
   known: Known;
   readings: Reading[];
+  redactor: typeof redact;
   /** Where links led in the folder. */
   resolve: Resolver;
   /** For each file of the folder, its path in the home. */
   moves: Map<string, string>;
 }
 
-/** `unstated` is the status of an ADR that states none. */
+/** `unstated` is the status of an ADR that states none, for all of them or by its path in the folder. */
 export async function planImport(
   context: Context,
   home: Home,
   folder: Folder,
   scope: string,
-  unstated: string,
+  unstated: string | ((path: string) => string),
+  redactor = redact,
 ): Promise<ImportPlan> {
   const isAdrs = folder.format === "adrs";
-  const read = await readPages(context, folder);
+  const read = await readPages(context, folder, redactor);
   const plan: ImportPlan = {
+    origin: `the ${FORMAT_NAMES[folder.format]} ${basename(folder.root)}`,
     shelf: `wiki/${scope}/${isAdrs ? "adrs" : "notes"}`,
     pages: [],
     attachments: [],
@@ -90,6 +105,7 @@ export async function planImport(
     unchanged: 0,
     unstated: 0,
     secrets: 0,
+    redacted: [],
     skipped: [...folder.skipped, ...read.skipped],
   };
   const readings = folder.format === "pi-pai-lite" ? takeMemory(context, home, folder, read.readings, plan) : read.readings;
@@ -97,7 +113,7 @@ export async function planImport(
   const known = await readHome(home, scope, isAdrs ? "decision" : "note");
   const others = [...folder.others, ...(await picturesOutside(folder, readings))];
   const resolve = originalResolver(folder.format, [...paths, ...others], readings);
-  const work: Work = { context, home, folder, plan, known, readings, resolve, moves: new Map() };
+  const work: Work = { context, home, folder, plan, known, readings, redactor, resolve, moves: new Map() };
 
   for (const path of isAdrs ? [] : adrFoldersIn(paths))
     plan.remarks.push({ path, cause: "Its files come as notes. To make them decisions, import this folder by itself." });
@@ -105,7 +121,8 @@ export async function planImport(
   const prefix = isAdrs ? commonFolder(paths) : "";
   const wanted = (path: string): string =>
     `${plan.shelf}/${(path.startsWith(prefix) ? path.slice(prefix.length) : path).replace(/^(?:\.\.\/)+/, "")}`;
-  const earlier = matchEarlier(readings, known.imported);
+  const candidates = known.imported.filter((page) => !isFromElsewhere(folder, page));
+  const earlier = matchEarlier(readings, candidates, commonFolder(paths));
   const taken = new Set<string>();
   const isTaken = (path: string): boolean => taken.has(path) || hasFile(home, path);
   for (const path of paths) {
@@ -114,8 +131,18 @@ export async function planImport(
     taken.add(to);
   }
   await addAttachments(work, others, wanted);
-  await addPages(work, earlier, unstated);
+  await addPages(work, earlier, typeof unstated === "string" ? () => unstated : unstated);
   return plan;
+}
+
+/** Whether a page's original lies in another folder of the same repository. */
+function isFromElsewhere({ root, repository }: Folder, { from }: Imported): boolean {
+  return repository !== undefined && pathWithin(root, join(repository, from)) === undefined && exists(join(repository, from));
+}
+
+function noteRedaction(plan: ImportPlan, path: string, { secrets, lines }: Reading["redaction"]): void {
+  plan.secrets += secrets;
+  for (const line of lines) plan.redacted.push({ path, line });
 }
 
 /** Plans the memory files, and gives the other pages. */
@@ -130,7 +157,7 @@ function takeMemory(context: Context, home: Home, folder: Folder, readings: read
     else if (!edit) plan.unchanged++;
     else {
       plan.memory.push(edit);
-      plan.secrets += reading.secrets;
+      noteRedaction(plan, reading.path, reading.redaction);
     }
   }
   return others;
@@ -154,8 +181,8 @@ function commonFolder(paths: readonly string[]): string {
 }
 
 async function addAttachments(work: Work, others: readonly string[], wanted: (path: string) => string): Promise<void> {
-  const { context, home, folder, plan, known, readings, resolve, moves } = work;
-  const linked = new Set(readings.flatMap(({ path, links }) => links.map((link) => resolve(path, link))));
+  const { context, home, folder, plan, known, readings, redactor, resolve, moves } = work;
+  const linked = new Set(readings.flatMap(({ path, links, sidecar }) => [sidecar, ...links.map((link) => resolve(path, link))]));
   const inScope = known.paths.filter((path) => path.startsWith(`${posix.dirname(plan.shelf)}/`));
   const byName = Map.groupBy(inScope, (path) => posix.basename(path));
   const taken = new Set<string>();
@@ -163,7 +190,7 @@ async function addAttachments(work: Work, others: readonly string[], wanted: (pa
     const namesakes = byName.get(posix.basename(path)) ?? [];
     const placed =
       linked.has(path) || isAlwaysAttached(folder, path)
-        ? await placeAttachment(home, folder.root, path, wanted(path), { namesakes, taken })
+        ? await placeAttachment(home, folder.root, path, wanted(path), { namesakes, taken, redactor })
         : { path, cause: "It is not Markdown, and no page links to it." };
     if ("cause" in placed) {
       plan.skipped.push(placed);
@@ -171,45 +198,61 @@ async function addAttachments(work: Work, others: readonly string[], wanted: (pa
     }
     moves.set(path, placed.to);
     taken.add(placed.to);
-    plan.secrets += placed.secrets;
-    if (placed.change) plan.attachments.push(placed.change);
-    else plan.unchanged++;
+    if (placed.remark) plan.remarks.push({ path, cause: placed.remark });
+    if (placed.change) {
+      plan.attachments.push(placed.change);
+      noteRedaction(plan, path, placed.redaction);
+    } else plan.unchanged++;
   }
 }
 
-async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unstated: string): Promise<void> {
+async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unstated: (path: string) => string): Promise<void> {
   const { context, home, folder, plan, readings, resolve, moves } = work;
   const relocation = relocationOf(work);
   const adrs = new Map(readings.flatMap(({ path, adr }) => (adr ? [[path, adr]] : [])));
   const decisions = adrKeys({ adrs, resolve, moves, unstated });
+  const faultOf = await approverFaults(context, home);
   for await (const reading of paced(context, "Converting", readings)) {
     const { path: from, adr } = reading;
-    const previous = earlier.get(from);
-    const { keys, remarks } = decisions.get(from) ?? noteKeys(reading.fields, context.actor === "person");
-    const isSame = previous?.content === reading.content;
-    // `--unstated` also applies to the drafts that an earlier run made without it.
-    const gainsStatus = adr?.stated === "" && previous?.status === "draft" && keys.status !== "draft";
-    const before = previous && (!isSame || gainsStatus) ? readHomeFile(home, previous.path) : undefined;
+    const [path, previous] = [moves.get(from) ?? from, earlier.get(from)];
+    const { keys: stated, remarks } = decisions.get(from) ?? noteKeys(reading.fields, context.actor === "person");
+    const fault =
+      adr && (claimsApproval(String(stated.status)) || claimsApproval(previous?.status ?? "")) ? faultOf(path) : undefined;
+    const keys = fault ? { ...stated, status: "draft", confidence: "low" } : stated;
+    const status = adr ? String(keys.status) : "";
+
+    const isSame = previous?.content === reading.content || previous?.content === reading.wholeContent;
+    // An ADR that states no status keeps one that `--unstated` gave it.
+    const isReread = adr && status !== previous?.status && (previous?.status === "draft" || (adr.stated !== "" && !fault));
+    const before = previous && (!isSame || isReread) ? readHomeFile(home, previous.path) : undefined;
     if (previous && (before === undefined || !isUnedited(previous, before))) {
       if (isSame) plan.unchanged++;
-      else plan.skipped.push({ path: from, cause: `Both it and ${previous.path} changed since the import. Merge them by hand.` });
+      else plan.skipped.push({ path: from, cause: mergeAdvice(previous, reading) });
       continue;
     }
-    const ours = { ...keys, imported_from: `${basename(folder.root)}/${from}` };
+    if (fault && previous && claimsApproval(previous.status)) {
+      plan.skipped.push({ path: from, cause: `It has changed, and ${path} is approved. ${fault}` });
+      continue;
+    }
+    const ours = { ...keys, ...appliesToKey(folder, reading), imported_from: originOf(folder, from) };
     const { text, remark } = importedPage(readAgain(folder, reading), ours, relocation, reading);
-    const status = adr ? String(keys.status) : "";
-    plan.pages.push({
-      from,
-      path: moves.get(from) ?? from,
-      before,
-      bytes: new TextEncoder().encode(text),
-      status,
-      seals: claimsApproval(status),
-    });
-    plan.remarks.push(...[remark ?? [], remarks, leftBehind(work, reading)].flat().map((cause) => ({ path: from, cause })));
-    plan.secrets += reading.secrets;
-    if (adr?.stated === "" && status === "draft") plan.unstated++;
+    plan.pages.push({ from, path, before, bytes: new TextEncoder().encode(text), status, seals: claimsApproval(status) });
+    const notices = [remark, reading.encoding && `It was read as ${reading.encoding}.`, fault && `It comes as a draft. ${fault}`];
+    for (const cause of [...notices, ...remarks, ...leftBehind(work, reading)])
+      if (cause) plan.remarks.push({ path: from, cause });
+    noteRedaction(plan, from, reading.redaction);
+    if (adr?.stated === "" && stated.status === "draft") plan.unstated++;
   }
+}
+
+/** Why this person may not approve a page, if they may not. A home that is yet to be made has no approvers. */
+async function approverFaults(context: Context, home: Home): Promise<(path: string) => string | undefined> {
+  const signer = hasFile(home, CONFIG) ? await approverAt(context, home) : undefined;
+  return (path) => signer && approverFault(signer.settings ?? {}, signer.by, path);
+}
+
+function mergeAdvice({ path, written }: Imported, { place, content }: Reading): string {
+  return `Both it and ${path} changed since the import. Merge them by hand, and set the page's import_id to ${place}-${content}-${written}.`;
 }
 
 /** Says which of a page's links worked where it was, and will not in the home. */

@@ -1,15 +1,18 @@
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import { redactionNotice } from "../../core/secrets/redact.ts";
+import { isMarkdown } from "../../core/pages/paths.ts";
+import { type Place, redactionNotice } from "../../core/secrets/notice.ts";
 import { type Material, type Prepared, prepare } from "../../core/sources/snapshot.ts";
 import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { pathWithin } from "../../store/disk/files.ts";
 import { type Home, personalFolder } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
+import { originsAt } from "../../store/sources/origin.ts";
 import { readDocument } from "../../store/sources/read.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { isPersonal } from "../home/personal.ts";
 import { checkScope } from "../pages/locate.ts";
+import { keepHint, redactorFor } from "../secrets/keep.ts";
 import { citingLines, keepSources } from "./keep.ts";
 import { findPath, findTarget, readEach, skippedLines } from "./target.ts";
 
@@ -24,6 +27,7 @@ export interface IngestInput {
   kind?: string;
   summary?: string;
   scope?: string;
+  keep_secrets?: boolean;
 }
 
 export interface Ingested {
@@ -36,6 +40,7 @@ export interface Ingested {
   citing: string[];
   warnings: string[];
   secrets: number;
+  redacted: Place[];
 }
 
 export async function ingest(context: Context, typed: IngestInput): Promise<Outcome<Ingested>> {
@@ -50,6 +55,9 @@ export async function ingest(context: Context, typed: IngestInput): Promise<Outc
     throw new BrainError("The summary is over the limit of 1,000 characters. Shorten it.");
   const fields = { scope, summary: input.summary && oneLine(input.summary) };
 
+  const redactor = redactorFor(context, input.keep_secrets);
+  const origins = target && (await originsAt(target.path));
+
   const materials: Prepared[] = [];
   const warnings: string[] = [];
   let length = 0;
@@ -57,32 +65,34 @@ export async function ingest(context: Context, typed: IngestInput): Promise<Outc
     length += material.text.length;
     if (length > MAX_TOTAL_LENGTH) throw new BrainError("One call takes 500 MB of text. Ingest its subfolder by itself.");
     if (material.warning) warnings.push(`${material.name}: ${material.warning}`);
-    materials.push(await prepare({ ...material, kind: kind || material.kind, fields }));
+    materials.push(await prepare({ ...material, kind: kind || material.kind, fields }, redactor));
   };
   let skipped: Skipped[] = [];
-  if (target) {
+  if (target && origins) {
     const personal = context.actor !== "person" && !isPersonal(context, home) && personalFolder(context.env);
     skipped = await readEach(context, target, async (file, name, pause) => {
       refuseOwnFile(home, file);
       if (personal && pathWithin(personal, file)) throw new BrainError(PERSONAL_FILE);
-      await take({ ...(await readDocument(file, pause)), kind: "doc", origin: file, name });
+      const place = { origin: origins.nameOf(file), file: { id: origins.idOf(file), absolute: file } };
+      await take({ ...(await readDocument(file, pause)), kind: "doc", name, ...place });
     });
   } else {
     await take(await (await late(() => import("./web.ts"))).readWebPage(context, home, source));
   }
 
-  const label = target?.path ?? materials[0]?.origin ?? "";
-  const { snapshots, citing, secrets } = await keepSources(context, home, materials, { label, scope });
+  const label = (target && origins?.nameOf(target.path)) ?? materials[0]?.origin ?? "";
+  const { snapshots, citing, secrets, redacted } = await keepSources(context, home, materials, { label, scope });
   const added = snapshots.flatMap(({ edits }) => edits.map(({ path }) => path));
   const unchanged = snapshots.filter(({ edits }) => edits.length === 0).map(({ path }) => path);
-  const data = { added, unchanged, skipped, citing, warnings, secrets };
+  const data = { added, unchanged, skipped, citing, warnings, secrets, redacted };
   const updated = snapshots.filter(({ older }) => older.length > 0).length;
   const text = joinLines(
     headline(data, label),
     added.length > 1 && firstLines(added, LISTED).map((path) => `  ${path}`),
     updated > 0 && `${count(updated, "source")} had changed. The earlier snapshots stay, and search prefers the new.`,
     citingLines(citing),
-    redactionNotice(secrets),
+    redactionNotice(secrets, redacted),
+    keepHint(context, secrets),
     firstLines(warnings, LISTED),
     skippedLines(skipped),
   );
@@ -105,7 +115,7 @@ function checkKind(kind: string): string {
 
 /** A snapshot of a page would pass an unapproved guess off as evidence. A PDF that was put in `sources/` by hand is welcome. */
 function refuseOwnFile({ root }: Home, file: string): void {
-  if (/^(?:wiki|sources|log)\/.*\.md$/is.test(pathWithin(root, file) ?? ""))
+  if (/^(?:wiki|sources|log)\//i.test(pathWithin(root, file) ?? "") && isMarkdown(file))
     throw new BrainError("It is part of this brain already. Search it with ask.");
 }
 

@@ -1,5 +1,6 @@
 import type { Change } from "../../core/edits.ts";
 import { logLine } from "../../core/home/log.ts";
+import type { Place } from "../../core/secrets/notice.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { type Prepared, planSnapshots, type Snapshot } from "../../core/sources/snapshot.ts";
 import { count, firstLines, localDate } from "../../core/text.ts";
@@ -17,6 +18,7 @@ export interface Kept {
   citing: string[];
   /** How many secrets were redacted from the new snapshots. */
   secrets: number;
+  redacted: Place[];
 }
 
 /** The snapshots that these materials would add. Call it inside `applyChanges`' plan, so that parallel ingests agree. */
@@ -26,7 +28,8 @@ export function planSources(context: Context, home: Home, materials: readonly Pr
     const outdated = new Set(snapshots.flatMap(({ older }) => older));
     const edges = outdated.size > 0 ? graphOf(catalog).edges.filter(({ target }) => outdated.has(target)) : [];
     const secrets = snapshots.reduce((sum, snapshot) => sum + snapshot.secrets, 0);
-    return { snapshots, citing: [...new Set(edges.map(({ source }) => source))], secrets };
+    const redacted = snapshots.flatMap((snapshot) => snapshot.redacted);
+    return { snapshots, citing: [...new Set(edges.map(({ source }) => source))], secrets, redacted };
   });
 }
 
@@ -46,7 +49,7 @@ export async function keepSources(
   { label: named, scope = "brain", also = [] }: KeepOptions,
 ): Promise<Kept> {
   const { text: label } = await redact(named);
-  let kept: Kept = { snapshots: [], citing: [], secrets: 0 };
+  let kept: Kept = { snapshots: [], citing: [], secrets: 0, redacted: [] };
   await applyChanges(home, async () => {
     kept = await planSources(context, home, materials);
     context.signal?.throwIfAborted();

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { redact } from "../../core/secrets/redact.ts";
-import type { Pause } from "../../core/sources/convert.ts";
+import type { Pause } from "../../core/sources/document.ts";
 import { count, firstLines } from "../../core/text.ts";
 import { exists, isFolder, realPath, resolvePath } from "../../store/disk/files.ts";
 import { listFolder, type Skipped } from "../../store/sources/folder.ts";

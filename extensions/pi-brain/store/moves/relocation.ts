@@ -3,7 +3,7 @@ import { distinctLinks } from "../../core/links/extract.ts";
 import { buildGraph, type Graph } from "../../core/links/graph.ts";
 import { createResolver, type Relocation } from "../../core/links/resolve.ts";
 import { withFolders } from "../../core/moves/folders.ts";
-import { INBOX } from "../../core/pages/paths.ts";
+import { INBOX, isMarkdown } from "../../core/pages/paths.ts";
 import { splitLines } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
 import { readInbox } from "../branches/read.ts";
@@ -14,7 +14,7 @@ import type { Home } from "../home/home.ts";
 
 /** The files that hold links but are no pages: the inbox, and those at the top, such as the README. */
 export function looseFiles(home: Home): Map<string, string> {
-  const paths = listHomeFolder(home, ".").filter((name) => /\.md$/i.test(name));
+  const paths = listHomeFolder(home, ".").filter(isMarkdown);
   return new Map(paths.map((path) => [path, readHomeBytes(home, path)?.toString() ?? ""])).set(INBOX, readInbox(home));
 }
 

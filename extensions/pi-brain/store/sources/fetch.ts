@@ -10,7 +10,7 @@ import { createUnzip } from "node:zlib";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
 import { isPrivateAddress } from "../../core/sources/addresses.ts";
-import { MAX_INPUT_BYTES, type Raw, tooLarge } from "../../core/sources/convert.ts";
+import { MAX_INPUT_BYTES, type Raw, tooLarge } from "../../core/sources/document.ts";
 
 const MAX_REDIRECTS = 10;
 const HEADERS = {

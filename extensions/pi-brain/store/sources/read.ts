@@ -1,10 +1,10 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { BrainError, hasCode } from "../../core/errors.ts";
 import { isSecretFile, SECRET_FILE } from "../../core/secrets/files.ts";
-import { convert, MAX_INPUT_BYTES, type Pause, type Raw, tooLarge } from "../../core/sources/convert.ts";
-import type { Content } from "../../core/sources/document.ts";
+import { type Decoded, decodeText } from "../../core/sources/decode.ts";
+import { type Content, MAX_INPUT_BYTES, type Pause, type Raw, tooLarge } from "../../core/sources/document.ts";
+import { convert } from "./convert.ts";
 import { type Skipped, UNREADABLE } from "./folder.ts";
 
 /** The catalog reads no larger page. */
@@ -24,7 +24,7 @@ export function readRaw(file: string, limit = MAX_INPUT_BYTES): Raw {
   }
 }
 
-/** What a text, HTML, PDF or Word file says, not yet redacted. */
+/** What a file of any supported format says, not yet redacted. */
 export async function readDocument(file: string, pause: Pause = async () => {}): Promise<Content> {
   return convert(readRaw(file), pause);
 }
@@ -39,10 +39,10 @@ export function readWithin(root: string, path: string, limit?: number): Buffer |
   }
 }
 
-export function readPageText(root: string, path: string): string | Skipped {
+export function readPageText(root: string, path: string): Decoded | Skipped {
   const bytes = readWithin(root, path, MAX_PAGE_BYTES);
   if ("cause" in bytes) return bytes;
-  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : { path, cause: "It is not UTF-8 text. Save it as UTF-8." };
+  return decodeText(bytes) ?? { path, cause: "It is binary, in spite of its name." };
 }
 
 /** Reads straight into a string: on a large vault, a buffer for each file would double the peak memory. */

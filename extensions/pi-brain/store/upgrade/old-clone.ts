@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { freePath } from "../../core/edits.ts";
 import { isOldCode, isResource, type Likeness } from "../../core/upgrade/old-clone.ts";
 import { textOf } from "../../core/yaml/values.ts";
-import { readBytes } from "../disk/files.ts";
+import { isFolder, readBytes } from "../disk/files.ts";
 import { filesAt } from "../git/history.ts";
 import { gitPath } from "../git/repository.ts";
 import { gitList, ignoreRefusal, tryGit } from "../git/run.ts";
@@ -46,5 +46,5 @@ export async function retireOldHook(home: Home, hook: string): Promise<void> {
 /** Removes the top-level folders that held these paths, if nothing is left in them. */
 export function removeEmptied({ root }: Home, paths: readonly string[]): void {
   for (const top of new Set(paths.map((path) => join(root, path.replace(/\/.*/s, "")))))
-    if (existsSync(top) && readdirSync(top).length === 0) rmdirSync(top);
+    if (isFolder(top) && readdirSync(top).length === 0) rmdirSync(top);
 }

@@ -61,6 +61,7 @@ export const REPOSITORY_JOBS: readonly Job[] = [
       as: { choices: ["adrs", "notes"], about: "if it is not recognised" },
       unstated: { choices: ["draft", "accepted"], about: "the status of an ADR that states none" },
       dry_run: { type: "flag" },
+      keep_secrets: { type: "flag", only: "people" },
     },
     load: async () => (await import("../../import/import.ts")).importFolder,
   }),

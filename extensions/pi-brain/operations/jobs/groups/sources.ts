@@ -6,6 +6,7 @@ const INGEST = {
     kind: { position: "word" },
     summary: { position: "rest" },
     scope: { complete: "scope" },
+    keep_secrets: { type: "flag", only: "people" },
   },
   load: async () => (await import("../../sources/ingest.ts")).ingest,
 } as const;
@@ -16,7 +17,7 @@ export const SOURCE_JOBS: readonly Job[] = [
     summary: "Snapshot a file, a folder or a URL into sources/",
     tool: {
       name: "brain_ingest",
-      description: "Snapshot a file, folder or URL (text, HTML, PDF, Word) into sources/.",
+      description: "Snapshot a file, folder or URL (text, HTML, PDF, Office) into sources/.",
       active: "with home",
       openWorld: true,
       sequential: true,

@@ -1,0 +1,56 @@
+import { anyOf, Looks, wordsIn } from "./values.ts";
+
+/**
+ * How much a name says about its value. Anything may be a `password`. An `apiKey` is a credential. A `token` or a `secret` is as
+ * often a lexer's token or the name of a Kubernetes Secret. `openai_key` and `TOKEN_CI` are only hints.
+ */
+export type Telling = "password" | "credential" | "token" | "hint";
+
+/** The least that a value must look like, for each kind of name. A mere hint always needs a random value. */
+export type Bar = Readonly<Record<Exclude<Telling, "hint">, Looks>>;
+
+export const barFor = (bar: Bar, telling: Telling): Looks => (telling === "hint" ? Looks.random : bar[telling]);
+
+const OTHER_LANGUAGES = "kennwort|contraseña|senha|wachtwoord|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호";
+/** Every telling name holds one of these. */
+export const NAME_PART = `pass|pw|secret|token|key|credential|${OTHER_LANGUAGES}`;
+
+/** `DB_PASSWORD_PROD` and `client-key-data` still hold the secret itself. */
+const VARIANT = anyOf(
+  String.raw`\d+ v\d base b64 base64 data hash value string prod production staging dev test live old new admin root db`,
+);
+/** `PASSWORD_FILE` and `secretName` say something about it. */
+const ABOUT = anyOf(
+  `ids? files? path dir ur[il] names? arn type at date header version alg\\w* ref fingerprint digest checksum sha\\d* address pair`,
+);
+const NO_SECRET = anyOf("public publishable pub existing design pad bos eos unk cancellation");
+const PAGING = anyOf(
+  "next page paging pagination continuation block request creation idempotency forward backward sync change starting",
+);
+const GRANTS_ACCESS = anyOf("api access secret auth client app consumer jwt signing webhook session refresh bot license account");
+const CREDENTIAL = new RegExp(`(?:${OTHER_LANGUAGES}|passwort|^passe|(?:api|access|secret)key|authtoken|clientsecret)$`);
+const KEY_OF_SECRET = anyOf("private encryption master service subscription shared");
+const KEY_OF_DATA = anyOf(
+  "cache primary foreign sort partition range row hash object s3 tag idempotency dedup routing kms host gpg site project issue",
+);
+
+/** `name` may be a variable, a key, a flag or the last words of a label. */
+export function tellingOf(name: string): Telling | undefined {
+  const words = wordsIn(name).map((word) => word.toLowerCase().replace(/(?<=\p{L}{3})\d+$/u, ""));
+  while (words.length > 1 && VARIANT.test(words.at(-1) ?? "")) words.pop();
+  const [last = "", owner = ""] = words.toReversed();
+  if (ABOUT.test(last) || NO_SECRET.test(owner) || /^(?:nopasswd|oldpwd)$/.test(last)) return undefined;
+
+  if (/pass(?:word|wd|phrase|code)$|pwd$|^(?:db|store|key|require)pass$/.test(last)) return "password";
+  // `proxy_pass` is no password, and "first pass" is none.
+  if (/^p(?:ass|w)$/.test(last))
+    return /\w[_.-][pP]|[a-z]P|^PASS$|^--?p/.test(name) && owner !== "proxy" ? "password" : owner ? undefined : "token";
+  if (CREDENTIAL.test(last)) return "credential";
+  if ((last === "token" && PAGING.test(owner)) || /lientToken$|client-token$/.test(name))
+    return name === name.toUpperCase() ? "hint" : undefined;
+  if (last === "key" && (owner === "" || KEY_OF_DATA.test(owner))) return undefined;
+  if (/^(?:secret|token|key)$/.test(last) && GRANTS_ACCESS.test(owner)) return "credential";
+  if (/(?:secret|token|^credentials?)$/.test(last) || (last === "key" && KEY_OF_SECRET.test(owner))) return "token";
+  if (last === "key") return "hint";
+  return /^(?:password|secret|token)$/.test(owner) || /_KEY_[A-Z]+$/.test(name) ? "hint" : undefined;
+}

@@ -1,0 +1,19 @@
+import type { Span } from "./values.ts";
+
+/** A way in which secrets are written down. The tests run its examples, in which «» marks what is redacted. */
+export interface Rule {
+  name: string;
+  /** The first group that matches is the value. Every repetition is bounded, which keeps the time linear. */
+  pattern: RegExp;
+  takes: readonly string[];
+  leaves: readonly string[];
+}
+
+export function valueSpan(match: RegExpExecArray): Span | undefined {
+  return match.indices?.slice(1).find(Boolean);
+}
+
+/** A string in any quotes, also in JSON within JSON. */
+export const QUOTED = String.raw`(?:[bru@]?"((?:[^"\\\n]|\\.){1,300})"|[bru]?'([^'\n]{1,300})'|\x60([^\x60\n]{1,300})\x60|\\"([^"\\\n]{1,300})\\"|[“‘]([^”’\n]{1,300})[”’])`;
+/** One argument of a shell command. */
+export const ARGUMENT = String.raw`(?:${QUOTED}|([^\s"'\x60-][^\s"'\x60]{0,300}))`;
