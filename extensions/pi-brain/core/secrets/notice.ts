@@ -13,11 +13,13 @@ export const placesIn = (path: string, lines: readonly number[]): Place[] => lin
 
 /** The lines of a text that hold the marker of a redaction, less those that `before` had too. */
 export function markedLines(text: string, before = ""): number[] {
+  if (!text.includes(REDACTED)) return [];
   const lineOf = lineFinder(text);
+  const old = new Set(before.split("\n").filter((line) => line.includes(REDACTED)));
   const lines: number[] = [];
   for (let at = text.indexOf(REDACTED); at !== -1; ) {
-    const end = text.indexOf("\n", at) + 1 || text.length;
-    if (!before.includes(text.slice(text.lastIndexOf("\n", at) + 1, end))) lines.push(lineOf(at));
+    const end = (text.indexOf("\n", at) + 1 || text.length + 1) - 1;
+    if (!old.has(text.slice(text.lastIndexOf("\n", at) + 1, end))) lines.push(lineOf(at));
     at = text.indexOf(REDACTED, end);
   }
   return lines;

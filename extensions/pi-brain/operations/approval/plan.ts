@@ -6,6 +6,7 @@ import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, inFile, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { lostTarget, rewriteLinks } from "../../core/links/rewrite.ts";
+import { placesIn, redactionNotice } from "../../core/secrets/notice.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { grant } from "../../store/approval/grants.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
@@ -69,19 +70,18 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
       : await withCatalog(home, (catalog) => withLinksRewritten(catalog, proposal.updates, moves));
   // Redacting comes first, since the seal must cover the text as it is stored.
   const redacted: PageUpdate[] = [];
+  const redactions: string[] = [];
   for (const update of updates) {
-    const { before, after, verbatim } = update;
-    redacted.push(
-      verbatim || after === undefined || after === before
-        ? update
-        : { ...update, after: (await redact(after, [before ?? ""])).text },
-    );
+    const { path, before, after, verbatim } = update;
+    const redaction = verbatim || after === undefined || after === before ? undefined : await redact(after, [before ?? ""]);
+    redacted.push(redaction ? { ...update, after: redaction.text } : update);
+    if (redaction?.secrets) redactions.push(redactionNotice(redaction.secrets, placesIn(path, redaction.lines)));
   }
   const seals = await planSeals(context, home, redacted, { moves, via: proposal.via });
 
   const previews = await previewsOf(context, home, proposal);
 
-  const shown = [...(proposal.notes ?? []), ...previews, ...seals.notes];
+  const shown = [...(proposal.notes ?? []), ...redactions, ...previews, ...seals.notes];
   const changes: Change[] = [];
   const vacated: string[] = [];
   let needsPerson = false;

@@ -8,6 +8,7 @@ import { findItem, parseInbox, type StoredItem } from "../../core/inbox/items.ts
 import { bodyOf } from "../../core/markdown/split.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { INDEX, isSource, toPosix } from "../../core/pages/paths.ts";
+import { originOf } from "../../core/sources/snapshot.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { clip, firstLines, joinLines, oneLine, splitLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
@@ -46,8 +47,11 @@ interface Target {
   citing: string[];
 }
 
+/** A short path such as `README.md` may be any file, so only a URL or an absolute path counts. */
 const originsOf = (entry: Entry | undefined): string[] =>
-  ["source_path", "source_url"].map((key) => textOf(entry?.fields ?? {}, key)).filter((origin) => origin.length > 5);
+  ["source_path", "source_url"]
+    .map((key) => textOf(entry?.fields ?? {}, key))
+    .filter((origin) => /^(?:\/|[a-z]+:)/i.test(origin));
 
 /** git knows of the committed moves, and the log of the others. */
 async function formerNamesOf(home: Home, path: string): Promise<string[]> {
@@ -64,8 +68,10 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
   if (!isContent || isFolder(join(home.root, path)))
     throw new BrainError(`${path} is not a source or a page. Name one file, or an inbox item's id.`);
   const { origins, citing, listing, others } = await withCatalog(home, (catalog) => {
-    const origins = originsOf(catalog.entry(path));
-    const twins = origins.length === 0 ? [] : catalog.sources().filter((source) => originsOf(source)[0] === origins[0]);
+    const entry = catalog.entry(path);
+    const origins = originsOf(entry);
+    const origin = entry && originOf(entry);
+    const twins = origin ? catalog.sources().filter((source) => originOf(source) === origin) : [];
     const linking = graphOf(catalog).edges.filter(({ target }) => target === path);
     return {
       origins,

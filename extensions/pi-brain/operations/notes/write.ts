@@ -13,7 +13,7 @@ import {
   sourceOf,
 } from "../../core/notes/note.ts";
 import { governedKind } from "../../core/pages/paths.ts";
-import { redactionNotice } from "../../core/secrets/redact.ts";
+import { redactionNotice } from "../../core/secrets/notice.ts";
 import { joinLines, localDate, oneLine } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { hasFile } from "../../store/home/files.ts";
@@ -51,14 +51,14 @@ export async function addNote(
   const note = formatNote({ title: title.text, body: body.text, tags, source, created: localDate(now), updated: localDate(now) });
   const stem = noteStem(scope, title.text);
   let path = "";
-  const { secrets } = await applyChanges(home, () => {
+  const { secrets, redacted } = await applyChanges(home, () => {
     path = freePath(stem, (taken) => hasFile(home, taken));
     return [createFile(path, note), logLine(now, `note: add ${path}`)];
   });
   const text = joinLines(
     `Added ${path} to ${nameOfHome(context, home)}.`,
     path !== `${stem}.md` && `${stem}.md was there already, and is unchanged.`,
-    redactionNotice(title.secrets + body.secrets + secrets),
+    redactionNotice(title.secrets + body.secrets + secrets, redacted),
   );
   return { text, data: { path, source } };
 }
@@ -86,9 +86,9 @@ async function revise(context: Context, input: Revision, action: keyof typeof RE
     if (current === undefined) throw noSuchNote(title);
     return inFile(path, () => addTags(change(current, { text: addition.text, source: sourceOf(context.actor), now }), tags));
   };
-  await applyChanges(shelf.home, [{ path, amend }, logLine(now, `note: ${action} ${path}`)]);
+  const { redacted } = await applyChanges(shelf.home, [{ path, amend }, logLine(now, `note: ${action} ${path}`)]);
   return {
-    text: joinLines(report(`${path} in ${nameOfHome(context, shelf.home)}`), redactionNotice(addition.secrets)),
+    text: joinLines(report(`${path} in ${nameOfHome(context, shelf.home)}`), redactionNotice(addition.secrets, redacted)),
     data: { path },
   };
 }

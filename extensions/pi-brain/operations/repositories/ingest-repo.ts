@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { POINTER } from "../../core/pages/paths.ts";
 import { isRemoteAddress, nameInAddress, repositoryName, withoutCredentials } from "../../core/repositories/address.ts";
-import { redactionNotice } from "../../core/secrets/redact.ts";
+import { redactionNotice } from "../../core/secrets/notice.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -56,7 +56,7 @@ export async function ingestRepository(context: Context, input: { target: string
     place && `The home is ${home.root}.`,
     `- ${done.snapshot}`,
     `- wiki/${scope}/index.md`,
-    redactionNotice(done.secrets),
+    redactionNotice(done.secrets, done.redacted),
     !(folder && exists(join(folder, POINTER))) &&
       !inside &&
       `To use this home from the code, run \`pi-brain link ${scope} <dir>\`.`,

@@ -7,6 +7,7 @@ import { escapeMarkdown, linkTo } from "../../core/markdown/write.ts";
 import { isShared } from "../../core/pages/paths.ts";
 import { formatSnapshot } from "../../core/repositories/snapshot.ts";
 import { type Structure, structureOf } from "../../core/repositories/structure.ts";
+import type { Place } from "../../core/secrets/notice.ts";
 import { prepare } from "../../core/sources/snapshot.ts";
 import { count, slugify } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -62,7 +63,7 @@ export async function onboard(
   scope: string,
   code: Codebase,
   also: readonly Change[] = [],
-): Promise<{ scope: string; snapshot: string; written: string[]; secrets: number }> {
+): Promise<{ scope: string; snapshot: string; written: string[]; secrets: number; redacted: Place[] }> {
   const fields = { kind: "repo-snapshot", scope, ...code.keys };
   const material = await prepare({
     kind: "repo",
@@ -74,11 +75,13 @@ export async function onboard(
     fields,
   });
   let snapshot = "";
+  let redacted: Place[] = [];
   context.signal?.throwIfAborted();
   const { written } = await applyChanges(home, async () => {
     const { snapshots, citing } = await planSources(context, home, [material]);
     const edits = snapshots.flatMap((planned) => planned.edits);
     snapshot = snapshots[0]?.path ?? "";
+    redacted = snapshots[0]?.redacted ?? [];
     const pages = await withCatalog(home, (catalog) => catalog.pageSummaries());
     const news = [
       ...edits,
@@ -94,7 +97,7 @@ export async function onboard(
     ];
   });
   await views({ ...context, homeFolder: home.root });
-  return { scope, snapshot, written, secrets: material.secrets };
+  return { scope, snapshot, written, secrets: material.secrets, redacted };
 }
 
 function projectPage(home: Home, scope: string, { structure, keys }: Codebase, snapshot: string): Amendment {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { SHARED_FILES } from "../../core/branches/pending.ts";
 import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError, UnfinishedError } from "../../core/errors.ts";
+import { markedLines, type Place, placesIn } from "../../core/secrets/notice.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { withPending } from "../branches/read.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../disk/files.ts";
@@ -17,11 +18,15 @@ import { withLock } from "./lock.ts";
 import { ensureMergeRules } from "./merge-rules.ts";
 import { placeSharedFiles } from "./shared-files.ts";
 
+const MAX_PARAGRAPH_LENGTH = 8000;
+
 export interface Applied {
   /** The paths whose bytes changed. */
   written: string[];
   /** How many secrets were redacted. */
   secrets: number;
+  /** Where the write put the marker of a redaction, whether it redacted there or its caller did. */
+  redacted: Place[];
 }
 
 /** Changes, or a function that plans them under the lock. That function must not write or wait for a person. */
@@ -48,7 +53,7 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
         if (forgotten.length > 0) dropCatalog({ root });
         await ensureMergeRules(root);
       }
-      return { written: steps.map(({ path }) => path), secrets };
+      return { written: steps.map(({ path }) => path), secrets, redacted: steps.flatMap(newMarkers) };
     });
   } catch (error) {
     if (!isUnwritable(error) && sqliteCode(error) !== "unwritable") throw error;
@@ -108,6 +113,10 @@ async function toSteps(root: string, changes: readonly Change[]): Promise<{ step
   return { steps: (await placeSharedFiles({ root }, [...steps.values(), ...recasings])).filter(changesBytes), secrets };
 }
 
+function newMarkers({ path, before, content }: Step): Place[] {
+  return typeof content === "string" ? placesIn(path, markedLines(content, before?.toString())) : [];
+}
+
 function currentText(root: string, path: string): string | undefined {
   const file = join(root, path);
   const text = readText(file);
@@ -117,13 +126,16 @@ function currentText(root: string, path: string): string | undefined {
   return shared ? withPending({ root }, shared, text) : text;
 }
 
-/** Scans only the lines between the first and the last that changed, so appending to a long file stays cheap. */
+/** Scans from the paragraph of the first change to the line of the last, so appending to a long file stays cheap. */
 async function redactNewText(before: string, after: string): Promise<{ text: string; secrets: number }> {
   let start = after.startsWith(before) ? before.length : 0;
   while (start < before.length && before[start] === after[start]) start++;
   let kept = 0;
   while (kept < Math.min(before.length, after.length) - start && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
-  const from = start === 0 ? 0 : after.lastIndexOf("\n", start - 1) + 1;
+  // What makes a value a secret may stand above it, as a table's header does.
+  const earliest = Math.max(0, start - MAX_PARAGRAPH_LENGTH);
+  const gap = [...after.slice(earliest, start).matchAll(/\n\r?\n/g)].at(-1)?.index ?? 0;
+  const from = earliest + gap === 0 ? 0 : after.lastIndexOf("\n", earliest + gap) + 1;
   const to = after.indexOf("\n", after.length - kept) + 1 || after.length;
   const { text, secrets } = await redact(after.slice(from, to), [before.slice(from, before.length - (after.length - to))]);
   return { text: secrets === 0 ? after : after.slice(0, from) + text + after.slice(to), secrets };
