@@ -48,14 +48,13 @@ export function eventsOf(versions: readonly Version[], { withDiffs = false, isCu
     if (previous && previous.page.path !== path) add("moved", { from: previous.page.path });
 
     if (isNewSeal) {
-      const diff = page.seal === "valid" ? diffSinceApproval(path, approvedText, text) : NOT_FOUND;
       const isLater = seals.size > 0 || approval.first !== undefined;
       const isNewStatus = classOf(page.status) !== "in force" && page.status !== decidedAs && classOf(page.status);
       add(isNewStatus ? page.status : isLater ? "approved again" : "approved", {
         date: approval.at.slice(0, 10),
         by: approval.by,
         ...(approval.via && { via: approval.via }),
-        ...(withDiffs && { diff }),
+        ...(withDiffs && { diff: page.seal === "valid" ? diffSinceApproval(path, approvedText, text) : NOT_FOUND }),
       });
       if (page.seal === "broken") add("edited");
       seals.add(keyOf(approval));

@@ -1,7 +1,9 @@
 import { posix } from "node:path";
-import { statedDigest } from "../approval/seal.ts";
+import { approvalOf, statedDigest } from "../approval/seal.ts";
+import { readSeal } from "../approval/sealing.ts";
 import { describePage } from "../catalog/describe.ts";
 import { bodyOf } from "../markdown/split.ts";
+import { plainText } from "../text.ts";
 
 /** A page as one commit, or the disk, holds it. */
 export interface Version {
@@ -30,6 +32,7 @@ const proseOf = (text: string): string[] => bodyOf(text).match(/^(?!#|<!--)\S.*/
  * which takes short pages from one template for each other, and loses one whose seal is half of it.
  */
 export function formerSelf(page: Text, gone: readonly Text[]): string | undefined {
+  if (gone.length === 0) return undefined;
   const own = describePage(page.path, page.text);
   const prose = new Set(proseOf(page.text));
   const scored = gone.map(({ path, text }) => {
@@ -44,4 +47,20 @@ export function formerSelf(page: Text, gone: readonly Text[]): string | undefine
     return { path, score: signs.filter(Boolean).length + shared };
   });
   return scored.filter(({ score }) => score >= MIN_SHARED_PROSE).sort((a, b) => b.score - a.score)[0]?.path;
+}
+
+/** Puts the approved texts that were edited before any commit in their places among the versions, the oldest first. */
+export function withCopies(versions: readonly Version[], path: string, copies: readonly string[]): Version[] {
+  const all = [...versions];
+  for (const text of copies) {
+    const { by = "", at = "" } = approvalOf(readSeal(path, text).fields) ?? {};
+    if (all.some((version) => plainText(version.text ?? "") === plainText(text))) continue;
+    // The first version that carries this seal or a later one, else the one on disk.
+    const next = all.findIndex((version) => {
+      const sealedAt = approvalOf(readSeal(version.path, version.text).fields)?.at;
+      return sealedAt ? Date.parse(sealedAt) >= Date.parse(at) : !version.commit;
+    });
+    all.splice(next === -1 ? all.length : next, 0, { path: all[next]?.path ?? path, text, by, at });
+  }
+  return all;
 }

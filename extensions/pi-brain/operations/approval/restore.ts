@@ -1,14 +1,13 @@
 import { formatApproval } from "../../core/approval/seal.ts";
 import { readSeal } from "../../core/approval/sealing.ts";
 import { BrainError } from "../../core/errors.ts";
-import { isPage, MARKDOWN_ENDING, pageId, toPosix } from "../../core/pages/paths.ts";
 import { joinLines } from "../../core/text.ts";
 import { lastApproved } from "../../store/approval/copies.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { ASIDE } from "../../store/home/local.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
-import { locate, readPage } from "../pages/locate.ts";
+import { pathOfPage } from "../pages/locate.ts";
 import { requireUndecided } from "./accept.ts";
 import { decide, type Proposal } from "./plan.ts";
 
@@ -23,14 +22,6 @@ export interface Restoration extends Proposal {
 export function isTamperedWith(path: string, text: string): boolean {
   const { state, fields } = readSeal(path, text);
   return state !== "valid" && (state !== "none" || "approved" in fields || Object.keys(fields).length === 0);
-}
-
-/** The path of a page that may have been deleted, in which case it must be given whole. */
-export function pathOfPage(context: Context, home: Home, typed: string): string {
-  const found = locate(context, home, typed);
-  if (found && isPage(found)) return found;
-  const path = `wiki/${pageId(toPosix(typed.trim()))}${MARKDOWN_ENDING.exec(typed.trim())?.[0] ?? ".md"}`;
-  return !found && isPage(path) && path.split("/").length > 2 ? path : readPage(context, home, typed).path;
 }
 
 /** What putting back a page's approved text would do. */

@@ -123,7 +123,13 @@ export function sinceApproval(path: string, text: string | undefined, last: Appr
 function lossOfEffect(path: string, approved: string, text: string): string | undefined {
   const [old, next] = [describePage(path, approved), describePage(path, text)];
   const rule = toRule(old);
-  if (rule.binds && !toRule(next).binds) return `Warning: The constraint "${old.title}" will stop applying. ${old.gist}`;
+  if (rule.binds && !toRule(next).binds) {
+    return joinLines(
+      `Warning: The constraint "${old.title}" will stop applying. ${old.gist}`,
+      rule.checks.map(({ kind, values }) => `- Free again in ${rule.globs.join(", ")}: a change that ${kind.explain(values)}`),
+      rule.commands.map((pattern) => `- Free again: a shell command that matches /${pattern}/`),
+    );
+  }
   const globs = listOf(old.fields, "authorizes");
   const stops = globs.length > 0 && isInForce(old, "warn") && !isInForce(next, "warn");
   return stops ? `"${old.title}" will no longer authorize changes to: ${globs.join(", ")}` : undefined;

@@ -1,9 +1,7 @@
-import { approvalOf, statedDigest } from "../../core/approval/seal.ts";
-import { readSeal } from "../../core/approval/sealing.ts";
 import { localTime } from "../../core/dates.ts";
 import { BrainError } from "../../core/errors.ts";
 import { eventsOf, type PageEvent } from "../../core/history/events.ts";
-import type { Version } from "../../core/history/versions.ts";
+import { type Version, withCopies } from "../../core/history/versions.ts";
 import { joinLines, oneLine, plainText } from "../../core/text.ts";
 import { uncommittedApprovals } from "../../store/approval/copies.ts";
 import { modifiedAt } from "../../store/disk/files.ts";
@@ -12,8 +10,8 @@ import { isShallow } from "../../store/history/revisions.ts";
 import { committedVersions } from "../../store/history/versions.ts";
 import { readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
-import { pathOfPage } from "../approval/restore.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { pathOfPage } from "../pages/locate.ts";
 
 export interface History {
   events: PageEvent[];
@@ -38,26 +36,6 @@ export async function historyOf(context: Context, home: Home, path: string, diff
   const isCutShort = shallow && newest !== undefined && committed.at(-1)?.parent === undefined;
   const events = eventsOf(withCopies(versions, path, uncommittedApprovals(home, path)), { withDiffs: diff, isCutShort });
   return { events, ...(isCutShort && { shallow: true }) };
-}
-
-/** Puts the approved texts that were edited before any commit in their places among the versions. */
-function withCopies(versions: readonly Version[], path: string, copies: readonly string[]): Version[] {
-  const sealOf = (version: Pick<Version, "path" | "text">) => {
-    const { state, fields } = readSeal(version.path, version.text);
-    return { state, digest: statedDigest(fields), ...(approvalOf(fields) ?? { by: "", at: "" }) };
-  };
-  const all = [...versions];
-  for (const text of copies) {
-    const { by, at, digest } = sealOf({ path, text });
-    const seals = all.map(sealOf);
-    if (seals.some((seal) => seal.state === "valid" && seal.at === at && seal.digest === digest)) continue;
-    const next = all.findIndex(
-      (version, index) => Date.parse(seals[index]?.at || version.at) >= Date.parse(at) && (seals[index]?.at || !version.commit),
-    );
-    const place = next === -1 ? all.length : next;
-    all.splice(place, 0, { path: all[place]?.path ?? path, text, by, at });
-  }
-  return all;
 }
 
 function formatEvent({ date, by, event, commit, from, via, diff }: PageEvent): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BrainError } from "../../core/errors.ts";
-import { isPage, isScopeName, toPosix } from "../../core/pages/paths.ts";
+import { isPage, isScopeName, pageId, toPosix } from "../../core/pages/paths.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
 import { exists, pathWithin, realPath, resolvePath } from "../../store/disk/files.ts";
 import { walk } from "../../store/disk/walk.ts";
@@ -62,4 +62,13 @@ export function readPage(context: Context, home: Home, typed: string): { path: s
       `No page at ${typed}. Give its path in the home or a unique ending of it, such as adrs/name; \`ask\` finds it.`,
     );
   return { path, text };
+}
+
+/** The path of a page that may have been deleted, in which case it must be given whole, or as its id. */
+export function pathOfPage(context: Context, home: Home, typed: string): string {
+  const found = locateByName(context, home, typed);
+  if (found && isPage(found)) return found;
+  const given = toPosix(typed.trim());
+  const path = isPage(given) ? given : `wiki/${pageId(given)}.md`;
+  return !found && isPage(path) && given.includes("/") ? path : readPage(context, home, typed).path;
 }

@@ -40,14 +40,26 @@ export async function buildSnapshot(home: Home, commit: string, marks: readonly 
   const sameCount = paths.length - fromGit.length;
   const isCopied = hasCatalog(home) && sameCount > differing.length;
   const present = isCopied ? await withCatalog(home, (catalog) => copyOf(catalog, file)) : [];
-  const added = present.filter((path) => !held.has(path));
-  for (const path of added) given.set(path, undefined);
+  const outdated = present.filter((path) => !held.has(path) || given.has(path));
 
   const database = openCatalogDatabase(file);
   try {
     database.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE kept (path TEXT PRIMARY KEY, bytes BLOB)");
-    const stale = (isCopied ? [...added, ...fromGit] : paths).filter((path) => path !== CONFIG);
-    await indexFiles(database, root, stale, new Map(), given);
+    // FTS5 flushes whenever a removal follows an insertion, so all removals come first.
+    await indexFiles(
+      database,
+      root,
+      outdated,
+      new Map(outdated.map((path) => [path, 0])),
+      new Map(outdated.map((path) => [path, undefined])),
+    );
+    await indexFiles(
+      database,
+      root,
+      (isCopied ? fromGit : paths).filter((path) => path !== CONFIG),
+      new Map(),
+      given,
+    );
     const keep = database.prepare("INSERT INTO kept VALUES (?, ?)");
     transaction(database, () => {
       for (const [path, bytes] of given) if (bytes && isText(path)) keep.run(path, bytes);

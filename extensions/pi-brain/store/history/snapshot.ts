@@ -2,12 +2,13 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import type { DatabaseSync } from "node:sqlite";
 import { digestOf } from "../../core/digest.ts";
 import { late } from "../../core/late.ts";
 import { CACHE } from "../catalog/open.ts";
 import { VERSION } from "../catalog/schema.ts";
 import { makeIgnoredFolder, readBytes } from "../disk/files.ts";
-import { sqliteCode, withDatabase } from "../disk/sqlite.ts";
+import { openDatabase, sqliteCode } from "../disk/sqlite.ts";
 import type { Home } from "../home/home.ts";
 import { insideHome } from "../write/journal.ts";
 import { forgottenMarks } from "./forgotten.ts";
@@ -38,25 +39,31 @@ export async function withHomeAt<Result>(
       renameSync(draft, catalog);
       prune(folder, era);
     } else utimesSync(catalog, new Date(), new Date());
+    const database = openDatabase(catalog);
     try {
-      return await read({ ...home, past: { date, catalog, read: (path) => readFrom(home, commit, catalog, path) } });
+      return await read({ ...home, past: { date, catalog, read: readerOf(home, commit, database) } });
     } catch (error) {
       if (sqliteCode(error) !== "damaged" || attempt > 1) throw error;
-      rmSync(catalog, { force: true });
+    } finally {
+      database.close();
     }
+    rmSync(catalog, { force: true });
   }
 }
 
 /** The snapshot's own copy, else the disk's if that is still the same, else git's. */
-function readFrom({ root }: Home, commit: string, catalog: string, path: string): Buffer | undefined {
-  const sql = "SELECT (SELECT bytes FROM kept WHERE path = ?1) AS bytes, (SELECT digest FROM files WHERE path = ?1) AS digest";
-  const { bytes, digest } = withDatabase(catalog, (database) => database.prepare(sql).get(path)) ?? {};
-  if (bytes instanceof Uint8Array) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (!digest) return undefined;
-  const onDisk = readBytes(join(root, path));
-  return onDisk && digestOf(onDisk) === digest
-    ? onDisk
-    : execFileSync("git", ["cat-file", "blob", `${commit}:./${path}`], { cwd: root, maxBuffer: 2 ** 30 });
+function readerOf({ root }: Home, commit: string, database: DatabaseSync): (path: string) => Buffer | undefined {
+  const find = database.prepare(
+    "SELECT (SELECT bytes FROM kept WHERE path = ?1) AS bytes, (SELECT digest FROM files WHERE path = ?1) AS digest",
+  );
+  return (path) => {
+    const { bytes, digest } = find.get(path) ?? {};
+    if (bytes instanceof Uint8Array) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    if (!digest) return undefined;
+    const onDisk = readBytes(join(root, path));
+    if (onDisk && digestOf(onDisk) === digest) return onDisk;
+    return execFileSync("git", ["cat-file", "blob", `${commit}:./${path}`], { cwd: root, maxBuffer: 2 ** 30 });
+  };
 }
 
 /** Keeps the snapshots that were used last, and what another process may still be building. */

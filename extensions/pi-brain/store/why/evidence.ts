@@ -26,12 +26,14 @@ function candidates(catalog: Catalog): Candidates {
 export const candidatesOf = (catalog: Catalog): Candidates => catalog.remember(candidates);
 
 function mentionsOf(home: Home, { pages, digest }: Candidates): Mentions {
-  const kept = readCached<Mentions & { digest: string }>(home, "mentions");
+  // A look at the past must not push out what today's answers need.
+  const name = home.past ? "past-mentions" : "mentions";
+  const kept = readCached<Mentions & { digest: string }>(home, name);
   if (kept?.digest === digest) return kept;
   const mentions = indexMentions(
     pages.map(({ path, title }) => ({ title, text: bodyOf(readHomeBytes(home, path)?.toString() ?? "") })),
   );
-  writeCached(home, "mentions", { ...mentions, digest });
+  writeCached(home, name, { ...mentions, digest });
   return mentions;
 }
 
