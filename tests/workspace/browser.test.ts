@@ -1,47 +1,16 @@
 import { once } from "node:events";
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { launchChromium, startView } from "../support/browser.ts";
 import { approved, constraint, Folder, makeHome, makeProject, PACKAGE, page } from "../support/home.ts";
+import { opener } from "../support/tabs.ts";
 
 const NOTE = "wiki/org/notes/kiln.md";
 const ADR = "wiki/org/adrs/gas.md";
 
 // Software WebGL is slow, so only the graph's own test has it. Every other test shows that the rest works without.
-const plainBrowser = await launchChromium(["--disable-3d-apis"]);
-afterAll(() => plainBrowser.close());
-
-/** A tab on the workspace. The test fails on any uncaught error or breach of the content policy. */
-async function open(folder, id = "", { browser = plainBrowser, cli } = {}) {
-  const view = await startView(folder, {}, cli);
-  const tab = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  // The limit only catches a hang, on however slow a machine.
-  tab.setDefaultTimeout(120_000);
-  const faults = [];
-  tab.on("pageerror", (error) => faults.push(error.message));
-  tab.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-  onTestFinished(async () => {
-    await tab.context().close();
-    await view.stop();
-    expect(faults).toEqual([]);
-  });
-  await tab.goto(`${view.url}#/${id}`);
-  await tab.getByRole("tree").waitFor();
-  const main = tab.getByRole("main");
-  return Object.assign(tab, {
-    main,
-    view,
-    shows: (title) => main.getByRole("heading", { level: 1, name: title }).waitFor(),
-    button: (name) => tab.getByRole("button", { name, exact: true }),
-    editor: tab.getByLabel("Page text"),
-    hasFocus: (elementId) => expect.poll(() => tab.evaluate(() => document.activeElement.id)).toBe(elementId),
-    async edit(change) {
-      await tab.button("Edit").click();
-      await tab.editor.fill(change(await tab.editor.inputValue()));
-    },
-  });
-}
+const open = opener(await launchChromium(["--disable-3d-apis"]));
 
 test("tree, wikilinks, citations, rail and Back all move one selection, which is in the address", async () => {
   const { repository } = await makeProject(
@@ -172,52 +141,6 @@ test("a save changes only what was edited: BOM, line ends and an odd header stay
   await tab.main.getByText("Then cool.").waitFor();
 });
 
-test("a draft survives navigation, a reload and a remote change, and a stale save gets a 409 and a choice", async () => {
-  const home = await makeHome({ [NOTE]: page("Kiln", "Old."), "wiki/org/notes/other.md": page("Other") });
-  const tab = await open(home, NOTE);
-  tab.on("dialog", (dialog) => dialog.accept());
-  await tab.edit((text) => text.replace("Old", "Mine"));
-  await tab.getByRole("treeitem", { name: "Other" }).click();
-  await tab.shows("Other");
-  home.write({ [NOTE]: page("Kiln", "Theirs.") });
-  await tab.reload();
-  await tab.getByRole("treeitem", { name: "Kiln unsaved" }).click();
-  await tab.getByText("This page has changed on disk").waitFor();
-
-  const saveAnd = async (choice) => {
-    const [response] = await Promise.all([tab.waitForResponse("**/api/save"), tab.button("Save").click()]);
-    expect(response.status()).toBe(409);
-    await tab.button(choice).click();
-  };
-  await saveAnd("Keep editing");
-  expect(await tab.editor.inputValue()).toBe(page("Kiln", "Mine."));
-  await saveAnd("Reload");
-  await expect.poll(() => tab.editor.inputValue()).toBe(page("Kiln", "Theirs."));
-  expect(home.read(NOTE)).toBe(page("Kiln", "Theirs."));
-  await tab.button("Undo").click();
-  await saveAnd("Overwrite");
-  await tab.button("Saved").waitFor();
-  expect(home.read(NOTE)).toBe(page("Kiln", "Mine."));
-});
-
-test("a draft outlives its tab and its server, and is gone once it is saved", async () => {
-  const home = await makeHome({ [NOTE]: page("Kiln", "Old.") });
-  const kept = `.brain/local/drafts/${NOTE}`;
-  const first = await open(home, NOTE);
-  await first.edit((text) => text.replace("Old.\n", ""));
-  await first.editor.press("Control+End");
-  await first.keyboard.type("Mine.\n");
-  await expect.poll(() => home.has(kept) && home.read(kept)).toContain("Mine.\n\n");
-  await first.view.stop();
-
-  const tab = await open(home);
-  await tab.getByRole("region", { name: "Unsaved edits" }).getByRole("link", { name: "Kiln" }).click();
-  await tab.button("Save").click();
-  await tab.button("Saved").waitFor();
-  expect(home.read(NOTE)).toBe(page("Kiln", "Mine."));
-  await expect.poll(() => home.has(kept)).toBe(false);
-});
-
 test("saving an approved page asks to approve it anew", async () => {
   const home = await makeHome({ [ADR]: approved("Use gas", "Propane.") });
   const tab = await open(home, ADR);
@@ -307,7 +230,7 @@ test("a page's HTML stays inert, and nothing loads from elsewhere", async () => 
     .locator(".prose *")
     .evaluateAll((all) => all.map((one) => [one.localName, ...one.getAttributeNames()]));
   expect(new Set(elements.flat())).toEqual(
-    new Set(["p", "a", "href", "target", "rel", "class", "title", "img", "src", "alt", "loading", "b"]),
+    new Set(["p", "a", "href", "target", "rel", "class", "title", "img", "src", "alt", "loading", "b", "data-line"]),
   );
   expect(await tab.locator(".prose a[href^=javascript]").count()).toBe(0);
   expect(await tab.locator(".prose").innerText()).toContain("<script>window.ran = 1</script>");

@@ -2,17 +2,15 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { clustersOf, drawingOf } from "../../extensions/pi-brain/core/workspace/clusters.ts";
 import { editableText, savedText } from "../../extensions/pi-brain/core/workspace/editing.ts";
-import { renderHtml } from "../../extensions/pi-brain/core/workspace/html.ts";
 import { placeLabels } from "../../extensions/pi-brain/core/workspace/labels.ts";
-import { linkedBody } from "../../extensions/pi-brain/core/workspace/linked.ts";
+import { cleanText, mergeEdits } from "../../extensions/pi-brain/core/workspace/merge.ts";
 import { addressOf, readAddress } from "../../extensions/pi-brain/core/workspace/model.ts";
 import { plainNode } from "../../extensions/pi-brain/core/workspace/nodes.ts";
+import { packNodes, unpackNodes } from "../../extensions/pi-brain/core/workspace/packing.ts";
 import { buildTree, filterNodes, rowsOf } from "../../extensions/pi-brain/core/workspace/tree.ts";
 
 const seeded = { seed: 8, numRuns: 1000 };
 const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 30 }).map((parts) => parts.join(""));
-const locate = ({ target, alternative }) => ([target, alternative].includes("kiln") ? "wiki/kiln.md" : undefined);
-const html = (text) => renderHtml("wiki/a.md", linkedBody(text, locate));
 
 test("an unchanged text saves as the same bytes, and a changed one reads back as it was typed", async () => {
   const file = fc.tuple(fc.constantFrom("", "\uFEFF"), textOf("a", "b", "\n", "\r\n", "\r", "窑")).map((parts) => parts.join(""));
@@ -37,55 +35,34 @@ test("any id survives its address", async () => {
 });
 
 test.each([
-  ["[[kiln]]", '<a href="#/wiki/kiln.md">kiln</a>'],
-  ["[[kiln#Top heat|oven]]", '<a href="#/wiki/kiln.md#top-heat">oven</a>'],
-  ["[[oven|kiln]]", '<a href="#/wiki/kiln.md">oven</a>'],
-  ["| a |\n|---|\n| [[kiln\\|oven]] |", '<a href="#/wiki/kiln.md">oven</a>'],
-  ["[k][ref]\n\n[ref]: kiln", '<a href="#/wiki/kiln.md">k</a>'],
-  ["[up](#Top)", '<a href="#/wiki/a.md#top">up</a>'],
-  ["[gone](<a b.md>)", '<a href="#/ghost/a%20b.md" class="ghost"'],
-  ['## Top <a name="Peak_1"></a>', '<h2 data-heading="top">Top <span data-heading="peak-1"></span></h2>'],
-  ["`[[kiln]]`", "<code>[[kiln]]</code>"],
-  ["wiki/<scope>/x <!-- note -->", "wiki/&lt;scope&gt;/x </p>"],
-  ["> [!agent] Added by the agent\n> Text", '<blockquote data-callout="agent">\n<p>Added by the agent<br>'],
-  ["\uFEFF---\r\nkind: note\r\n---\r\n# Title\r\n- [x] [[kiln]]\r\n", '<ul>\n<li>☑ <a href="#/wiki/kiln.md">'],
-])("%j renders", (text, expected) => expect(html(text)).toContain(expected));
+  ["neighbouring lines", "a\nb\nc", "A\nb\nc", "a\nB\nc", "A\nB\nc"],
+  ["an insertion beside a change", "a\nb", "a\nx\nb", "a\nB", "a\nx\nB"],
+  ["a deletion beside a change", "a\nb\nc", "b\nc", "a\nB\nc", "B\nc"],
+  ["the same change twice", "a\nb", "A\nb", "A\nb\nc", "A\nb\nc"],
+  ["one line", "a\nb", "x\nb", "y\nb", undefined],
+  ["two insertions at one place", "a\n", "a\nx\n", "a\ny\n", undefined],
+  ["a change to a deleted line", "a\nb\nc", "a\nc", "a\nB\nc", undefined],
+])("merging %s", (_name, base, mine, theirs, merged) => expect(cleanText(mergeEdits(base, mine, theirs))).toBe(merged));
 
-test("no text renders a script, a handler or a link to anything but a page or the web", async () => {
-  const pieces = [
-    "[[",
-    "]]",
-    "](",
-    ")",
-    "[",
-    "!",
-    "|",
-    "<",
-    ">",
-    '"',
-    "`",
-    "#",
-    "\n",
-    " ",
-    "<!--",
-    "-->",
-    "<b ",
-    "<script>",
-    "onclick=",
-    "javascript:",
-    "kiln",
-    "(source: sources/",
-    "\uD800",
-  ];
+test("a merge loses no new line of either side, and an untouched side changes nothing", async () => {
+  const lines = (...own) => fc.array(fc.constantFrom("a", "b", "c", "", ...own), { minLength: 1 }).map((all) => all.join("\n"));
   await fc.assert(
-    fc.property(textOf(...pieces), (text) => {
-      for (const [tag] of html(text).matchAll(/<[^>]*>/g))
-        expect(tag).toMatch(
-          /^<\/?(?!script)\w+(?: (?:href="(?:#\/|https?:)[^"]*"|(?:class|title|target|rel|data-\w+)="[^"]*"))*>$/,
-        );
+    fc.property(lines(), lines("mine"), lines("theirs"), (base, mine, theirs) => {
+      expect([cleanText(mergeEdits(base, mine, base)), cleanText(mergeEdits(base, base, theirs))]).toEqual([mine, theirs]);
+      const kept = mergeEdits(base, mine, theirs).flatMap((part) =>
+        typeof part === "string" ? part : [...part.mine, ...part.theirs],
+      );
+      const news = (all) => all.filter((line) => line.length > 1).sort();
+      expect(news(kept)).toEqual(news(`${mine}\n${theirs}`.split("\n")));
     }),
     seeded,
   );
+});
+
+test("a listing unpacks to the nodes that were packed", () => {
+  const nodes = ["wiki/a/1.md", "wiki/a/b/2.md", "wiki/a/c.md", "repo/x/窑.ts"].map((id) => plainNode(id, "file"));
+  nodes[1] = { ...nodes[1], title: "A / B", kind: "note", tags: ["x", "y"] };
+  expect(unpackNodes(JSON.parse(JSON.stringify(packNodes(nodes))))).toEqual(nodes);
 });
 
 test("the tree joins lone folders, and its filter ignores case and accents", () => {

@@ -2,13 +2,11 @@ import { expect, test } from "vitest";
 import { registerView } from "../../extensions/pi-brain/pi/workspace/register.ts";
 import { Folder, makeHome } from "../support/home.ts";
 import { printPi, startPi } from "../support/pi.ts";
+import { signIn } from "../support/web-api.ts";
 
 const addressIn = (text) => /http:\S+/.exec(text)[0];
 
-async function listing(url) {
-  const cookie = (await fetch(url, { redirect: "manual" })).headers.get("set-cookie").split(";")[0];
-  return (await fetch(new URL("/api/listing", url), { headers: { cookie } })).json();
-}
+const listing = async (url) => (await (await signIn(url)).get("listing")).body;
 
 test("/brain:view tells only the person its token, outlives a new session, and stops with pi", async () => {
   const sessions = new Folder();

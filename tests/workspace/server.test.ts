@@ -1,8 +1,10 @@
 import { once } from "node:events";
-import { chmodSync, symlinkSync } from "node:fs";
+import { chmodSync, statSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { unpackNodes } from "../../extensions/pi-brain/core/workspace/packing.ts";
 import { Workspace } from "../../extensions/pi-brain/operations/workspace/workspace.ts";
+import { ACTIONS, QUERIES } from "../../extensions/pi-brain/web/routes.ts";
 import { startServer } from "../../extensions/pi-brain/web/server.ts";
 import { startView } from "../support/browser.ts";
 import { approved, constraint, Folder, makeHome, makeProject, makeRepository, page } from "../support/home.ts";
@@ -28,11 +30,13 @@ async function connect(url) {
   };
   const exchange = await raw(url.slice(origin.length));
   const cookie = exchange.headers["set-cookie"][0].split(";")[0];
-  const get = (name, id = "") => raw(`/api/${name}?id=${encodeURIComponent(id)}`, { headers: { cookie } });
-  const post = (name, fields, headers = { cookie, origin }) =>
+  const keys = { cookie, authorization: `Bearer ${exchange.headers.location.split("=")[1]}` };
+  const get = (name, id = "") => raw(`/api/${name}?id=${encodeURIComponent(id)}`, { headers: keys });
+  const post = (name, fields, headers = { ...keys, origin }) =>
     raw(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(fields) });
   const read = async (name, id) => JSON.parse((await get(name, id)).text);
-  return { origin, port, cookie, exchange, open, raw, get, post, read };
+  const nodes = async () => (await read("listing")).parts.flatMap(unpackNodes);
+  return { origin, port, cookie, keys, nodes, exchange, open, raw, get, post, read };
 }
 
 async function serve(folder, env) {
@@ -45,7 +49,7 @@ describe("guards", () => {
   test("a 256-bit token on loopback buys a strict cookie, and nothing is served without it", async () => {
     const { url, exchange, raw, cookie } = await serve(await makeHome());
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\da-f]{64}$/);
-    expect(exchange).toMatchObject({ status: 302, headers: { location: "/" } });
+    expect(exchange).toMatchObject({ status: 302, headers: { location: expect.stringMatching(/^\/\?key=[\da-f]{64}$/) } });
     expect(exchange.headers["set-cookie"][0]).toMatch(/; HttpOnly; SameSite=Strict/);
     const token = url.slice(-64);
     for (const path of [
@@ -62,10 +66,29 @@ describe("guards", () => {
     expect((await raw("/", { headers: { cookie: `other=1; ${cookie}` } })).status).toBe(200);
   });
 
+  test("the cookie, which every other port receives, opens only the empty shell", async () => {
+    const home = await makeHome({ [DRAFT]: draft(), "wiki/org/dot.png": "dot" });
+    const { raw, post, read, cookie, keys, origin } = await serve(home);
+    const confirmed = (await read("preview", DRAFT)).question.digest;
+    const image = (await read("page", "wiki/org/dot.png")).body;
+    const imageKey = new URL(image, origin).searchParams.get("key");
+    for (const name of [...Object.keys(QUERIES), "events"]) {
+      for (const headers of [{ cookie }, { cookie, authorization: `Bearer ${imageKey}` }, { authorization: keys.authorization }])
+        expect((await raw(`/api/${name}?id=${DRAFT}&key=${imageKey}`, { headers })).status, name).toBe(401);
+    }
+    for (const name of Object.keys(ACTIONS))
+      expect((await post(name, { id: DRAFT, confirmed }, { cookie, origin })).status).toBe(401);
+    expect((await raw("/api/image?id=wiki/org/dot.png", { headers: { cookie } })).status).toBe(401);
+    expect((await raw(image, { headers: { cookie } })).text).toBe("dot");
+    const shell = await raw("/", { headers: { cookie } });
+    expect(JSON.stringify(shell)).not.toMatch(new RegExp(`Kilnworks|${keys.authorization.slice(7)}|${imageKey}`));
+    expect(home.read(DRAFT)).toBe(draft());
+  });
+
   test("Host must be its own, Origin must match when present, and a change needs one", async () => {
     const home = await makeHome({ [NOTE]: page("Kiln") });
-    const { raw, post, read, cookie, port, origin } = await serve(home);
-    const status = async (headers) => (await raw("/api/listing", { headers: { cookie, ...headers } })).status;
+    const { raw, post, read, keys, port, origin } = await serve(home);
+    const status = async (headers) => (await raw("/api/listing", { headers: { ...keys, ...headers } })).status;
     expect(await status({ host: `localhost:${port}` })).toBe(200);
     for (const host of [`rebound.example:${port}`, "127.0.0.1", `127.0.0.1:${port}.example`])
       expect(await status({ host })).toBe(403);
@@ -73,17 +96,17 @@ describe("guards", () => {
     const removal = { id: NOTE, revision: (await read("draft", NOTE)).revision };
     for (const other of ["null", "http://other.example", "http://127.0.0.1:1"]) {
       expect(await status({ origin: other })).toBe(403);
-      expect((await post("delete", removal, { cookie, origin: other })).status).toBe(403);
+      expect((await post("delete", removal, { ...keys, origin: other })).status).toBe(403);
     }
-    expect((await post("delete", removal, { cookie })).status).toBe(403);
+    expect((await post("delete", removal, { ...keys })).status).toBe(403);
     expect((await post("delete", removal, { origin })).status).toBe(401);
-    expect((await raw(`/api/delete?id=${NOTE}`, { headers: { cookie } })).status).toBe(404);
+    expect((await raw(`/api/delete?id=${NOTE}`, { headers: { ...keys } })).status).toBe(404);
     expect(home.has(NOTE)).toBe(true);
   });
 
   test("the policy allows only a fresh nonce, and no response has CORS headers", async () => {
-    const { raw, cookie, origin } = await serve(await makeHome());
-    const [first, second] = [await raw("/", { headers: { cookie } }), await raw("/", { headers: { cookie } })];
+    const { raw, keys, origin } = await serve(await makeHome());
+    const [first, second] = [await raw("/", { headers: { ...keys } }), await raw("/", { headers: { ...keys } })];
     const policy = first.headers["content-security-policy"];
     expect(policy).toMatch(/^default-src 'none'; /);
     expect(policy).not.toMatch(/unsafe|https?:|\*|data:|blob:/);
@@ -91,7 +114,7 @@ describe("guards", () => {
     expect(second.headers["content-security-policy"]).not.toBe(policy);
     for (const { headers } of [
       first,
-      await raw("/api/save", { method: "OPTIONS", headers: { cookie, origin } }),
+      await raw("/api/save", { method: "OPTIONS", headers: { ...keys, origin } }),
       await raw("/x"),
     ]) {
       expect(Object.keys(headers).join()).not.toContain("access-control");
@@ -111,7 +134,7 @@ describe("guards", () => {
     symlinkSync(outside.root, home.path("wiki/away"));
     symlinkSync(home.path(".env"), home.path("wiki/org/env.md"));
     symlinkSync(repository.path(".env"), repository.path("src/env.ts"));
-    const { get, post, raw, cookie } = await serve(repository);
+    const { get, post, raw, keys } = await serve(repository);
 
     const up = `../${outside.root.split("/").at(-1)}/secret.md`;
     const inHome = [
@@ -138,7 +161,7 @@ describe("guards", () => {
     expect((await get("search", "swordfish")).text).toBe("[]");
     expect((await get("listing")).text).not.toContain(".env");
     for (const path of ["/.env", "/../package.json", "//", "/api/constructor"])
-      expect((await raw(path, { headers: { cookie } })).status).toBe(404);
+      expect((await raw(path, { headers: { ...keys } })).status).toBe(404);
     expect((await get("page", "repo/shop/src/a.ts")).json.body).toBe("export {};");
     expect(outside.read("secret.md")).toBe("# Swordfish");
   });
@@ -164,19 +187,7 @@ describe("guards", () => {
       undo: "0",
       ...(await read("draft", DRAFT)),
     };
-    for (const name of [
-      "keep",
-      "discard",
-      "accept",
-      "grant",
-      "reject",
-      "resolve",
-      "save",
-      "rename",
-      "delete",
-      "restore",
-      "editor",
-    ])
+    for (const name of Object.keys(ACTIONS))
       expect(await post(name, fields)).toMatchObject({ status: 403, json: { error: expect.stringContaining("read-only") } });
     expect(readOnly).toBe(true);
     expect(home.snapshot()).toEqual(before);
@@ -203,8 +214,8 @@ describe("guards", () => {
     onTestFinished(() => vi.useRealTimers());
     const server = await startServer({ workspace, openEditor: async () => {} });
     onTestFinished(server.stop);
-    const { open, cookie, raw } = await connect(server.url);
-    const events = await open("/api/events", { headers: { cookie } });
+    const { open, keys, raw } = await connect(server.url);
+    const events = await open("/api/events", { headers: { ...keys } });
     vi.advanceTimersByTime(120 * 60_000);
     expect(server.isRunning).toBe(true);
     events.destroy();
@@ -217,13 +228,13 @@ describe("guards", () => {
   });
 
   test("a malformed request is refused with its cause", async () => {
-    const { raw, post, cookie, origin } = await serve(await makeHome());
-    expect((await raw("/api/save", { method: "POST", headers: { cookie, origin }, body: "{" })).json.error).toContain("JSON");
+    const { raw, post, keys, origin } = await serve(await makeHome());
+    expect((await raw("/api/save", { method: "POST", headers: { ...keys, origin }, body: "{" })).json.error).toContain("JSON");
     expect(await post("save", { id: 7, text: "x" })).toMatchObject({
       status: 400,
       json: { error: "The id must be text, not 7." },
     });
-    expect((await post("save", {}, { cookie, origin, "content-length": "99000000" })).status).toBe(413);
+    expect((await post("save", {}, { ...keys, origin, "content-length": "99000000" })).status).toBe(413);
   });
 });
 
@@ -255,18 +266,49 @@ describe("operations", () => {
     ).toBe(shown);
   });
 
-  test("a kept draft has no new secret, stays out of git and is hidden from an agent's server", async () => {
+  test("a draft is kept as typed, for its owner alone, out of git and hidden from an agent's server", async () => {
     const home = await makeHome({ [NOTE]: page("Kiln") });
     const { read, post } = await serve(home);
-    await post("keep", { id: NOTE, text: "Mine.\nKILN_PASSWORD=x9Tq2LmV8rZp\n", revision: "abc" });
-    expect((await read("listing")).drafts).toEqual([
-      [NOTE, { text: expect.stringMatching(/^Mine.\n(?!.*x9Tq).*\n$/), revision: "abc" }],
-    ]);
+    const typed = { id: NOTE, tab: "a1", at: 5, text: "Mine.\nKILN_PASSWORD=x9Tq2LmV8rZp\n", revision: "abc", base: "Old" };
+    await post("keep", typed);
+    expect(await read("drafts")).toEqual([typed]);
+    expect(statSync(home.path(`.brain/local/drafts/a1/${NOTE}`)).mode & 0o777).toBe(0o600);
     expect(home.run("git", ["status", "--porcelain", "-uall"]).out).not.toContain("drafts");
-    expect((await (await serve(home, { AI_AGENT: "pi" })).read("listing")).drafts).toEqual([]);
+    const agent = await serve(home, { AI_AGENT: "pi" });
+    expect(await agent.read("drafts")).toEqual([]);
     expect((await post("keep", { id: "wiki/../../a.md", text: "x" })).status).toBe(404);
-    await post("discard", { id: NOTE });
-    expect((await read("listing")).drafts).toEqual([]);
+    expect((await post("keep", { ...typed, tab: "../.." })).status).toBe(400);
+    await post("discard", typed);
+    // A request that was overtaken does not bring the draft back.
+    await post("keep", { ...typed, at: 4 });
+    expect([await read("drafts"), await agent.read("trash")]).toEqual([[], []]);
+    expect(await read("trash")).toMatchObject([{ id: NOTE, draft: { text: typed.text } }]);
+  });
+
+  test("a draft of the first release opens, and goes when it is saved", async () => {
+    const home = await makeHome({ [NOTE]: page("Kiln") });
+    const { read, post } = await serve(home);
+    const { revision } = await read("draft", NOTE);
+    home.write({ [`.brain/local/drafts/${NOTE}`]: `${page("Kiln", "Mine.")}\n${revision}` });
+    const [{ text }] = await read("drafts");
+    await post("save", { id: NOTE, text, revision, tab: "a1", replacesId: NOTE });
+    expect([home.read(NOTE), home.has(`.brain/local/drafts/${NOTE}`)]).toEqual([page("Kiln", "Mine."), false]);
+  });
+
+  test("no refusal is in the system's or the API's own words", async () => {
+    const { post, get } = await serve(await makeHome({ [NOTE]: page("Kiln") }));
+    const long = "x".repeat(300);
+    for (const answer of [
+      await post("rename", { id: NOTE, to: " " }),
+      await post("rename", { id: NOTE, to: long }),
+      await post("rename", { id: NOTE, to: `${NOTE}/inner.md` }),
+      await post("create", { kind: "note" }),
+      await post("capture", {}),
+      await post("reject", { id: NOTE }),
+      await post("save", { id: NOTE, text: "", revision: (await get("draft", NOTE)).json.revision }),
+      await get("page", `wiki/${long}.md`),
+    ])
+      expect(answer.json.error).not.toMatch(/Missing the|\bE[A-Z]{4,}|went wrong|Usage/);
   });
 
   test("provenance comes from the author, the suggestion flag or the seal, and is silent without them", async () => {
@@ -277,8 +319,10 @@ describe("operations", () => {
       [approved("D"), "sealed", ""],
       [draft(), "unrecorded", ""],
     ];
-    const { read } = await serve(await makeHome(Object.fromEntries(rows.map(([text], n) => [`wiki/org/adrs/${n}.md`, text]))));
-    const { nodes } = await read("listing");
+    const { read, nodes: list } = await serve(
+      await makeHome(Object.fromEntries(rows.map(([text], n) => [`wiki/org/adrs/${n}.md`, text]))),
+    );
+    const nodes = await list();
     for (const [n, [, provenance, origin]] of rows.entries()) {
       const id = `wiki/org/adrs/${n}.md`;
       expect([nodes.find((node) => node.id === id).provenance, (await read("page", id)).origin]).toEqual([provenance, origin]);
@@ -301,9 +345,9 @@ describe("operations", () => {
     const files = { [DRAFT]: draft(), "wiki/org/adrs/clay.md": approved("Clay"), "sources/doc/a.md": "# A\n" };
     const home = await makeHome(files);
     const { read, post } = await serve(home);
-    const save = async (id, change) => {
+    const save = async (id, change, answer) => {
       const { text, revision } = await read("draft", id);
-      return post("save", { id, revision, text: change(text) });
+      return post("save", { id, revision, text: change(text), ...answer });
     };
     expect((await save(DRAFT, (text) => text.replace("draft", "accepted"))).status).toBe(428);
     expect((await save("wiki/org/adrs/clay.md", (text) => text.replace("accepted", "draft"))).status).toBe(428);
@@ -313,7 +357,12 @@ describe("operations", () => {
     expect((await post("delete", removal)).json.error).toContain("is approved");
     expect(home.snapshot()).toMatchObject(files);
 
-    expect((await save(DRAFT, (text) => `${text}export KILN_PASSWORD=x9Tq2LmV8rZp\n`)).json.message).toMatch(/redacted/i);
+    const withSecret = (text) => `${text}export KILN_PASSWORD=x9Tq2LmV8rZp\n`;
+    expect((await save(DRAFT, withSecret)).json.question).toMatchObject({
+      aboutSecrets: true,
+      body: expect.stringContaining("line 12"),
+    });
+    expect((await save(DRAFT, withSecret, { secrets: "redact" })).json.message).toMatch(/redacted/i);
     expect(home.read(DRAFT)).not.toContain("x9Tq2LmV8rZp");
   });
 
@@ -321,7 +370,12 @@ describe("operations", () => {
     const { repository } = await makeProject(
       {
         "wiki/shop/pitches/fast.md": page("Faster carts", "", { kind: "pitch" }),
-        "wiki/shop/adrs/cache.md": approved("Cache the cart", "From [[fast]]. See [[other]].", { tags: ["Speed"] }),
+        "wiki/shop/adrs/cache.md": approved("Cache the cart", "From [[fast]]. See [[other]].", {
+          tags: ["Speed"],
+          sources: ["wiki/shop/pitches/fast.md"],
+        }),
+        "wiki/shop/pitches/gifts.md": page("Gift cards", "Needs [[cart]].", { kind: "pitch" }),
+        "wiki/shop/adrs/maybe.md": page("Maybe", "", { kind: "decision", authorizes: ["src/**"] }),
         "wiki/shop/adrs/other.md": approved("Other"),
         "wiki/shop/records/cart.md": approved("Cart", "So.", {
           kind: "record",
@@ -341,18 +395,29 @@ describe("operations", () => {
       "From pitch to record": ["Faster carts", "Cache the cart", "Cart"],
       Links: ["Faster carts", "Other"],
       Backlinks: ["Cart"],
+      Governs: ["src/cart.ts"],
       Tags: ["#speed"],
       Mentions: ["Idea"],
     });
+    expect((await rail("wiki/shop/records/cart.md"))["From pitch to record"]).toEqual(["Faster carts", "Cache the cart", "Cart"]);
+    expect(await rail("wiki/shop/adrs/maybe.md")).toEqual({});
     expect((await rail("repo/shop/src/cart.ts"))["Governed by"]).toEqual(["No floats", "Cart"]);
     expect((await rail("wiki/shop/constraints/money.md")).Governs).toEqual(["src/cart.ts"]);
+  });
+
+  test("every mention counts, however many pages also link", async () => {
+    const notes = (name, body) =>
+      Array.from({ length: 20 }, (_, n) => [`wiki/org/notes/${name}-${n}.md`, page(`${name} ${n}`, body)]);
+    const files = [...notes("links", "Blue kiln, blue kiln: [[kiln]]"), ...notes("names", "Near the blue kiln.")];
+    const { read } = await serve(await makeHome({ [NOTE]: page("Blue kiln"), ...Object.fromEntries(files) }));
+    expect((await read("rail", NOTE)).map(({ title, total }) => `${title} ${total}`)).toEqual(["Backlinks 20", "Mentions 20"]);
   });
 
   test("without a team's home it shows the personal brain and the repository's index", async () => {
     const personal = await makeHome({ "wiki/personal/notes/a.md": page("Mine", "", { source: "agent" }) });
     const repository = makeRepository({ "src/a.ts": "export {};" });
     repository.cli("scan");
-    const { nodes } = await (await serve(repository, { PI_BRAIN_PERSONAL: personal.root })).read("listing");
+    const nodes = await (await serve(repository, { PI_BRAIN_PERSONAL: personal.root })).nodes();
     expect(nodes).toMatchObject([{ id: "personal/wiki/personal/notes/a.md", provenance: "agent" }, { title: "a.ts" }]);
     const overview = await (await serve(repository)).read("page", nodes[1].id.replace("/src/a.ts", ""));
     expect(overview).toMatchObject({ status: "fresh", body: expect.stringContaining("TypeScript") });

@@ -19,9 +19,15 @@ function isSame(given: string, secret: string): boolean {
 
 export const isReading = ({ method }: IncomingMessage): boolean => method === "GET" || method === "HEAD";
 
-/** Who may talk to one server. */
+/**
+ * Who may talk to one server. A browser sends a cookie to every port of its host, so the cookie opens only the empty
+ * shell. Data and actions also need the key, which the page keeps in its own port's storage and sends as a header.
+ */
 export class Guards {
   readonly token = newSecret();
+  readonly key = newSecret();
+  /** An `<img>` cannot send a header, and its address gets copied, so this one opens nothing but images. */
+  readonly imageKey = newSecret();
   readonly #session = newSecret();
   #ticket = newSecret();
   readonly #hosts: string[];
@@ -53,6 +59,14 @@ export class Guards {
     return `${this.#cookieName}=${this.#session}; HttpOnly; SameSite=Strict; Path=/`;
   }
 
+  hasKey({ headers }: IncomingMessage): boolean {
+    return isSame(headers.authorization ?? "", `Bearer ${this.key}`);
+  }
+
+  isImageKey(given: string): boolean {
+    return isSame(given, this.imageKey);
+  }
+
   hasSession({ headers }: IncomingMessage): boolean {
     return (headers.cookie ?? "").split(/; */).some((cookie) => isSame(cookie, `${this.#cookieName}=${this.#session}`));
   }
@@ -64,7 +78,7 @@ export function securityHeaders(nonce: string): Record<string, string> {
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src 'nonce-${nonce}'`,
-    ...["connect-src", "img-src", "worker-src"].map((directive) => `${directive} 'self'`),
+    ...["connect-src", "img-src", "font-src", "frame-src", "worker-src"].map((directive) => `${directive} 'self'`),
     ...["base-uri", "form-action", "frame-ancestors"].map((directive) => `${directive} 'none'`),
   ];
   return {

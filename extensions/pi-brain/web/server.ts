@@ -3,15 +3,17 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { json } from "node:stream/consumers";
-import { BrainError, messageOf, StaleError } from "../core/errors.ts";
+import { BrainError, hasCode, isUnwritable, messageOf, StaleError } from "../core/errors.ts";
+import { renderHtml } from "../core/markdown/html/render.ts";
 import { Unanswered } from "../operations/workspace/consent.ts";
 import { readImage } from "../operations/workspace/read.ts";
 import { MissingError } from "../operations/workspace/workspace.ts";
 import { watchHomes } from "../store/catalog/open.ts";
-import { ICON, LOCKED_HTML, loadAssets, pageHtml } from "./assets.ts";
+import { type Bundle, ICON, loadBundle, rendererFiles } from "../store/workspace/bundles.ts";
 import { Guards, isReading, newSecret, Refusal, securityHeaders } from "./guards.ts";
 import { tellRevisions } from "./live.ts";
-import { ACTIONS, type Host, QUERIES } from "./routes.ts";
+import { ACTIONS, type Host, QUERIES, type Served } from "./routes.ts";
+import { LOCKED_HTML, pageHtml } from "./shell.ts";
 
 const IDLE_MS = 30 * 60_000;
 const MAX_BODY_BYTES = 25_000_000;
@@ -26,16 +28,16 @@ export interface Server {
   stop(): void;
 }
 
-interface Site extends Host {
+interface Site extends Served {
   guards: Guards;
-  assets: ReadonlyMap<string, string>;
+  bundle: Bundle;
   /** Counts a response as a client for as long as it is open. */
   attend(response: ServerResponse): void;
 }
 
 export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server> {
   watchHomes();
-  const assets = await loadAssets();
+  const bundle = await loadBundle("workspace");
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;
@@ -50,10 +52,12 @@ export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server>
     clients++;
     response.on("close", () => --clients === 0 && idle.refresh());
   };
-  const site: Site = { ...host, assets, attend, guards: new Guards(port) };
+  const guards = new Guards(port);
+  const imageSrc = (id: string): string => `/api/image?${new URLSearchParams({ id, key: guards.imageKey })}`;
+  const site: Site = { ...host, bundle, attend, guards, display: { markdown: renderHtml, imageSrc } };
   server.on("request", (request, response) => serve(site, request, response).catch((error: unknown) => fail(response, error)));
   // The home is read while the browser starts. A failure shows there, when the page asks for itself.
-  setImmediate(() => host.workspace.listing().catch(() => {}));
+  setImmediate(() => QUERIES.listing(site).catch(() => {}));
   const urlWith = (token: string): string => `http://127.0.0.1:${port}/?token=${token}`;
   return {
     url: urlWith(site.guards.token),
@@ -73,24 +77,31 @@ async function serve(site: Site, request: IncomingMessage, response: ServerRespo
   site.guards.checkSender(request);
   const { pathname, searchParams } = new URL(`http://host${request.url}`);
   const cookie = pathname === "/" && site.guards.exchange(searchParams.get("token") ?? "");
-  if (cookie) return void response.writeHead(302, { "Set-Cookie": cookie, Location: "/" }).end();
-  if (!site.guards.hasSession(request)) {
-    if (pathname === "/") return send(response, HTML, LOCKED_HTML, 401);
-    throw new Refusal(401, "Open the address that /brain:view or `pi-brain view` printed.");
-  }
-  site.attend(response);
+  if (cookie) return void response.writeHead(302, { "Set-Cookie": cookie, Location: `/?key=${site.guards.key}` }).end();
+  const hasSession = site.guards.hasSession(request);
+  if (!hasSession && pathname === "/") return send(response, HTML, LOCKED_HTML, 401);
+  if (hasSession && !pathname.startsWith("/api/")) return serveShell(site, pathname.slice(1), nonce, response);
 
-  const name = pathname.replace(/^\/api\//, "");
-  if (!isReading(request)) return sendJson(response, await act(site, name, request));
-  const id = searchParams.get("id") ?? "";
-  const asset = site.assets.get(pathname.slice(1));
-  if (pathname === "/") send(response, HTML, pageHtml(nonce, site.assets));
-  else if (pathname === "/icon.svg") send(response, imageType(pathname), ICON);
-  else if (asset) send(response, `text/${pathname.endsWith(".css") ? "css" : "javascript"}; charset=utf-8`, asset);
+  const [name, id] = [pathname.slice("/api/".length), searchParams.get("id") ?? ""];
+  const hasKey = site.guards.hasKey(request) || (name === "image" && site.guards.isImageKey(searchParams.get("key") ?? ""));
+  if (!hasSession || !hasKey) throw new Refusal(401, "Open the whole address that /brain:view or `pi-brain view` printed.");
+  site.attend(response);
+  if (!isReading(request)) sendJson(response, await act(site, name, request));
   else if (name === "events" && request.method === "GET") await tellRevisions(site.workspace, response);
-  else if (name === "image") send(response, imageType(id), await readImage(site.workspace, id));
-  else if (isKeyOf(QUERIES, name)) sendJson(response, await QUERIES[name](site.workspace, id));
+  else if (name === "image") send(response, typeOf(id), await readImage(site.workspace, id));
+  else if (isKeyOf(QUERIES, name)) sendJson(response, await QUERIES[name](site, id));
   else throw new Refusal(404, "There is no such route.");
+}
+
+/** The client's own files, which hold nothing of the home. */
+async function serveShell({ bundle }: Site, name: string, nonce: string, response: ServerResponse): Promise<void> {
+  if (name === "") return send(response, HTML, pageHtml(nonce, bundle.preloaded));
+  const files = new Map<string, string | Buffer>([...Object.entries(bundle.files), ["icon.svg", ICON]]);
+  const content = files.get(name) ?? (await rendererFiles(name.split("/", 1)[0] ?? "")).get(name);
+  if (content === undefined) throw new Refusal(404, "There is no such route.");
+  // The frame that lays diagrams out states its own policy.
+  if (name.endsWith(".html")) response.setHeader("Content-Security-Policy", "frame-ancestors 'self'");
+  send(response, typeOf(name), content);
 }
 
 async function act(site: Site, name: string, request: IncomingMessage): Promise<object> {
@@ -105,8 +116,18 @@ async function act(site: Site, name: string, request: IncomingMessage): Promise<
 
 const isKeyOf = <Table extends object>(table: Table, name: string): name is keyof Table & string => Object.hasOwn(table, name);
 
-function imageType(path: string): string {
-  return `image/${extname(path).slice(1).toLowerCase().replace("jpg", "jpeg").replace("svg", "svg+xml")}`;
+const TYPES: Readonly<Record<string, string>> = {
+  html: HTML,
+  css: "text/css; charset=utf-8",
+  js: "text/javascript; charset=utf-8",
+  woff2: "font/woff2",
+  jpg: "image/jpeg",
+  svg: "image/svg+xml",
+};
+
+function typeOf(path: string): string {
+  const extension = extname(path).slice(1).toLowerCase();
+  return TYPES[extension] ?? `image/${extension}`;
 }
 
 function send(response: ServerResponse, type: string, content: string | Buffer, status = 200): void {
@@ -118,8 +139,16 @@ function sendJson(response: ServerResponse, value: object, status = 200): void {
 }
 
 function fail(response: ServerResponse, error: unknown): void {
+  if (response.headersSent) return void response.end();
   const question = error instanceof Unanswered ? error.question : undefined;
-  sendJson(response, { error: messageOf(error), question }, statusOf(error));
+  sendJson(response, { error: inWords(error), question }, statusOf(error));
+}
+
+function inWords(error: unknown): string {
+  if (hasCode(error, "ENAMETOOLONG")) return "That name is too long for a file. Use a shorter one.";
+  if (hasCode(error, "ENOTDIR", "EEXIST")) return "A file is where that path needs a folder. Use another path.";
+  if (isUnwritable(error)) return "The disk is full, or the home may not be written to. Mend that, then try again.";
+  return statusOf(error) === 500 ? `Something went wrong in the workspace's server: ${messageOf(error)}` : messageOf(error);
 }
 
 function statusOf(error: unknown): number {

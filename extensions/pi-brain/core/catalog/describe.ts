@@ -6,6 +6,7 @@ import { ParseError, tryParse } from "../errors.ts";
 import { distinctLinks } from "../links/extract.ts";
 import { headingOn, withoutComments, withoutEscapes } from "../markdown/patterns.ts";
 import { bodyOf, opensHeader } from "../markdown/split.ts";
+import { tagsIn } from "../markdown/tags.ts";
 import type { Entry } from "../pages/entry.ts";
 import { type Page, parsePage } from "../pages/frontmatter.ts";
 import { findKind } from "../pages/kinds.ts";
@@ -101,8 +102,10 @@ export function describePage(path: string, text: string, digest = digestOf(text)
   const kind = wordOf(fields, "kind");
   const title = titleOf(fields, page.body);
   const seal = sealOf(path, page);
+  const textTags = tagsIn(text);
   return {
     ...entry,
+    ...(textTags.length > 0 && { textTags }),
     title: title || entry.title,
     kind: findKind(kind)?.name ?? kind,
     status: wordOf(fields, "status"),

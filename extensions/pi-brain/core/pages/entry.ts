@@ -33,6 +33,8 @@ export interface Entry extends Summary {
   /** For an approved ADR, the options that it turned down. */
   alternatives: string[];
   links: Link[];
+  /** The `#tags` in a page's text. Only the workspace's listing reads them back from the catalog. */
+  textTags?: string[];
   /** What is wrong with the file itself, whatever else the home holds. */
   problems: Problem[];
   /** The digest of its bytes. */

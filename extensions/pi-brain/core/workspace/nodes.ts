@@ -1,3 +1,4 @@
+import { decidersOf } from "../approval/dates.ts";
 import { type Approvals, sealFault } from "../approval/standing.ts";
 import { noteSource, noteTags } from "../notes/note.ts";
 import type { Entry, Summary } from "../pages/entry.ts";
@@ -5,6 +6,7 @@ import { classOf, findKind } from "../pages/kinds.ts";
 import { governedKind } from "../pages/paths.ts";
 import { mayHoldSecrets } from "../secrets/files.ts";
 import { type Fields, fieldOf, isFields, listOf, textOf, wordOf } from "../yaml/values.ts";
+import type { LogRow } from "./log.ts";
 import { nameOf, type Provenance, type Standing, type ViewNode } from "./model.ts";
 
 /** Keys and credentials, git's own files, and what belongs to this checkout. None is listed, searched or served. */
@@ -45,8 +47,14 @@ function standingOf(file: Summary, approvals: Approvals): Standing {
   return standing === "unapproved" && (isSuggestion(file.path) || governedKind(file.path, file.kind)) ? "waiting" : "free";
 }
 
-export function homeNode(prefix: string, file: Summary, fields: Fields, approvals: Approvals): ViewNode {
-  const tags = [...new Set(noteTags(fields).map((tag) => tag.toLowerCase()))];
+export function homeNode(
+  prefix: string,
+  file: Summary,
+  fields: Fields,
+  approvals: Approvals,
+  textTags: readonly string[] = [],
+): ViewNode {
+  const tags = [...new Set([...noteTags(fields).map((tag) => tag.toLowerCase()), ...textTags])];
   return {
     id: prefix + file.path,
     title: file.title,
@@ -71,7 +79,7 @@ export function sealInWords(entry: Entry, approvals: Approvals): string {
   return approvals === "warn" ? fault : `${fault}: not approved`;
 }
 
-const SHOWN_ELSEWHERE = ["kind", "status", "confidence", "title", "approved", "tags", "ai_suggestion"];
+const SHOWN_ELSEWHERE = ["kind", "status", "confidence", "title", "approved", "tags", "ai_suggestion", "import_id"];
 
 /** The header's plain values, without those that have a place of their own. */
 export function factsOf({ fields, links }: Entry): [string, string][] {
@@ -85,4 +93,10 @@ export function factsOf({ fields, links }: Entry): [string, string][] {
         .join(", "),
     ])
     .filter(([, value]) => value !== "");
+}
+
+/** A commitment or a record has a row in the log. A suggestion gets one only once a person has ruled on it. */
+export function logRowOf({ id, title, kind, status, standing }: ViewNode, { path, scope, seal, date, fields }: Entry): LogRow[] {
+  if (isSuggestion(path) ? seal === "none" : !governedKind(path, kind)) return [];
+  return [{ id, title, kind, status, standing, scope, date, by: [...new Set(decidersOf(fields))] }];
 }

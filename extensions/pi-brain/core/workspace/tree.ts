@@ -74,7 +74,7 @@ export function buildTree(nodes: readonly ViewNode[]): Branch {
   for (const node of nodes) branchAt(folderOf(node.id)).files.push(node);
   const order = [...ROOTS.keys()];
   root.folders = root.folders.sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id)).map(tidy);
-  return root;
+  return { ...root, size: nodes.length };
 }
 
 /** Counts files, puts `_archive` and the like last, and joins a folder to its only subfolder. */

@@ -21,7 +21,7 @@ import { isFolder, readBytes } from "../../store/disk/files.ts";
 import { committedVersions } from "../../store/history/versions.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
-import { draftFile } from "../../store/workspace/drafts.ts";
+import { draftFiles } from "../../store/workspace/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
 import { locateByName } from "../pages/locate.ts";
@@ -85,9 +85,10 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
   citing.delete(path);
   const lists = listing.flatMap((page) => planStatePages(home, page.scope, others).filter((change) => change.path === page.path));
   const formerNames = await formerNamesOf(home, path);
-  const copies = [path, draftFile(path), ...[path, ...formerNames].flatMap((name) => trashedCopies(home, name))].filter((file) =>
-    hasFile(home, file),
-  );
+  const copies = [
+    path,
+    ...[path, ...formerNames].flatMap((name) => [...draftFiles(home, name), ...trashedCopies(home, name)]),
+  ].filter((file) => hasFile(home, file));
   // Older homes keep every page's title and the text around each link in this derived file.
   const derived = ["wiki/_state/links.json"].filter((file) => hasFile(home, file));
   const isNamed = naming([path]);

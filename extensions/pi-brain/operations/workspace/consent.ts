@@ -4,6 +4,12 @@ import type { Question } from "../../core/workspace/model.ts";
 import type { Context, Person } from "../context.ts";
 import type { Space, Workspace } from "./workspace.ts";
 
+/** What a request that changes something carries. `confirmed` is the digest of the question that the person said yes to. */
+export interface Act {
+  id: string;
+  confirmed?: string | undefined;
+}
+
 export function questionOf(title: string, body: string): Question {
   return { title, body, digest: digestOf(JSON.stringify([title, body])) };
 }

@@ -1,63 +1,94 @@
-import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { describePage } from "../../core/catalog/describe.ts";
-import { digestOf } from "../../core/digest.ts";
 import { BrainError, StaleError } from "../../core/errors.ts";
-import { logLine } from "../../core/home/log.ts";
 import { classOf } from "../../core/pages/kinds.ts";
-import { isError } from "../../core/problems.ts";
-import { redact, redactionNotice } from "../../core/secrets/redact.ts";
+import { isError, warningAt } from "../../core/problems.ts";
+import { placesIn, redactionNotice } from "../../core/secrets/notice.ts";
+import type { Redaction } from "../../core/secrets/redact.ts";
 import { joinLines } from "../../core/text.ts";
-import { editableText, savedText } from "../../core/workspace/editing.ts";
-import { type Done, type Draft, parentOf } from "../../core/workspace/model.ts";
-import { realPath } from "../../store/disk/files.ts";
-import { hasFile, readHomeFile } from "../../store/home/files.ts";
+import { savedText } from "../../core/workspace/editing.ts";
+import type { Checked, Done, Draft, Stored } from "../../core/workspace/model.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
-import { TRASH } from "../../store/home/local.ts";
-import { applyChanges } from "../../store/write/apply.ts";
+import { trashText } from "../../store/workspace/trash.ts";
 import { decide, type Proposal } from "../approval/plan.ts";
 import type { Context } from "../context.ts";
-import { proposeMove } from "../moves/move.ts";
-import { views } from "../sync/sync.ts";
-import { contextFor } from "./consent.ts";
-import { fileAt, isEditable } from "./read.ts";
-import { type Act, proposeApproval } from "./review.ts";
-import type { Space, Workspace } from "./workspace.ts";
+import { redactUnlessKept } from "../secrets/keep.ts";
+import { type Act, contextFor, questionOf, Unanswered } from "./consent.ts";
+import { followPage, rebased, settleDraft, storedOf } from "./drafts.ts";
+import { type Display, editablePage, fileAt, homeSurroundings } from "./read.ts";
+import { proposeApproval } from "./review.ts";
+import type { Workspace } from "./workspace.ts";
 
-const revisionOf = (text: string | undefined): string => (text === undefined ? "" : digestOf(text));
-
-export function editablePage(workspace: Workspace, id: string): { space: Space; path: string; text: string | undefined } {
-  const { space, path } = workspace.spaceOf(id);
-  if (!isEditable(path)) throw new BrainError(`${id} is read-only: sources, code and generated files are not edited here.`);
-  const file = join(space.home.root, path);
-  // Through a link, an edit could reach a source or an approved page under another name.
-  if (realPath(file) !== file) throw new BrainError(`${id} leads through a symbolic link. Edit the file that it points at.`);
-  return { space, path, text: readHomeFile(space.home, path) };
+export function readStored(workspace: Workspace, id: string): Stored {
+  return storedOf(editablePage(workspace, id).text);
 }
 
-export function readDraft(workspace: Workspace, id: string): Draft {
-  const { text } = editablePage(workspace, id);
-  return { text: editableText(text ?? ""), revision: revisionOf(text) };
+/** What `sync` would say of a text that is not saved yet, and its preview. */
+export function checkText(workspace: Workspace, { id, text }: { id: string; text: string }, display: Display): Promise<Checked> {
+  const { space, path } = editablePage(workspace, id);
+  const { problems, links } = describePage(path, text);
+  return withCatalog(space.home, (catalog) => {
+    const around = homeSurroundings(catalog, space, display);
+    const dead = links.filter((link) => !around.locate(id, link));
+    return {
+      problems: [...problems, ...dead.map(({ line, target }) => warningAt(path, line, `Nothing is at ${target}.`))],
+      html: display.markdown(id, text, around),
+    };
+  });
 }
 
-/** Saves over the revision that was read, and no other. A page that claims approval is approved anew or not saved. */
-export async function savePage(workspace: Workspace, input: Act & Partial<Draft>): Promise<Done> {
-  const { space, path } = editablePage(workspace, input.id);
+export interface Saving extends Act, Draft {
+  /** The person's answer about secrets in the text. */
+  secrets?: "keep" | "redact" | undefined;
+  /** The person settled a conflict, so the file as it is goes to the trash first. */
+  overwrites?: boolean | undefined;
+}
+
+/** Asks before anything that was typed is redacted. */
+async function withSecretsSettled(
+  context: Context,
+  typed: string,
+  before: string,
+  answer: Saving["secrets"],
+): Promise<Redaction> {
+  const redaction = await redactUnlessKept(context, typed, { keep: answer === "keep", known: [before] });
+  if (redaction.secrets === 0 || answer === "redact") return redaction;
+  const redacted = redaction.text.split(/\r?\n/);
+  const lines = typed
+    .split(/\r?\n/)
+    .flatMap((line, at) => (line === redacted[at] ? [] : [`@@ line ${at + 1}`, `-${line}`, `+${redacted[at]}`]));
+  throw new Unanswered({ ...questionOf("This looks like a secret", joinLines(lines)), aboutSecrets: true });
+}
+
+/** Saves a draft on top of what the file holds now, wherever it has moved. A page that claims approval is approved anew or not saved. */
+export async function savePage(workspace: Workspace, input: Saving): Promise<Done> {
+  const { space, path: typedAt } = editablePage(workspace, input.id);
+  const { home, prefix } = space;
+  const followed = input.revision === "" ? typedAt : await followPage(home, { ...input, path: typedAt });
+  const { path } = editablePage(workspace, prefix + followed);
   const context = contextFor(workspace, space, input.confirmed);
-  let secrets = 0;
-  await decide(
-    context,
-    space.home,
-    async () => {
-      const before = readHomeFile(space.home, path);
-      if (revisionOf(before) !== (input.revision ?? "")) throw new StaleError(path);
-      const redaction = await redact(savedText(before ?? "", input.text ?? ""), [before ?? ""]);
-      secrets = redaction.secrets;
-      return proposeEdit(context, space.home, path, before, redaction.text);
-    },
-    "if needed",
-  );
-  return { message: joinLines("Saved.", redactionNotice(secrets)), id: input.id };
+  let [replaced, notice] = [storedOf(undefined), ""];
+  const propose = async (): Promise<Proposal> => {
+    const before = readHomeFile(home, path);
+    replaced = storedOf(before);
+    const merged = rebased(input, replaced);
+    if (merged === undefined) throw new StaleError(path);
+    const settled = await withSecretsSettled(context, savedText(before ?? "", merged), before ?? "", input.secrets);
+    notice = redactionNotice(settled.secrets, placesIn(path, settled.lines));
+    const proposal = await proposeEdit(context, home, path, before, settled.text);
+    return { ...proposal, updates: proposal.updates.map((update) => ({ ...update, verbatim: true })) };
+  };
+  const made = await decide(context, home, propose, "if needed");
+  settleDraft(workspace, input);
+
+  const id = prefix + (made?.moves?.get(path) ?? path);
+  const saved = readStored(workspace, id);
+  const undo =
+    input.overwrites && trashText(home, { ...saved, base: saved.text, text: replaced.text, path, tab: "", at: input.at });
+  const how = replaced.revision === input.revision ? "Saved" : "Saved, together with the changes on disk";
+  const message = joinLines(`${how}${id === input.id ? "" : `, at ${id}`}.`, notice);
+  return { message, id, saved, ...(undo && { undo }) };
 }
 
 function proposeEdit(
@@ -79,43 +110,6 @@ function proposeEdit(
     updates: [{ path, before, after: text, approves }],
     log: text !== before && (approves || old.seal !== "none") ? [`edit: ${path} (${page.status})`] : [],
   };
-}
-
-export async function renamePage(workspace: Workspace, { id, to, confirmed }: Act & { to: string }): Promise<Done> {
-  const { space, path } = editablePage(workspace, id);
-  const context = contextFor(workspace, space, confirmed);
-  // A bare name is a new name on the same shelf.
-  const move = { from: path, to: to.includes("/") ? to : `${parentOf(path)}/${to.trim()}` };
-  const made = await decide(context, space.home, () => proposeMove(context, space.home, move), "if needed");
-  const moved = made?.moves.get(path);
-  return { message: `It is now ${moved}, and every link is rewritten.`, id: space.prefix + moved };
-}
-
-/** Moves a note or a draft into this checkout's trash. */
-export async function deletePage(workspace: Workspace, { id, revision }: Act & { revision: string }): Promise<Done> {
-  const { space, path } = editablePage(workspace, id);
-  const context = contextFor(workspace, space);
-  const undo = randomUUID();
-  await applyChanges(space.home, () => {
-    const { text } = editablePage(workspace, id);
-    if (text === undefined || revisionOf(text) !== revision) throw new StaleError(path);
-    if (describePage(path, text).seal !== "none")
-      throw new BrainError(`${id} is approved, so it is not deleted. Supersede or archive it instead.`);
-    return [{ path: `${TRASH}/${undo}/${path}`, from: path }, logLine(context.now(), `delete: ${path}`)];
-  });
-  await views(context);
-  return { message: `Deleted ${id}.`, undo };
-}
-
-export async function restorePage(workspace: Workspace, { id, undo }: Act & { undo: string }): Promise<Done> {
-  const { space, path, text } = editablePage(workspace, id);
-  const context = contextFor(workspace, space);
-  const from = `${TRASH}/${undo}/${path}`;
-  if (!/^[\da-f-]+$/.test(undo) || !hasFile(space.home, from)) throw new BrainError(`${id} is no longer in the trash.`);
-  if (text !== undefined) throw new BrainError(`Another page is at ${id} now. Rename it, then undo again.`);
-  await applyChanges(space.home, [{ path, from }, logLine(context.now(), `restore: ${path}`)]);
-  await views(context);
-  return { message: `Restored ${id}.`, id };
 }
 
 /** The file to hand to the person's editor: a page or code, never a source. */

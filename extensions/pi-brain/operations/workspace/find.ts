@@ -1,30 +1,53 @@
 import { backlinksOf, orphansOf } from "../../core/links/graph.ts";
+import { withoutAsides } from "../../core/markdown/asides.ts";
+import { parser, wordsOf } from "../../core/markdown/html/parse.ts";
+import { isMarkdown } from "../../core/pages/paths.ts";
+import { clip, oneLine } from "../../core/text.ts";
 import { type Links, type Reference, referenceTo, type ViewNode } from "../../core/workspace/model.ts";
 import { filterNodes } from "../../core/workspace/tree.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { readHomeBytes } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { search } from "../../store/search/search.ts";
 import { surveyOf, type Workspace } from "./workspace.ts";
 
-const TEXT_HITS = 10;
-const NAME_HITS = 6;
+/** How many names are offered for each passage. */
+const NAME_SHARE = 0.6;
 const MAX_FAULTS = 1000;
 
+/** A hit's snippet as a reader would see it. A `%%comment%%` may have opened lines before, so only the file can tell. */
+export function proseOf(home: Home, { path, line, snippet }: { path: string; line: number; snippet: string }): string {
+  if (!isMarkdown(path)) return snippet;
+  const text = readHomeBytes(home, path)?.toString() ?? "";
+  const seen = withoutAsides(text);
+  const passage =
+    seen === text
+      ? snippet
+      : (seen
+          .split("\n")
+          .slice(line - 1)
+          .join("\n")
+          .trimStart()
+          .split(/\n\s*\n/, 1)[0] ?? "");
+  return clip(oneLine(wordsOf(parser.parse(passage, {}))), 300);
+}
+
 /** Ranked passages, as `ask` gives them. Names follow, which finds code and a word that is only half typed. */
-export async function find(workspace: Workspace, text: string): Promise<Reference[]> {
+export async function find(workspace: Workspace, text: string, limit = 10): Promise<Reference[]> {
   if (text.trim() === "") return [];
   const named = (nodes: readonly ViewNode[]): Reference[] =>
     filterNodes(nodes, { text })
       .sort((a, b) => a.title.length - b.title.length)
-      .slice(0, NAME_HITS)
+      .slice(0, Math.ceil(limit * NAME_SHARE))
       .map((node) => referenceTo(node, ""));
   const homes = await Promise.all(
     workspace.spaces.map(async (space) => {
-      const { hits } = await search(space.home, text, { limit: TEXT_HITS });
+      const { hits } = await search(space.home, text, { limit, halfTyped: true });
       const { byPath, nodes } = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
-      const passages = hits.flatMap(({ path, snippet }) => {
-        const node = byPath.get(path);
-        return node ? [referenceTo(node, snippet.replace(/^[-*+] |\*\*|`/g, "").trim())] : [];
+      const passages = hits.flatMap((hit) => {
+        const node = byPath.get(hit.path);
+        return node ? [{ ...referenceTo(node, proseOf(space.home, hit)), line: hit.line }] : [];
       });
       return { names: named(nodes), passages };
     }),
@@ -41,15 +64,15 @@ export async function find(workspace: Workspace, text: string): Promise<Referenc
 export async function readLinks(workspace: Workspace): Promise<Links> {
   const homes = await workspace.readAll((catalog, { prefix, byPath }) => {
     const graph = graphOf(catalog);
-    const refer = (path: string, detail?: string): Reference[] => {
+    const refer = (path: string, detail?: string, line?: number): Reference[] => {
       const node = byPath.get(path);
-      return node ? [referenceTo(node, detail)] : [];
+      return node ? [{ ...referenceTo(node, detail), ...(line && { line }) }] : [];
     };
     return {
       edges: graph.edges
         .filter(({ target }) => byPath.has(target))
         .map(({ source, target }): [string, string] => [prefix + source, prefix + target]),
-      dead: graph.deadLinks.flatMap(({ source, target, line }) => refer(source, `line ${line} → ${target}`)),
+      dead: graph.deadLinks.flatMap(({ source, target, line }) => refer(source, `line ${line} → ${target}`, line)),
       orphans: orphansOf(catalog.pageSummaries(), backlinksOf(graph)).flatMap((path) => refer(path)),
     };
   });

@@ -1,31 +1,24 @@
 import { join } from "node:path";
 import type { Edge } from "../../core/links/graph.ts";
 import { INDEX } from "../../core/pages/paths.ts";
-import { appliesIn } from "../../core/rules/rules.ts";
 import { clip } from "../../core/text.ts";
-import { lineageOf } from "../../core/workspace/lineage.ts";
-import { GHOST, type RailSection, type Reference, referenceTo, TAG } from "../../core/workspace/model.ts";
+import { reasonOf } from "../../core/why/why.ts";
+import { edgesByPath, lineageOf } from "../../core/workspace/lineage.ts";
+import { GHOST, LINEAGE, type RailSection, type Reference, referenceTo, TAG } from "../../core/workspace/model.ts";
 import { plainNode } from "../../core/workspace/nodes.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { search } from "../../store/search/search.ts";
-import { findGoverningPages } from "../why/why.ts";
+import { mayBearOnCode, pagesBearingOn } from "../why/bearing.ts";
 import type { Checkout } from "./checkouts.ts";
+import { proseOf } from "./find.ts";
 import { type Survey, surveyOf, type Workspace } from "./workspace.ts";
 
 const MAX_ENTRIES = 200;
-const MAX_MENTIONS = 12;
 
-function edgesByPath(catalog: Catalog): Map<string, Edge[]> {
-  const edges = new Map<string, Edge[]>();
-  for (const edge of graphOf(catalog).edges) {
-    for (const path of [edge.source, edge.target]) edges.get(path)?.push(edge) ?? edges.set(path, [edge]);
-  }
-  return edges;
-}
+const edgesOf = (catalog: Catalog): Map<string, Edge[]> => edgesByPath(graphOf(catalog).edges);
 
 /** What surrounds a file, a section for each kind of tie that it has. */
 export async function readRail(workspace: Workspace, id: string): Promise<RailSection[]> {
@@ -33,7 +26,9 @@ export async function readRail(workspace: Workspace, id: string): Promise<RailSe
   let sections: Record<string, Reference[]>;
   if (id.startsWith(GHOST)) {
     const wanting = await workspace.readAll((catalog, survey) =>
-      graphOf(catalog).deadLinks.flatMap(({ source, target }) => (GHOST + target === id ? refer(survey, source) : [])),
+      graphOf(catalog).deadLinks.flatMap(({ source, target, line }) =>
+        GHOST + target === id ? refer(survey, source, undefined, line) : [],
+      ),
     );
     sections = { Backlinks: wanting.flat() };
   } else if (id.startsWith(TAG)) {
@@ -47,11 +42,10 @@ export async function readRail(workspace: Workspace, id: string): Promise<RailSe
     if (!space) return [];
     const { path } = location;
     const survey = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
-    sections = await withCatalog(space.home, (catalog) =>
+    sections =
       "space" in location
-        ? aroundPage(catalog, survey, path, space.prefix === "" ? checkouts : [])
-        : aroundCode(catalog, survey, path, location.checkout),
-    );
+        ? await aroundPage(survey, path, space.prefix === "" ? checkouts : [])
+        : await aroundCode(survey, path, location.checkout);
     const name = "space" in location ? (survey.byPath.get(path)?.title ?? "") : path;
     const tied = (sections.Backlinks ?? sections["Governed by"] ?? []).map((entry) => entry.id);
     sections.Mentions = await mentionsOf(survey, name, [id, ...tied]);
@@ -62,46 +56,64 @@ export async function readRail(workspace: Workspace, id: string): Promise<RailSe
     .map(({ title, entries }) => ({ title, entries: entries.slice(0, MAX_ENTRIES), total: entries.length }));
 }
 
-function refer({ byPath, prefix }: Survey, path: string, detail?: string): Reference[] {
-  return path.startsWith("..") ? [] : [referenceTo(byPath.get(path) ?? plainNode(prefix + path, "file"), detail)];
+function refer({ byPath, prefix }: Survey, path: string, detail?: string, line?: number): Reference[] {
+  if (path.startsWith("..")) return [];
+  return [{ ...referenceTo(byPath.get(path) ?? plainNode(prefix + path, "file"), detail), ...(line && { line }) }];
 }
 
 /** A header key says how two pages relate. A link in the text says only that they do. */
 const relation = ({ kind, provenance }: Edge): string | undefined =>
   provenance === "frontmatter" && kind !== "sources" && kind !== "related" ? kind.replace("_", " ") : undefined;
 
-function aroundPage(catalog: Catalog, survey: Survey, path: string, checkouts: readonly Checkout[]): Record<string, Reference[]> {
+async function aroundPage(survey: Survey, path: string, checkouts: readonly Checkout[]): Promise<Record<string, Reference[]>> {
+  const governed = await governedCode(survey, path, checkouts);
+  return withCatalog(survey.home, (catalog) => tiesOf(catalog, survey, path, governed));
+}
+
+function tiesOf(catalog: Catalog, survey: Survey, path: string, governed: Reference[]): Record<string, Reference[]> {
   const node = survey.byPath.get(path);
   if (!node) return {};
-  const edgesAt = (page: string): Edge[] => catalog.remember(edgesByPath).get(page) ?? [];
+  const edgesAt = (page: string): Edge[] => catalog.remember(edgesOf).get(page) ?? [];
   const incoming = edgesAt(path).filter(({ target }) => target === path);
   const outgoing = edgesAt(path).filter(({ source }) => source === path);
   const dead = graphOf(catalog).deadLinks.filter(({ source }) => source === path);
   const lineage = lineageOf(path, edgesAt, (page) => survey.byPath.get(page)?.kind ?? "");
   return {
-    "From pitch to record": lineage.flatMap((page) => refer(survey, page)),
+    [LINEAGE]: lineage.flatMap((page) => refer(survey, page)),
     Links: [
       ...outgoing.flatMap((edge) => refer(survey, edge.target, relation(edge))),
       ...dead.map(({ target, line }) => ({ id: GHOST + target, title: target, detail: `no target, line ${line}` })),
     ],
-    Backlinks: incoming.flatMap((edge) => refer(survey, edge.source)),
-    Governs: governedCode(catalog, path, checkouts),
+    Backlinks: incoming.flatMap((edge) =>
+      refer(survey, edge.source, undefined, edge.provenance === "body" ? edge.line : undefined),
+    ),
+    Governs: governed,
     Tags: (node.tags ?? []).map((tag) => ({ id: TAG + tag, title: `#${tag}` })),
   };
 }
 
-function aroundCode(catalog: Catalog, survey: Survey, path: string, checkout: Checkout): Record<string, Reference[]> {
-  const governing = findGoverningPages(catalog, checkout.scopedFilesOf(path)).map(({ page }) => page.path);
-  return { "Governed by": governing.flatMap((page) => refer(survey, page)) };
+async function aroundCode(survey: Survey, path: string, checkout: Checkout): Promise<Record<string, Reference[]>> {
+  const [bearing = []] = await pagesBearingOn(survey.home, [checkout.scopedFilesOf(path)]);
+  return { "Governed by": bearing.flatMap((found) => refer(survey, found.page.path, reasonOf(found))) };
 }
 
-function governedCode(catalog: Catalog, path: string, checkouts: readonly Checkout[]): Reference[] {
-  const rule = rulesOf(catalog).find(({ page }) => page.path === path);
-  if (!rule) return [];
-  const governs = (file: string): boolean => rule.constrains(file) || rule.authorizes(file) || rule.implements(file);
-  return checkouts
-    .filter(({ scopedFilesOf }) => scopedFilesOf("").some((scoped) => scoped.path === "" && appliesIn(rule, scoped)))
-    .flatMap(({ id, paths }) => [...paths].filter(governs).map((file) => ({ id: `${id}/${file}`, title: file })));
+/** The files for which `why` gives this page, the closest first. */
+async function governedCode({ home, byPath }: Survey, path: string, checkouts: readonly Checkout[]): Promise<Reference[]> {
+  // What is past or still waits governs nothing. A broken seal does not lift a constraint.
+  const { standing = "free", kind } = byPath.get(path) ?? {};
+  if (standing !== "approved" && !(standing === "fault" && kind === "constraint")) return [];
+  if (!(await withCatalog(home, (catalog) => mayBearOnCode(catalog, path)))) return [];
+  const files = checkouts.flatMap((checkout) => [...checkout.paths].map((file) => ({ checkout, file })));
+  const bearing = await pagesBearingOn(
+    home,
+    files.map(({ checkout, file }) => checkout.scopedFilesOf(file)),
+  );
+  return files
+    .flatMap((place, index) =>
+      (bearing[index] ?? []).filter(({ page }) => page.path === path).map((found) => ({ ...place, found })),
+    )
+    .sort((a, b) => b.found.score - a.found.score)
+    .map(({ checkout, file, found }) => ({ id: `${checkout.id}/${file}`, title: file, detail: reasonOf(found) }));
 }
 
 /** Files that name something without linking to it. */
@@ -109,12 +121,15 @@ async function mentionsOf(survey: Survey, name: string, knownIds: readonly strin
   if (name.length < 4) return [];
   const holdsName = (path: string): boolean =>
     readBytes(join(survey.home.root, path))?.toString().toLowerCase().includes(name.toLowerCase()) === true;
-  const { hits } = await search(survey.home, `"${name.replace(/["“”„]/g, " ")}"`, { limit: MAX_MENTIONS });
+  const { hits } = await search(survey.home, `"${name.replace(/["“”„]/g, " ")}"`, {
+    limit: MAX_ENTRIES + knownIds.length,
+    wordsOnly: true,
+  });
   return hits
     .filter(
       ({ path }) =>
         path !== INDEX && !knownIds.includes(survey.prefix + path) && survey.byPath.get(path)?.provenance !== "generated",
     )
     .filter(({ path }) => survey.byPath.has(path) && holdsName(path))
-    .flatMap(({ path, snippet }) => refer(survey, path, clip(snippet, 120)));
+    .flatMap((hit) => refer(survey, hit.path, clip(proseOf(survey.home, hit), 120), hit.line));
 }

@@ -3,23 +3,27 @@ import { BrainError } from "../../core/errors.ts";
 import { type Done, type Preview, type Queue, referenceTo } from "../../core/workspace/model.ts";
 import { readObjects } from "../../store/git/history.ts";
 import type { Home } from "../../store/home/home.ts";
-import { type Acceptance, type Candidate, proposeAcceptance, readCandidate } from "../approval/accept.ts";
+import {
+  type Acceptance,
+  type Candidate,
+  DecidedError,
+  proposeAcceptance,
+  readCandidate,
+  requireUndecided,
+} from "../approval/accept.ts";
 import { decide, planPages } from "../approval/plan.ts";
 import { parseRequest } from "../approval/requests.ts";
+import { restore } from "../approval/restore.ts";
+import { readUndecided } from "../approval/review.ts";
 import { propose, reject, supersede } from "../approval/status-change.ts";
 import { waitingPages } from "../approval/waiting.ts";
 import type { Context } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
 import { tend } from "../inbox/tend.ts";
-import { contextFor, questionOf } from "./consent.ts";
+import { type Act, contextFor, questionOf } from "./consent.ts";
+import { unsavedIn } from "./drafts.ts";
 import { fileAt } from "./read.ts";
 import type { Workspace } from "./workspace.ts";
-
-/** What a request that changes something carries. `confirmed` is the digest of the question that the person said yes to. */
-export interface Act {
-  id: string;
-  confirmed?: string;
-}
 
 export async function readQueue(workspace: Workspace): Promise<Queue> {
   const homes = await workspace.readAll((catalog, { approvals, byPath, home, prefix }) => ({
@@ -42,40 +46,59 @@ export async function proposeApproval(context: Context, home: Home, candidate: C
   return { ...acceptance, notes: [...notes, ...footnotes] };
 }
 
+const UNSAVED =
+  "Warning: this page has unsaved edits. Approval seals the text below, without them. They stay as a draft of the page.";
+
+async function proposeAsSaved(context: Context, home: Home, path: string): Promise<Acceptance> {
+  const acceptance = await proposeApproval(context, home, requireUndecided(readCandidate(context, home, path)));
+  const isEdited = (await unsavedIn(home)).some(({ now }) => now === path);
+  return isEdited
+    ? { ...acceptance, notes: [UNSAVED, ...(acceptance.notes ?? [])], warnings: [UNSAVED, ...acceptance.warnings] }
+    : acceptance;
+}
+
 /** What accepting a page would ask, so that the person reads it first and answers in one step. */
 export async function previewAcceptance(workspace: Workspace, id: string): Promise<Preview> {
   const { space, path } = workspace.spaceOf(id);
   fileAt(id, { space, path });
   const context = contextFor(workspace, space);
   const candidate = readCandidate(context, space.home, path);
-  const [committed] = await readObjects(space.home.root, [`HEAD:./${path}`]).catch(() => []);
-  const before = committed?.toString();
-  const diff =
-    before !== undefined && before !== candidate.text ? { diff: formatDiff({ path, before, after: candidate.text }) } : {};
+  const { last, changes, choices } = await readUndecided(space.home, candidate);
+  // A page that was approved before is compared with that text, in the question itself.
+  const [committed] = last ? [] : await readObjects(space.home.root, [`HEAD:./${path}`]).catch(() => []);
+  const before = committed?.toString() ?? candidate.text;
+  const diff = before === candidate.text ? {} : { diff: formatDiff({ path, before, after: candidate.text }) };
   try {
-    const { proposal, shown } = await planPages(context, space.home, await proposeApproval(context, space.home, candidate));
-    return { question: questionOf(proposal.title, shown), ...diff };
+    const acceptance = await proposeAsSaved(context, space.home, path);
+    const { shown } = await planPages(context, space.home, acceptance);
+    return { question: questionOf(acceptance.title, shown), warnings: acceptance.warnings, choices, ...diff };
   } catch (error) {
-    if (error instanceof BrainError)
-      return { refusal: { cause: error.message, shown: `=== ${path}\n${candidate.text}` }, ...diff };
-    throw error;
+    if (!(error instanceof BrainError)) throw error;
+    const whole = `=== ${path}\n${candidate.text}`;
+    if (error instanceof DecidedError)
+      return { refusal: { cause: error.message, shown: whole }, choices: { reject: false, restore: false } };
+    return { refusal: { cause: error.message, shown: changes ?? whole }, choices, ...diff };
   }
+}
+
+/** Puts back the text that was last approved. The edit is kept aside. */
+export async function revertPage(workspace: Workspace, { id, confirmed }: Act): Promise<Done> {
+  const { space, path } = workspace.spaceOf(id);
+  return { message: (await restore(contextFor(workspace, space, confirmed), { path })).text, id };
 }
 
 export async function acceptPage(workspace: Workspace, { id, confirmed }: Act): Promise<Done> {
   const { space, path } = workspace.spaceOf(id);
   const context = contextFor(workspace, space, confirmed);
-  const made = await decide(context, space.home, () =>
-    proposeApproval(context, space.home, readCandidate(context, space.home, path)),
-  );
+  const made = await decide(context, space.home, () => proposeAsSaved(context, space.home, path));
   const [page] = made?.accepted ?? [];
   return { message: `Approved and sealed as ${page?.status}.`, id: space.prefix + page?.path };
 }
 
 export async function rejectPage(workspace: Workspace, { id, confirmed, reason = "" }: Act & { reason?: string }): Promise<Done> {
   const { space, path } = workspace.spaceOf(id);
-  await reject(contextFor(workspace, space, confirmed), { path, reason });
-  return { message: "Rejected, and kept as a precedent.", id };
+  if (reason.trim() === "") throw new BrainError("Type why it is rejected, for whoever proposes it again.");
+  return { message: (await reject(contextFor(workspace, space, confirmed), { path, reason })).text, id };
 }
 
 /** Does what an agent asked for while nobody was there, such as to retire a constraint. */

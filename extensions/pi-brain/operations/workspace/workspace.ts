@@ -3,15 +3,15 @@ import type { Approvals } from "../../core/approval/standing.ts";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import { INBOX, INDEX } from "../../core/pages/paths.ts";
-import { type Draft, type Listing, PERSONAL, REPO, type ViewNode } from "../../core/workspace/model.ts";
+import { type Listing, PERSONAL, REPO, type ViewNode } from "../../core/workspace/model.ts";
 import { homeNode, isPrivate } from "../../core/workspace/nodes.ts";
+import { type Packed, packNodes } from "../../core/workspace/packing.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { filesWithFacets } from "../../store/catalog/facets.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { findPersonalHome, type Home, NO_HOME } from "../../store/home/home.ts";
-import { readDrafts } from "../../store/workspace/drafts.ts";
 import { type Context, optionalHome } from "../context.ts";
 import { type Checkout, Checkouts } from "./checkouts.ts";
 
@@ -40,14 +40,22 @@ export function surveyOf(catalog: Catalog, space: Space): Survey {
   let survey = known.get(key);
   if (!survey) {
     const byPath = new Map<string, ViewNode>();
-    for (const { file, fields } of filesWithFacets(catalog)) {
+    for (const { file, fields, textTags } of filesWithFacets(catalog)) {
       const isScaffold = space.prefix === PERSONAL && isPersonalScaffold(file.path);
-      if (!isScaffold && !isPrivate(file.path)) byPath.set(file.path, homeNode(space.prefix, file, fields, approvals));
+      if (!isScaffold && !isPrivate(file.path)) byPath.set(file.path, homeNode(space.prefix, file, fields, approvals, textTags));
     }
     survey = { ...space, approvals, byPath, nodes: [...byPath.values()] };
     known.set(key, survey);
   }
   return survey;
+}
+
+const packed = new WeakMap<readonly ViewNode[], Packed>();
+
+function packedOnce(nodes: readonly ViewNode[]): Packed {
+  const known = packed.get(nodes) ?? packNodes(nodes);
+  packed.set(nodes, known);
+  return known;
 }
 
 function isPersonalScaffold(path: string): boolean {
@@ -100,16 +108,25 @@ export class Workspace {
     return { checkout, path: id.slice(checkout.id.length + 1) };
   }
 
-  async listing(): Promise<Listing> {
+  async #parts(): Promise<Omit<Listing, "nodes"> & { parts: ViewNode[][] }> {
     const [checkouts, homes] = await Promise.all([this.checkouts.list(), this.readAll((_catalog, { nodes }) => nodes)]);
     return {
       title: this.team ? readConfig(this.team).org : basename(checkouts[0]?.folder ?? "Personal brain"),
       readOnly: this.isReadOnly,
-      nodes: ([] as ViewNode[]).concat(...homes, ...checkouts.map(({ nodes }) => nodes)),
-      drafts: (this.isReadOnly ? [] : this.spaces).flatMap(({ home, prefix }) =>
-        readDrafts(home).map(([path, draft]): [string, Draft] => [prefix + path, draft]),
-      ),
+      parts: [...homes, ...checkouts.map(({ nodes }) => nodes)],
     };
+  }
+
+  async listing(): Promise<Listing> {
+    const { parts, ...about } = await this.#parts();
+    return { ...about, nodes: parts.flat() };
+  }
+
+  /** The listing for a browser, with the revision that it is no older than. */
+  async packedListing(): Promise<Omit<Listing, "nodes"> & { revision: string; parts: Packed[] }> {
+    const revision = await this.revision();
+    const { parts, ...about } = await this.#parts();
+    return { ...about, revision, parts: parts.map(packedOnce) };
   }
 
   /** A text that changes whenever anything that is shown does. */

@@ -1,17 +1,24 @@
 import type { ExtensionUIContext, Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, type KeyId, matchesKey, type TUI, truncateToWidth } from "@earendil-works/pi-tui";
 import { messageOf } from "../../core/errors.ts";
+import { withoutAsides } from "../../core/markdown/asides.ts";
 import { oneLine } from "../../core/text.ts";
+import { linkedBody } from "../../core/workspace/linked.ts";
 import { GHOST, TAG } from "../../core/workspace/model.ts";
 import { find, readLinks } from "../../operations/workspace/find.ts";
 import { readRail } from "../../operations/workspace/rail.ts";
-import { readDetail } from "../../operations/workspace/read.ts";
+import { type Display, readDetail } from "../../operations/workspace/read.ts";
 import { revisionsOf } from "../../operations/workspace/revisions.ts";
 import type { Workspace } from "../../operations/workspace/workspace.ts";
 import { PageScreen, type Screen, SearchScreen, SectionsScreen, TreeScreen } from "./screens.ts";
 
 /** The title, the hint, and a rule beside each. */
 const FRAME_ROWS = 4;
+
+const IN_TERMINAL: Display = {
+  markdown: (id, text, { locate }) => linkedBody(withoutAsides(text), (link) => locate(id, link)),
+  imageSrc: () => "",
+};
 
 /** Fills the terminal with a read-only explorer until the person leaves it. */
 export async function showExplorer(ui: ExtensionUIContext, workspace: Workspace): Promise<void> {
@@ -79,7 +86,7 @@ class Explorer implements Component {
     for (const screen of [...this.#earlier, this.#screen]) {
       if (screen instanceof TreeScreen) screen.update((await this.#workspace.listing()).nodes);
     }
-    if (this.#screen instanceof PageScreen) this.#screen.update(await readDetail(this.#workspace, this.#screen.id));
+    if (this.#screen instanceof PageScreen) this.#screen.update(await readDetail(this.#workspace, this.#screen.id, IN_TERMINAL));
   }
 
   async #handle(data: string): Promise<void> {
@@ -101,7 +108,7 @@ class Explorer implements Component {
 
   async #open(id: string): Promise<Screen> {
     if (id.startsWith(GHOST) || id.startsWith(TAG)) return this.#neighbours(id);
-    return new PageScreen(this.#theme, await readDetail(this.#workspace, id));
+    return new PageScreen(this.#theme, await readDetail(this.#workspace, id, IN_TERMINAL));
   }
 
   async #neighbours(id: string): Promise<Screen> {

@@ -3,9 +3,9 @@ import type { Fields } from "../../core/yaml/values.ts";
 import { type Catalog, parseCached } from "./catalog.ts";
 
 const HEADERS = `
-  SELECT path, json -> '$.fields' AS fields FROM files JOIN details USING (id)
+  SELECT path, json_extract(json, '$.fields', '$.textTags') AS facets FROM files JOIN details USING (id)
   WHERE type = 'page'
-    AND (json LIKE '%"tags":%' OR json LIKE '%"source":%' OR json LIKE '%"author":%' OR json LIKE '%"ai_suggestion":%')`;
+    AND (json LIKE '%tags":%' OR json LIKE '%"source":%' OR json LIKE '%"author":%' OR json LIKE '%"ai_suggestion":%')`;
 
 // One JSON text crosses into JavaScript several times faster than a row for each file.
 const FILES = `
@@ -13,8 +13,12 @@ const FILES = `
     'confidence', confidence, 'scope', scope)) AS files FROM (SELECT * FROM files ORDER BY +path)`;
 
 /** Every file by path, with the header of each page that has tags or says who wrote it. */
-export function filesWithFacets(catalog: Catalog): { file: Summary; fields: Fields }[] {
-  const headers = new Map(catalog.select<{ path: string; fields: string }>(HEADERS).map(({ path, fields }) => [path, fields]));
+export function filesWithFacets(catalog: Catalog): { file: Summary; fields: Fields; textTags: string[] }[] {
+  const headers = new Map(catalog.select<{ path: string; facets: string }>(HEADERS).map(({ path, facets }) => [path, facets]));
   const files: Summary[] = parseCached(catalog.select<{ files: string }>(FILES)[0]?.files ?? "[]");
-  return files.map((file) => ({ file, fields: parseCached(headers.get(file.path) ?? "{}") }));
+  return files.map((file) => {
+    const facets = headers.get(file.path);
+    const [fields, textTags]: [Fields, string[] | null] = facets ? parseCached(facets) : [{}, null];
+    return { file, fields, textTags: textTags ?? [] };
+  });
 }

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { late } from "../../core/late.ts";
 import { readText, resolvePath } from "../disk/files.ts";
+import { writeWhole } from "../disk/write.ts";
 
 /** The choice is the user's and not a team's, so it lies beside pi's own settings. */
 function settingFile(env: NodeJS.ProcessEnv): string {
@@ -16,5 +16,5 @@ export function readSummaryModel(env: NodeJS.ProcessEnv): string | undefined {
 
 export async function writeSummaryModel(env: NodeJS.ProcessEnv, name: string | undefined): Promise<void> {
   if (name === undefined) return rmSync(settingFile(env), { force: true });
-  await (await late(() => import("atomically"))).writeFile(settingFile(env), `${name}\n`);
+  writeWhole(settingFile(env), `${name}\n`);
 }

@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
-import { late } from "../../core/late.ts";
 import { jsonLines } from "../../core/models/json-lines.ts";
 import { readBytes } from "../disk/files.ts";
+import { writeWhole } from "../disk/write.ts";
 import { INDEX_FOLDER, readCode, writableFile } from "./code-index.ts";
 
 /** A line for each summary. A scan only appends, so a kill loses at most the line being written. */
@@ -42,5 +42,5 @@ export function addSummary(root: string, summary: FileSummary): void {
 }
 
 export async function replaceSummaries(root: string, summaries: readonly FileSummary[]): Promise<void> {
-  (await late(() => import("atomically"))).writeFileSync(writableFile(root, SUMMARIES), summaries.map(formatLine).join(""));
+  writeWhole(writableFile(root, SUMMARIES), summaries.map(formatLine).join(""));
 }

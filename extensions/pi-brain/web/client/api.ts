@@ -1,30 +1,19 @@
-import { signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import type { Done, Question } from "../../core/workspace/model.ts";
 import type { ACTIONS, QUERIES } from "../routes.ts";
-import { ask } from "./parts/dialog.tsx";
+import { fetchApi, revision } from "./connection.ts";
+import { ask, type Request } from "./parts/dialog.tsx";
 import { notify } from "./parts/notices.tsx";
 
 type QueryName = keyof typeof QUERIES;
-type Answer<Name extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[Name]>>;
+export type Answer<Name extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[Name]>>;
+type ActionName = keyof typeof ACTIONS;
+type Result<Name extends ActionName> = Awaited<ReturnType<(typeof ACTIONS)[Name]>>;
 
-/** The server's revision, "" until it has spoken. */
-export const revision = signal("");
-/** The revision that the tree shows. What is costly and less urgent waits for this one. */
-export const shownRevision = signal("");
-export const isConnected = signal(true);
-
-export function listen(): void {
-  const events = new EventSource("/api/events");
-  events.onmessage = ({ data }: MessageEvent<string>) => {
-    isConnected.value = true;
-    revision.value = data;
-  };
-  events.onerror = () => {
-    isConnected.value = false;
-  };
-}
+/** Browsers let requests outlive their tab only up to 64 KB in all. */
+const MAX_KEPT_ALIVE = 60_000;
+let keptAlive = 0;
 
 export class RequestError extends Error {
   readonly status: number;
@@ -38,7 +27,7 @@ export class RequestError extends Error {
 }
 
 async function request(path: string, init?: RequestInit): Promise<string> {
-  const response = await fetch(`/api/${path}`, init).catch(() => {
+  const response = await fetchApi(path, init).catch(() => {
     throw new Error("The workspace's server has stopped. Start it again with /brain:view or `pi-brain view`.");
   });
   if (!response.ok) throw new RequestError(response.status, await response.json());
@@ -47,20 +36,20 @@ async function request(path: string, init?: RequestInit): Promise<string> {
 
 const pathOf = (name: QueryName, id: string): string => `${name}?id=${encodeURIComponent(id.toWellFormed())}`;
 
-let early: { path: string; revision: string; answer: Promise<string> } | undefined;
+const early = new Map<string, Promise<string>>();
 
 /** Asks now for what a component will want once it is drawn. */
-export function prefetch(name: QueryName, id: string): void {
-  early = { path: pathOf(name, id), revision: revision.value, answer: request(pathOf(name, id)) };
+export function prefetch(name: QueryName, id: string): Promise<string> {
+  const answer = request(pathOf(name, id));
+  early.set(pathOf(name, id), answer);
   // Whoever takes the answer also takes its failure.
-  early.answer.catch(() => {});
+  return answer.catch(() => "");
 }
 
 function query(name: QueryName, id: string): Promise<string> {
   const path = pathOf(name, id);
-  if (early?.path !== path || early.revision !== revision.value) return request(path);
-  const { answer } = early;
-  early = undefined;
+  const answer = early.get(path) ?? request(path);
+  early.delete(path);
   return answer;
 }
 
@@ -122,29 +111,63 @@ export function useQuery<Name extends QueryName>(name: Name, id: string | undefi
   return { ...(id !== undefined && shown), reload: loader.reload };
 }
 
-type Fields = Record<string, string | undefined>;
+type Fields = Record<string, string | number | boolean | undefined>;
 
-/** Changes something, putting each question of the server's to the person. `undefined` if they say no. */
-export async function act(name: keyof typeof ACTIONS, fields: Fields): Promise<Done | undefined> {
+async function post(name: ActionName, fields: Fields): Promise<string> {
+  const body = new TextEncoder().encode(JSON.stringify(fields));
+  const share = name !== "check" && keptAlive + body.length < MAX_KEPT_ALIVE ? body.length : 0;
+  keptAlive += share;
   try {
-    return JSON.parse(await request(name, { method: "POST", body: JSON.stringify(fields) }));
-  } catch (error) {
-    const question = error instanceof RequestError ? error.question : undefined;
-    if (!question) throw error;
-    const title = fields.confirmed ? `The text changed while you read it. ${question.title}` : question.title;
-    const answer = await ask({ title, shown: question.body, choices: ["No", "Yes"] });
-    return answer?.choice === "Yes" ? act(name, { ...fields, confirmed: question.digest }) : undefined;
+    return await request(name, { method: "POST", body, keepalive: share > 0 });
+  } finally {
+    keptAlive -= share;
   }
 }
 
-/** Like `act`, and tells the person how it went. */
-export async function actAndTell(name: keyof typeof ACTIONS, fields: Fields): Promise<Done | undefined> {
+/** What to send again once the person has answered, or `undefined` for a no. */
+async function answerTo({ title, body, digest, aboutSecrets }: Question, wasAsked: boolean): Promise<Fields | undefined> {
+  if (aboutSecrets) {
+    const text = "A page goes into git, where a secret cannot be taken back. Redacting would change these lines.";
+    const reply = await ask({ title, text, shown: body, isDiff: true, choices: ["Keep editing", "Keep as typed", "Redact"] });
+    return reply && { secrets: reply.choice === "Redact" ? "redact" : "keep" };
+  }
+  const lead = wasAsked ? "The text changed while you read it. " : "";
+  return (await ask({ title: lead + title, shown: body, choices: ["No", "Yes"] })) && { confirmed: digest };
+}
+
+/** Changes something, putting each question of the server's to the person. `undefined` if they say no. */
+export async function act<Name extends ActionName>(name: Name, fields: Fields): Promise<Result<Name> | undefined> {
   try {
-    const done = await act(name, fields);
-    if (done && !done.undo) notify({ text: done.message });
-    return done;
+    return JSON.parse(await post(name, fields));
   } catch (error) {
-    notify({ text: messageOf(error), isError: true });
-    return undefined;
+    if (!(error instanceof RequestError && error.question)) throw error;
+    const answer = await answerTo(error.question, fields.confirmed !== undefined);
+    return answer && act(name, { ...fields, ...answer });
+  }
+}
+
+type Change = Exclude<ActionName, "check">;
+
+function tell(done: Done | undefined): Done | undefined {
+  if (done && !done.undo) notify({ text: done.message, isWarning: done.isWarning });
+  return done;
+}
+
+/** Like `act`, and tells the person how it went. */
+export function actAndTell(name: Change, fields: Fields): Promise<Done | undefined> {
+  return act(name, fields).then(tell, (error: unknown) => void notify({ text: messageOf(error), isError: true }));
+}
+
+/** Asks for a change's fields in a form. What is typed there is kept until the change is made, through a refusal or a Cancel. */
+export async function askAndAct(name: Change, fields: Fields, form: Request, error?: string): Promise<Done | undefined> {
+  const memory = `form ${name} ${JSON.stringify(fields)} ${form.fields?.map(({ value }) => value)}`;
+  const reply = await ask({ ...form, memory, error });
+  if (!reply) return undefined;
+  try {
+    const done = await act(name, { ...fields, ...reply.values });
+    if (done) sessionStorage.removeItem(memory);
+    return tell(done);
+  } catch (failure) {
+    return askAndAct(name, fields, form, messageOf(failure));
   }
 }

@@ -1,24 +1,33 @@
-import { Fragment, type JSX } from "preact";
+import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { addressOf, GHOST, HEALTH, type Listing, REVIEW, TAG, type ViewNode } from "../../core/workspace/model.ts";
-import { isConnected, shownRevision, useQuery } from "./api.ts";
-import { loadDrafts } from "./drafts.ts";
+import { GHOST, HEALTH, type Listing, LOG, REVIEW, TAG, TRASH, type ViewNode } from "../../core/workspace/model.ts";
+import { unpackNodes } from "../../core/workspace/packing.ts";
+import { useQuery } from "./api.ts";
+import { Bar, KeyList } from "./bar.tsx";
+import { isConnected, shownRevision } from "./connection.ts";
+import { captureNote, newPage, newPageAt } from "./create.ts";
+import { learnDrafts } from "./drafts.ts";
+import { loadEditor } from "./editor/lazy.tsx";
 import { GraphPanel } from "./graph/panel.tsx";
-import { focusOn, KEYS, MODIFIER, useKeys } from "./keys.ts";
+import { focusOn, useKeys } from "./keys.ts";
 import { Collection, Ghost, Health, Overview } from "./middle/lists.tsx";
+import { Log } from "./middle/log.tsx";
 import { Page } from "./middle/page.tsx";
 import { ReviewPage, ReviewQueue } from "./middle/review.tsx";
+import { Trash } from "./middle/trash.tsx";
 import { Palette } from "./palette.tsx";
-import { Asking, Modal } from "./parts/dialog.tsx";
+import { Asking } from "./parts/dialog.tsx";
 import { Divider } from "./parts/divider.tsx";
 import { Notices } from "./parts/notices.tsx";
-import { sideWidth, theme, toggleTheme, treeWidth } from "./preferences.ts";
+import { sideWidth, treeWidth } from "./preferences.ts";
+import { landOn, returnTo } from "./prose/landing.ts";
 import { Rail } from "./rail.tsx";
-import { go, route } from "./route.ts";
+import { go, type Route, route } from "./route.ts";
 import { TreeColumn } from "./tree.tsx";
 
 /** Lets the page's own request reach the server ahead of the costly ones. */
 const HEAD_START_MS = 60;
+const EDITOR_AFTER_MS = 1000;
 
 const STOPPED =
   "The server has stopped. Start it again with /brain:view or pi-brain view. What you type from now on is only in this tab.";
@@ -26,9 +35,8 @@ const STOPPED =
 export function App(): JSX.Element {
   const { data, error, revision = "" } = useQuery("listing", "");
   // A failed refresh, as over a half-typed config, must not take the editor away.
-  const listing = useRef(data);
-  listing.current = data ?? listing.current;
-  useMemo(() => listing.current && loadDrafts(listing.current.drafts), [listing.current === undefined]);
+  const listing = useRef<Listing>(undefined);
+  listing.current = useMemo(() => data && { ...data, nodes: data.parts.flatMap(unpackNodes) }, [data]) ?? listing.current;
   useEffect(() => {
     setTimeout(() => {
       shownRevision.value = revision;
@@ -52,6 +60,37 @@ function membersOf(nodes: readonly ViewNode[], id: string): ViewNode[] | undefin
   return members.length > 0 || !id.includes(".") ? members : undefined;
 }
 
+/** Takes the reader to their place once the middle column has its content. Returns the way to call that off. */
+function arrive({ position, ...spot }: Route): (() => void) | undefined {
+  const page = document.getElementById("page");
+  if (!page) return undefined;
+  // The tree keeps the keys while the person moves in it, and an editor keeps them always.
+  if (!document.activeElement?.closest("#tree, #graph, dialog, .editor, .typed-ahead"))
+    page.focus({ preventScroll: true, focusVisible: false });
+  const watcher = new MutationObserver(() => attempt());
+  const attempt = (): void => {
+    if (page.childElementCount === 0 || page.querySelector("[aria-busy=true]")) return;
+    watcher.disconnect();
+    if (position) returnTo(page, position);
+    else landOn(page, spot);
+  };
+  watcher.observe(page, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
+  attempt();
+  return () => watcher.disconnect();
+}
+
+/** Other tabs' drafts are no part of the revision, so they are also asked for at each move and when the tab is looked at again. */
+function useDrafts(): void {
+  const { data, reload } = useQuery("drafts", "", shownRevision);
+  useEffect(() => void (data && learnDrafts(data)), [data]);
+  useEffect(() => {
+    const refresh = (): void => void reload().then((all) => all && learnDrafts(all));
+    if (shownRevision.value) refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, [route.value.id, route.value.view]);
+}
+
 function Workspace({ listing, error }: { listing: Listing; error: string | undefined }): JSX.Element {
   const { nodes, readOnly } = listing;
   const { view, id } = route.value;
@@ -67,22 +106,18 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
   useLayoutEffect(() => {
     document.title = [title, listing.title, "pi-brain"].filter(Boolean).join(" · ");
   }, [title, listing.title]);
-  useLayoutEffect(() => {
-    document.getElementById("page")?.scrollTo(0, 0);
-    scrollTo(0, 0);
-    // A followed link is gone from the document, and the focus with it.
-    if (document.activeElement === document.body) document.getElementById("page")?.focus({ focusVisible: false });
-  }, [view, id]);
+  useLayoutEffect(() => arrive(route.value), [route.value]);
+  useEffect(() => void (readOnly || setTimeout(() => loadEditor().catch(() => {}), EDITOR_AFTER_MS)), []);
+  useDrafts();
   useKeys({
     "mod+k": () => setOverlay("search"),
     "mod+1": () => focusOn("tree"),
-    "mod+2": () => (document.querySelector<HTMLElement>("#page textarea") ?? document.getElementById("page"))?.focus(),
+    "mod+2": () => (document.querySelector<HTMLElement>("#page [contenteditable]") ?? document.getElementById("page"))?.focus(),
     "mod+3": () => focusOn("graph"),
     "?": () => setOverlay("keys"),
-    r: () => {
-      go(REVIEW);
-      focusOn("page");
-    },
+    r: () => go(REVIEW),
+    l: () => go(LOG),
+    ...(!readOnly && { n: () => newPage(nodes), c: () => captureNote(nodes) }),
     Escape: () => go(""),
   });
 
@@ -90,14 +125,21 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
     if (view === REVIEW)
       return (
         queue &&
-        (id ? <ReviewPage key={id} {...{ id, queue, readOnly, reloadQueue }} /> : <ReviewQueue {...{ queue, readOnly }} />)
+        (id ? <ReviewPage key={id} {...{ id, queue, readOnly, reloadQueue }} /> : <ReviewQueue {...{ queue, readOnly, nodes }} />)
       );
     if (view === HEALTH) return links && <Health links={links} />;
+    if (view === LOG) return <Log />;
+    if (view === TRASH) return <Trash />;
     if (id === "") return <Overview {...{ listing, queue, links }} />;
-    if (id.startsWith(GHOST)) return <Ghost target={id.slice(GHOST.length)} />;
+    if (id.startsWith(GHOST)) {
+      const target = id.slice(GHOST.length);
+      return (
+        <Ghost target={target} onCreate={readOnly ? undefined : () => newPageAt(nodes, target, rail.data?.[0]?.entries[0]?.id)} />
+      );
+    }
     if (members)
       return <Collection key={id} {...{ id, members }} {...(id.startsWith(TAG) && { title: `#${id.slice(TAG.length)}` })} />;
-    return <Page key={id} id={id} readOnly={readOnly} />;
+    return <Page key={id} id={id} nodes={nodes} readOnly={readOnly} />;
   };
   const trouble = connected ? error : STOPPED;
   const close = (): void => setOverlay(undefined);
@@ -114,80 +156,15 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
         <Divider label="Width of the graph" width={sideWidth} edge="right" />
         <div class="column side">
           <GraphPanel nodes={nodes} edges={links?.edges} selected={id} rail={rail.id === id ? rail.data : undefined} />
-          <Rail id={members ? undefined : rail.id} sections={rail.data} />
+          <Rail id={members ? undefined : rail.id} sections={rail.data} error={members ? undefined : rail.error} />
         </div>
       </div>
-      {overlay === "search" && <Palette onClose={close} />}
+      {overlay === "search" && (
+        <Palette onClose={close} onCreate={readOnly ? undefined : (typed) => newPage(nodes, { title: typed })} />
+      )}
       {overlay === "keys" && <KeyList onClose={close} />}
       <Asking />
       <Notices />
     </>
-  );
-}
-
-interface BarProps {
-  listing: Listing;
-  view: string;
-  waiting: number;
-  onOpen(overlay: "search" | "keys"): void;
-}
-
-function Bar({ listing, view, waiting, onOpen }: BarProps): JSX.Element {
-  return (
-    <header class="bar">
-      <a class="brand" href={addressOf("")}>
-        <img src="/icon.svg" alt="" />
-        {listing.title}
-      </a>
-      <button type="button" class="search" onClick={() => onOpen("search")}>
-        Search <kbd>{MODIFIER}K</kbd>
-      </button>
-      <div class="buttons">
-        {listing.readOnly && (
-          <span class="locked" title="A coding agent's shell started this workspace">
-            Read-only
-          </span>
-        )}
-        <a href={addressOf(REVIEW)} aria-current={view === REVIEW && "page"}>
-          Review {waiting > 0 && <span class="pill">{waiting.toLocaleString("en-US")}</span>}
-        </a>
-        <a href={addressOf(HEALTH)} aria-current={view === HEALTH && "page"}>
-          Links
-        </a>
-        <button
-          type="button"
-          class="quiet"
-          aria-label={`Use the ${theme.value === "dark" ? "light" : "dark"} theme`}
-          onClick={toggleTheme}
-        >
-          ◐
-        </button>
-        <button type="button" class="quiet" aria-label="Keys" onClick={() => onOpen("keys")}>
-          ?
-        </button>
-      </div>
-    </header>
-  );
-}
-
-function KeyList({ onClose }: { onClose(): void }): JSX.Element {
-  return (
-    <Modal label="Keys" onClose={onClose}>
-      <div class="sheet">
-        <h2>Keys</h2>
-        <dl class="keys">
-          {KEYS.map(([keys, meaning]) => (
-            <Fragment key={keys}>
-              <dt>
-                {keys.split("  ").map((key) => (
-                  <kbd key={key}>{key}</kbd>
-                ))}
-              </dt>
-              <dd>{meaning}</dd>
-            </Fragment>
-          ))}
-        </dl>
-      </div>
-    </Modal>
   );
 }

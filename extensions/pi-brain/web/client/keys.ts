@@ -9,15 +9,20 @@ export const KEYS: readonly (readonly [string, string])[] = [
   ["↑ ↓ ← →  Enter", "Move in the tree, and open"],
   ["g", "Fit the graph"],
   ["← ↑ ↓ →  +  -", "Pan and zoom the graph, when it has the focus"],
+  ["n", "Make a new page"],
+  ["c", "Capture a note in the inbox"],
+  ["l", "Open the log of decisions"],
   ["r", "Review what waits"],
   [`${MODIFIER}E`, "Edit, or stop editing"],
   [`${MODIFIER}S`, "Save"],
+  [`${MODIFIER}P`, "Show or hide the editor's preview"],
+  ["Ctrl+Space", "Complete a link or a header's value"],
   ["Esc", "Close, clear the filter, or clear the selection"],
   ["?", "This list"],
 ];
 
 function isTyping({ target }: KeyboardEvent): boolean {
-  return target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select");
+  return target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select, [contenteditable]");
 }
 
 /** Page-wide keys, such as `g` or `mod+k`. Plain ones rest while the person types, and all while a dialog is open. */
@@ -43,8 +48,25 @@ export function useKeys(handlers: Readonly<Record<string, () => unknown>>): void
 }
 
 export function focusOn(elementId: string): void {
-  document.getElementById(elementId)?.focus();
+  document.getElementById(elementId)?.focus({ preventScroll: true });
 }
+
+/** For `onMouseDown`: a click on a button leaves the focus, and the caret, where they are. */
+export function keepFocus(event: MouseEvent): void {
+  if (event.target instanceof HTMLButtonElement) event.preventDefault();
+}
+
+// The second half of a double click would land on whatever the first half brought up, such as the next page's Accept.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("dialog button, .toolbar, .cards"))
+      return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 const PAUSE_MS = 600;
 let typedAt = -Infinity;

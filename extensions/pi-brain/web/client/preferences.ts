@@ -20,6 +20,7 @@ const fitted = (width: number): string => String(Math.round(width * Math.min(1, 
 
 export const treeWidth = preference("tree", fitted(290));
 export const sideWidth = preference("side", fitted(420));
+export const previewing = preference("preview", "");
 
 const chosenTheme = preference("theme", "");
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");

@@ -9,7 +9,13 @@ function emptyWords(id: string | undefined): string {
   return id.startsWith(REPO) ? "No page governs or mentions this." : "Nothing links here, and it links to nothing.";
 }
 
-export function Rail({ id, sections }: { id: string | undefined; sections: readonly RailSection[] | undefined }): JSX.Element {
+interface Props {
+  id: string | undefined;
+  sections: readonly RailSection[] | undefined;
+  error: string | undefined;
+}
+
+export function Rail({ id, sections, error }: Props): JSX.Element {
   return (
     <aside class="rail" aria-label="Context">
       {sections?.map(({ title, entries, total }) => (
@@ -17,7 +23,11 @@ export function Rail({ id, sections }: { id: string | undefined; sections: reado
           <References entries={entries} current={id ?? ""} first={FIRST_ENTRIES} />
         </Section>
       ))}
-      {!sections?.length && <p class="empty">{emptyWords(id)}</p>}
+      {error ? (
+        <p class="banner fault">The links could not be read. {error}</p>
+      ) : (
+        !sections?.length && <p class="empty">{emptyWords(id)}</p>
+      )}
     </aside>
   );
 }

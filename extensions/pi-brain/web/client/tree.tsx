@@ -133,9 +133,9 @@ function Rows({ rows, selected, onToggle, onEscape }: RowsProps): JSX.Element {
 
   const open = ({ id, folder }: Row): void => {
     setCursorId(id);
+    // Opening a folder is looking for something, and leaves the page alone. A page's path leads to its folder's list.
     if (folder) onToggle(id, !folder.isOpen);
-    // Closing a folder is tidying, and leaves the page alone.
-    if (!folder?.isOpen) go(id);
+    if (!folder || (selected === "" && /^repo\/[^/]+$/.test(id))) go(id);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const row = rows[cursor];

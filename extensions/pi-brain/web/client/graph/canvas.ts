@@ -42,6 +42,8 @@ export class GraphCanvas {
   #isFollowing = false;
   #colours: Record<string, string> = {};
   #selected = "";
+  /** The way from pitch to record through the selection. */
+  #chain = new Set<string>();
   #near = new Set<string>();
   #labels = new Map<string, Side>();
   #progress: (LayoutProgress & { ids: string[] }) | undefined;
@@ -53,6 +55,7 @@ export class GraphCanvas {
     this.#container = container;
     this.#readColours();
     const isLit = (edge: string): boolean => this.#graph.hasExtremity(edge, this.#selected);
+    const isInChain = (edge: string): boolean => this.#graph.extremities(edge).every((id) => this.#chain.has(id));
     this.#sigma = new Sigma(this.#graph, container, {
       settings: {
         itemSizesReference: "screen",
@@ -66,9 +69,11 @@ export class GraphCanvas {
       },
       nodeReducer: (_key, _data, { x, y, dot }, { isHovered }) => ({ x, y, ...this.#styleOf(dot, isHovered) }),
       edgeReducer: (edge, _data, { isLink }) =>
-        isLit(edge) && (isLink || !this.#graph.getNodeAttribute(this.#selected, "dot").node)
-          ? { color: this.#colours.accent, size: 0.9, opacity: 0.9, depth: "topEdges" }
-          : { color: this.#colours.dim, size: 0.5, opacity: (isLink ? 1 : 0.5) * this.#lineStrength },
+        isInChain(edge)
+          ? { color: this.#colours.link, size: 2.2, opacity: 1, depth: "topEdges" }
+          : isLit(edge) && (isLink || !this.#graph.getNodeAttribute(this.#selected, "dot").node)
+            ? { color: this.#colours.accent, size: 0.9, opacity: 0.9, depth: "topEdges" }
+            : { color: this.#colours.dim, size: 0.5, opacity: (isLink ? 1 : 0.5) * this.#lineStrength },
     });
     this.#sigma.on("clickNode", ({ node }) => onPick(this.#graph.getNodeAttribute(node, "dot")));
     this.#sigma.getCamera().on("updated", () => this.#relabelSoon());
@@ -121,12 +126,12 @@ export class GraphCanvas {
     };
   }
 
-  /** The selection is named first, then its neighbours, the clusters and the best linked. The rest need a closer look. */
+  /** The selection is named first, then its chain, its neighbours, the clusters and the best linked. The rest need a closer look. */
   #relabel(): void {
     const sigma = this.#sigma;
     const view = sigma.getDimensions();
     const rank = ({ id, node, weight }: Dot): number =>
-      weight + (id === this.#selected ? 3e9 : this.#near.has(id) ? 2e9 : node ? 0 : 1e9);
+      weight + (id === this.#selected ? 4e9 : this.#chain.has(id) ? 3e9 : this.#near.has(id) ? 2e9 : node ? 0 : 1e9);
     const spots = this.#graph
       .mapNodes((id, { dot, ...point }) => ({ id, dot, ...sigma.graphToViewport(point) }))
       .filter(({ x, y }) => x > 0 && y > 0 && x < view.width && y < view.height)
@@ -137,6 +142,8 @@ export class GraphCanvas {
       .map(({ dot, ...spot }) => ({ ...spot, radius: sigma.scaleSize(this.#sizeOf(dot)), label: labelOf(dot, LABEL_LENGTH) }));
     const before = this.#labels;
     this.#labels = placeLabels(named, named.length <= SMALL_GRAPH ? named.length : 1, view);
+    // A chain is labelled whole, even where that is tight.
+    for (const id of this.#chain) if (!this.#labels.has(id)) this.#labels.set(id, "above");
     const changed = [...before.keys(), ...this.#labels.keys()].filter((id) => before.get(id) !== this.#labels.get(id));
     if (changed.length > 0) sigma.scheduleRefresh();
   }
@@ -159,7 +166,7 @@ export class GraphCanvas {
   }
 
   /** Shows a drawing. It is laid out anew, off this thread, only if its dots or lines differ from the last one's. */
-  draw({ dots, lines }: Drawing, selected: string): void {
+  draw({ dots, lines }: Drawing, selected: string, chain: readonly string[]): void {
     const graph = new UndirectedGraph<Placed, { isLink: boolean }>();
     for (const [index, [cluster, members]] of [...Map.groupBy(dots, (dot) => dot.cluster)].entries()) {
       const centre = this.#places.get(cluster) ?? around({ x: 0, y: 0 }, index, 40);
@@ -170,7 +177,8 @@ export class GraphCanvas {
     this.#graph = graph;
     this.#isFollowing ||= selected !== this.#selected;
     this.#selected = selected;
-    this.#near = new Set(graph.hasNode(selected) ? [selected, ...graph.neighbors(selected)] : []);
+    this.#chain = new Set(chain.filter((id) => graph.hasNode(id)));
+    this.#near = new Set(graph.hasNode(selected) ? [selected, ...this.#chain, ...graph.neighbors(selected)] : []);
     this.#readColours();
     this.#sigma.setGraph(graph);
 

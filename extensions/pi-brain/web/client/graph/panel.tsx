@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { clusterLabel, clustersOf, type Dot, drawingOf } from "../../../core/workspace/clusters.ts";
-import type { Links, RailSection, ViewNode } from "../../../core/workspace/model.ts";
+import { LINEAGE, type Links, type RailSection, type ViewNode } from "../../../core/workspace/model.ts";
 import { inAPause, useKeys } from "../keys.ts";
 import { Paged } from "../parts/references.tsx";
 import { theme } from "../preferences.ts";
@@ -59,7 +59,8 @@ export function GraphPanel({ nodes, edges, selected, rail }: Props): JSX.Element
         rail?.filter(({ title }) => title.startsWith("Govern")).flatMap(({ entries }) => entries.slice(0, 12)) ?? [];
       const all = [...edges, ...governing.map(({ id }): [string, string] => [selected, id])];
       const neighbours = all.filter((edge) => edge.includes(selected)).slice(-MAX_PINNED);
-      drawn.draw(drawingOf(clusters, all, new Set([selected, ...neighbours.flat()])), selected);
+      const chain = rail?.find(({ title }) => title === LINEAGE)?.entries.map(({ id }) => id) ?? [];
+      drawn.draw(drawingOf(clusters, all, new Set([selected, ...chain, ...neighbours.flat()])), selected, chain);
     }, SETTLE_MS)();
     return () => {
       isCurrent = false;

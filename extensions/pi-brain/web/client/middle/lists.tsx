@@ -4,6 +4,7 @@ import { count } from "../../../core/text.ts";
 import {
   addressOf,
   HEALTH,
+  isPageNode,
   type Links,
   type Listing,
   nameOf,
@@ -27,8 +28,8 @@ interface OverviewProps {
 /** What shows while nothing is selected: what needs the person, and what holds today. */
 export function Overview({ listing: { title, nodes }, queue, links }: OverviewProps): JSX.Element {
   const approved = useMemo(() => nodes.filter(({ standing }) => standing === "approved"), [nodes]);
-  const sources = useMemo(() => nodes.filter(({ kind }) => kind === "source").length, [nodes]);
-  const pages = useMemo(() => nodes.filter(({ status }) => status !== "").length, [nodes]);
+  const sources = useMemo(() => nodes.filter(({ id }) => id.startsWith("sources/")).length, [nodes]);
+  const pages = useMemo(() => nodes.filter((node) => node.id.startsWith("wiki/") && isPageNode(node)).length, [nodes]);
   const figures = [
     { label: "Pages", amount: pages, id: "wiki" },
     { label: "Sources", amount: sources, id: "sources" },
@@ -61,34 +62,46 @@ export function Overview({ listing: { title, nodes }, queue, links }: OverviewPr
           <References entries={entries} under={under} first={FIRST_ENTRIES} />
         </Section>
       ))}
-      {groups.length === 0 && (
-        <p class="empty">Nothing is decided yet. Draft a page with /brain:new or /brain:shape, and it shows here.</p>
-      )}
+      {groups.length === 0 && <p class="empty">Nothing is decided yet. Press n for a new page, or use /brain:shape in pi.</p>}
     </article>
   );
 }
 
 /** The files of a folder, or the pages with a tag. */
 export function Collection({ id, title, members }: { id: string; title?: string; members: readonly ViewNode[] }): JSX.Element {
-  const entries = useMemo(() => members.map((node) => referenceTo(node)), [members]);
+  const { pages = [], others = [] } = useMemo(
+    () => Object.groupBy(members, (node) => (isPageNode(node) ? "pages" : "others")),
+    [members],
+  );
+  const [first, rest] = pages.length > 0 ? [pages, others] : [others, []];
   return (
     <>
       <div class="toolbar">{!title && <Crumbs id={id} />}</div>
       <article class="page">
-        <p class="eyebrow">{count(members.length, "file")}</p>
+        <p class="eyebrow">{count(first.length, first === pages ? "page" : "file")}</p>
         <h1>{title ?? nameOf(id)}</h1>
-        <References entries={entries} />
+        <References entries={first.map((node) => referenceTo(node))} />
+        {rest.length > 0 && (
+          <Section title="Other files" total={rest.length}>
+            <References entries={rest.map((node) => referenceTo(node))} first={FIRST_ENTRIES} />
+          </Section>
+        )}
       </article>
     </>
   );
 }
 
-export function Ghost({ target }: { target: string }): JSX.Element {
+export function Ghost({ target, onCreate }: { target: string; onCreate: (() => void) | undefined }): JSX.Element {
   return (
     <article class="page">
       <p class="eyebrow">A link with no target</p>
       <h1 class="ghost">{target}</h1>
       <p class="empty">Nothing is here yet. The rail lists the pages that link to it: correct them, or write the page.</p>
+      {onCreate && (
+        <button type="button" class="primary" onClick={onCreate}>
+          Create this page
+        </button>
+      )}
     </article>
   );
 }

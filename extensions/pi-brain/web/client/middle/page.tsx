@@ -1,16 +1,26 @@
-import DOMPurify from "dompurify";
+import { signal } from "@preact/signals";
 import { Fragment, type JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { addressOf, type Detail, nameOf, PERSONAL, REVIEW, TAG } from "../../../core/workspace/model.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { addressOf, type Detail, isPageNode, nameOf, REVIEW, TAG, type ViewNode } from "../../../core/workspace/model.ts";
 import { foldersAbove } from "../../../core/workspace/tree.ts";
-import { actAndTell, useQuery } from "../api.ts";
-import { drafts } from "../drafts.ts";
+import { actAndTell, askAndAct, useQuery } from "../api.ts";
+import { areDraftsKnown, drafts } from "../drafts.ts";
+import { LazyEditor } from "../editor/lazy.tsx";
 import { focusOn, MODIFIER, useKeys } from "../keys.ts";
-import { ask } from "../parts/dialog.tsx";
 import { notify } from "../parts/notices.tsx";
+import { OtherDrafts } from "../parts/other-drafts.tsx";
 import { Mark } from "../parts/references.tsx";
+import { readingPosition, returnTo } from "../prose/landing.ts";
+import { Prose } from "../prose/prose.tsx";
 import { go, route } from "../route.ts";
-import { Editor } from "./editor.tsx";
+import { History } from "./log.tsx";
+
+/** A page that is to open in the editor. */
+const toEdit = signal("");
+
+export function editNext(id: string): void {
+  toEdit.value = id;
+}
 
 export function Crumbs({ id }: { id: string }): JSX.Element {
   return (
@@ -25,33 +35,55 @@ export function Crumbs({ id }: { id: string }): JSX.Element {
   );
 }
 
-export function Page({ id, readOnly }: { id: string; readOnly: boolean }): JSX.Element {
+export function Page({ id, nodes, readOnly }: { id: string; nodes: readonly ViewNode[]; readOnly: boolean }): JSX.Element {
   const { data: page, error } = useQuery("page", id);
   const hasDraft = drafts.value.has(id);
-  const [isEditing, setEditing] = useState(hasDraft);
-  const canEdit = !readOnly && (page?.revision !== undefined || hasDraft);
-  const toggle = (): void => {
-    if (canEdit || isEditing) setEditing(!isEditing);
-    else notify({ text: readOnly ? "This workspace is read-only." : "Sources, code and generated files are read-only here." });
-    if (isEditing) focusOn("page");
+  /** The line at which the editor opened, while it is open. */
+  const [editingAt, setEditingAt] = useState<number>();
+  const leftAt = useRef<number>(undefined);
+  const edit = (): void => {
+    const column = document.getElementById("page");
+    if (readOnly || (page && page.revision === undefined) || (error && !hasDraft))
+      notify({ text: readOnly ? "This workspace is read-only." : "Sources, code and generated files are read-only here." });
+    else setEditingAt((at) => at ?? (column && readingPosition(column).line) ?? route.value.line ?? 1);
   };
-  useKeys({ "mod+e": toggle });
+  useLayoutEffect(() => void (hasDraft && edit()), [areDraftsKnown.value, route.value]);
+  useLayoutEffect(() => {
+    if (toEdit.value !== id) return;
+    toEdit.value = "";
+    edit();
+  }, [toEdit.value]);
+  useLayoutEffect(() => {
+    const column = document.getElementById("page");
+    if (editingAt !== undefined || leftAt.current === undefined || !column) return;
+    returnTo(column, { line: leftAt.current > 1 ? leftAt.current : undefined, offset: 110, top: 0 });
+    focusOn("page");
+  }, [editingAt]);
+  useKeys(editingAt === undefined ? { "mod+e": edit } : {});
 
-  if (isEditing) return <Editor id={id} onClose={toggle} />;
+  if (editingAt !== undefined) {
+    const close = (line: number): void => {
+      leftAt.current = line;
+      setEditingAt(undefined);
+    };
+    return <LazyEditor id={id} nodes={nodes} line={editingAt} onClose={close} />;
+  }
   return (
     <>
       <div class="toolbar">
         <Crumbs id={id} />
-        {page && !readOnly && <Tools page={page} onEdit={toggle} />}
+        {page && !readOnly && <Tools page={page} onEdit={edit} />}
       </div>
       <article class={`page ${page?.format}`} aria-busy={!page && !error}>
-        {hasDraft && (
+        {hasDraft ? (
           <p class="banner">
             You have unsaved changes to this page.
-            <button type="button" onClick={toggle}>
+            <button type="button" onClick={edit}>
               Go on editing
             </button>
           </p>
+        ) : (
+          <OtherDrafts id={id} />
         )}
         {error && <p class="banner fault">{error}</p>}
         {page && <Header page={page} />}
@@ -62,16 +94,9 @@ export function Page({ id, readOnly }: { id: string; readOnly: boolean }): JSX.E
 }
 
 async function rename({ id }: Detail): Promise<void> {
-  const path = id.startsWith(PERSONAL) ? id.slice(PERSONAL.length) : id;
-  const field = { label: "New path", value: path };
-  const reply = await ask({
-    title: "Rename or move",
-    text: "Every link to it is rewritten.",
-    field,
-    choices: ["Cancel", "Rename"],
-  });
-  const done =
-    reply?.choice === "Rename" && reply.value !== path ? await actAndTell("rename", { id, to: reply.value }) : undefined;
+  const text = "Every link to it is rewritten. A path under personal/ is in your personal brain.";
+  const fields = [{ name: "to", label: "New path", value: id }];
+  const done = await askAndAct("rename", { id }, { title: "Rename or move", text, fields, choices: ["Cancel", "Rename"] });
   if (done?.id) go(done.id);
 }
 
@@ -90,7 +115,7 @@ async function remove({ id, title, revision }: Detail): Promise<void> {
 
 function Tools({ page, onEdit }: { page: Detail; onEdit(): void }): JSX.Element {
   const isPage = page.revision !== undefined;
-  // A draft belongs to a path, so the page stays where it is until the draft is saved or discarded.
+  // A draft cannot follow its page into the trash or another home, so it is saved or discarded first.
   const isSettled = isPage && !drafts.value.has(page.id);
   const tools = [
     isPage && { label: "Edit", title: `${MODIFIER}E`, run: onEdit },
@@ -149,41 +174,33 @@ function Header({ page }: { page: Detail }): JSX.Element {
           ))}
         </dl>
       )}
+      {isPageNode(page) && <History id={id} />}
       {problems.length > 0 && <p class="banner">{problems.join("\n")}</p>}
     </header>
   );
 }
 
-function Body({ page: { id, title, format, body } }: { page: Detail }): JSX.Element {
+function Body({ page: { title, format, body } }: { page: Detail }): JSX.Element {
   if (format === "markdown") return <Prose html={body} />;
-  if (format === "image") return <img src={`/api/image?id=${encodeURIComponent(id)}`} alt={title} />;
+  if (format === "image") return <img src={body} alt={title} />;
   if (format === "binary") return <p class="empty">This file is not text, so it is not shown.</p>;
   const lines = body.trimEnd().split("\n");
+  const { line = 1 } = route.value;
   return (
     <div class="listing">
       <pre aria-hidden="true">{lines.map((_line, index) => index + 1).join("\n")}</pre>
-      <pre>{body}</pre>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it. */}
+      <pre tabIndex={0}>
+        {lines
+          .slice(0, line - 1)
+          .map((text) => `${text}\n`)
+          .join("")}
+        <span data-line={line}>{lines[line - 1]}</span>
+        {lines
+          .slice(line)
+          .map((text) => `\n${text}`)
+          .join("")}
+      </pre>
     </div>
   );
-}
-
-/** The server already escapes a page's own HTML. This and the content policy each hold if the others fail. */
-function Prose({ html }: { html: string }): JSX.Element {
-  const element = useRef<HTMLDivElement>(null);
-  const { heading } = route.value;
-  const clean = useMemo(
-    () =>
-      DOMPurify.sanitize(html, {
-        USE_PROFILES: { html: true },
-        ADD_ATTR: ["target"],
-        FORBID_ATTR: ["style", "id", "name"],
-        RETURN_DOM_FRAGMENT: true,
-      }),
-    [html],
-  );
-  useLayoutEffect(() => element.current?.replaceChildren(clean ?? ""), [clean]);
-  useLayoutEffect(() => {
-    if (heading) element.current?.querySelector(`[data-heading="${CSS.escape(heading)}"]`)?.scrollIntoView();
-  }, [heading]);
-  return <div class="prose" ref={element} />;
 }

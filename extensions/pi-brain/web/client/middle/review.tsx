@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { addressOf, type Queue, REVIEW } from "../../../core/workspace/model.ts";
-import { actAndTell, useQuery } from "../api.ts";
+import { clip, oneLine } from "../../../core/text.ts";
+import { addressOf, type Done, type Queue, REVIEW, type ViewNode } from "../../../core/workspace/model.ts";
+import { actAndTell, askAndAct, useQuery } from "../api.ts";
+import { newPage } from "../create.ts";
 import { focusOn } from "../keys.ts";
-import { ask } from "../parts/dialog.tsx";
 import { Paged, References, Section } from "../parts/references.tsx";
 import { Shown } from "../parts/shown.tsx";
 import { go } from "../route.ts";
+import { editNext } from "./page.tsx";
 
 interface Props {
   queue: Queue;
@@ -19,15 +21,11 @@ interface PageProps extends Props {
 }
 
 async function resolve(id: string): Promise<void> {
-  const reply = await ask({
-    title: "Resolve this item",
-    field: { label: "What came of it (optional)" },
-    choices: ["Cancel", "Resolve"],
-  });
-  if (reply?.choice === "Resolve" && (await actAndTell("resolve", { id, outcome: reply.value }))) focusOn("page");
+  const fields = [{ name: "outcome", label: "What came of it (optional)" }];
+  if (await askAndAct("resolve", { id }, { title: "Resolve this item", fields, choices: ["Cancel", "Resolve"] })) focusOn("page");
 }
 
-export function ReviewQueue({ queue: { waiting, inbox }, readOnly }: Props): JSX.Element {
+export function ReviewQueue({ queue: { waiting, inbox }, readOnly, nodes }: Props & { nodes: readonly ViewNode[] }): JSX.Element {
   return (
     <article class="page">
       <h1>Review</h1>
@@ -48,6 +46,22 @@ export function ReviewQueue({ queue: { waiting, inbox }, readOnly }: Props): JSX
                 {about && (
                   <button type="button" disabled={readOnly} onClick={() => actAndTell("grant", { id })}>
                     Decide
+                  </button>
+                )}
+                {!about && (
+                  <button
+                    type="button"
+                    disabled={readOnly}
+                    onClick={() =>
+                      newPage(nodes, {
+                        from: id,
+                        kind,
+                        scope: scope === "brain" ? undefined : scope,
+                        title: clip(oneLine(summary), 80),
+                      })
+                    }
+                  >
+                    Make a page
                   </button>
                 )}
                 <button type="button" disabled={readOnly} onClick={() => resolve(id)}>
@@ -73,20 +87,23 @@ export function ReviewPage({ id, queue: { waiting }, readOnly, reloadQueue }: Pa
   const position = waiting.findIndex((page) => page.id === id);
   const next = waiting[position + 1] ?? waiting.find((page) => page.id !== id);
 
-  const decide = async (name: "accept" | "reject", fields: Record<string, string | undefined>): Promise<void> => {
-    if (!(await actAndTell(name, { id, ...fields }))) return;
-    const left = (await reloadQueue())?.waiting ?? [];
-    const onward = left.find((page) => page.id === next?.id) ?? left[0];
-    go(onward ? `${REVIEW}/${onward.id}` : REVIEW);
-    focusOn("page");
+  const isDeciding = useRef(false);
+  const decide = async (run: () => Promise<Done | undefined>): Promise<void> => {
+    if (isDeciding.current) return;
+    isDeciding.current = true;
+    if (await run()) {
+      const left = (await reloadQueue())?.waiting ?? [];
+      const onward = left.find((page) => page.id === next?.id) ?? left[0];
+      go(onward ? `${REVIEW}/${onward.id}` : REVIEW);
+    }
+    isDeciding.current = false;
   };
-  const reject = async (): Promise<void> => {
-    const reply = await ask({
-      title: "Reject this page",
-      field: { label: "Why, for whoever proposes it again" },
-      choices: ["Cancel", "Reject"],
-    });
-    if (reply?.choice === "Reject") await decide("reject", { reason: reply.value });
+  const accept = () => actAndTell("accept", { id, confirmed: firstShown.current });
+  const fields = [{ name: "reason", label: "Why, for whoever proposes it again" }];
+  const reject = () => askAndAct("reject", { id }, { title: "Reject this page", fields, choices: ["Cancel", "Reject"] });
+  const edit = (): void => {
+    editNext(id);
+    go(id);
   };
   return (
     <>
@@ -97,16 +114,20 @@ export function ReviewPage({ id, queue: { waiting }, readOnly, reloadQueue }: Pa
         </nav>
         <div class="buttons">
           {next && <a href={addressOf(`${REVIEW}/${next.id}`)}>Skip</a>}
-          <button type="button" disabled={readOnly || !preview} onClick={reject}>
-            Reject
+          <button type="button" class={preview?.refusal ? "primary" : ""} disabled={readOnly} onClick={edit}>
+            Edit
           </button>
-          <button
-            type="button"
-            class="primary"
-            disabled={readOnly || !preview?.question}
-            // The second half of a double click would land on the next page.
-            onClick={({ detail }) => detail < 2 && decide("accept", { confirmed: firstShown.current })}
-          >
+          {preview?.choices.restore && (
+            <button type="button" disabled={readOnly} onClick={() => decide(() => actAndTell("revert", { id }))}>
+              Restore the approved text
+            </button>
+          )}
+          {preview?.choices.reject !== false && (
+            <button type="button" disabled={readOnly || !preview} onClick={() => decide(reject)}>
+              Reject
+            </button>
+          )}
+          <button type="button" class="primary" disabled={readOnly || !preview?.question} onClick={() => decide(accept)}>
             Accept
           </button>
         </div>
@@ -124,7 +145,7 @@ export function ReviewPage({ id, queue: { waiting }, readOnly, reloadQueue }: Pa
         {preview?.refusal && <Shown text={preview.refusal.shown} />}
         {preview?.question && (
           <Section title="What you approve">
-            <Shown text={preview.question.body} />
+            <Shown text={preview.question.body} warnings={preview.warnings} />
           </Section>
         )}
       </article>

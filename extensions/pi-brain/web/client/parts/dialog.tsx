@@ -14,9 +14,12 @@ interface ModalProps {
 export function Modal({ label, kind, onClose, children }: ModalProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
-    const element = dialog.current;
+    const [element, focused] = [dialog.current, document.activeElement];
     element?.showModal();
-    return () => element?.close();
+    return () => {
+      element?.close();
+      if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    };
   }, []);
   return (
     <dialog
@@ -24,26 +27,49 @@ export function Modal({ label, kind, onClose, children }: ModalProps): JSX.Eleme
       class={kind}
       aria-label={label}
       onCancel={onClose}
-      onMouseDown={(event) => event.target === dialog.current && onClose()}
+      // Left to the browser, Esc closes it a moment later, and the keys that follow go nowhere.
+      onKeyDown={(event) => {
+        if (event.key !== "Escape" || event.isComposing) return;
+        event.preventDefault();
+        onClose();
+      }}
+      onMouseDown={(event) => event.target === dialog.current && event.detail < 2 && onClose()}
     >
       {children}
     </dialog>
   );
 }
 
-interface Request {
+export interface Field {
+  name: string;
+  label: string;
+  value?: string | undefined;
+  /** Makes it a choice among these values, each with its words. */
+  options?: readonly (readonly [value: string, words: string])[];
+  /** Offered while typing. */
+  suggestions?: readonly string[];
+  isLong?: boolean;
+}
+
+export interface Request {
   title: string;
   text?: string;
+  error?: string | undefined;
   /** A page or a diff, shown to the letter. */
   shown?: string;
-  field?: { label: string; value?: string };
-  /** The first is the harmless one, and has the focus. The last is what Enter in the field chooses. */
+  isDiff?: boolean;
+  /** More to show. The values of its named inputs are part of the reply. */
+  body?: ComponentChildren;
+  fields?: readonly Field[];
+  /** The key under which this tab remembers what is typed in the fields. */
+  memory?: string;
+  /** The first dismisses the question, and has the focus. The last is what Enter in a field chooses. */
   choices: readonly string[];
 }
 
 interface Reply {
   choice: string;
-  value: string;
+  values: Record<string, string>;
 }
 
 const asking = signal<(Request & { key: number; reply(reply?: Reply): void }) | undefined>(undefined);
@@ -55,49 +81,93 @@ export function ask(request: Request): Promise<Reply | undefined> {
   return new Promise((resolve) => {
     const reply = (given?: Reply): void => {
       asking.value = undefined;
-      resolve(given);
+      // The dialog closes first, and gives the focus back, so that whoever asked can move it on.
+      setTimeout(resolve, 0, given);
     };
     asking.value = { ...request, key: ++asked, reply };
   });
 }
 
+function Input({ name, label, value, options, suggestions, isLong, autofocus }: Field & { autofocus: boolean }): JSX.Element {
+  const id = `field-${name}`;
+  const shared = { id, name, autofocus, defaultValue: value };
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {options ? (
+        <select id={id} name={name}>
+          {options.map(([option, words]) => (
+            <option key={option} value={option} selected={option === value}>
+              {words}
+            </option>
+          ))}
+        </select>
+      ) : isLong ? (
+        <textarea {...shared} rows={5} />
+      ) : (
+        <input {...shared} list={suggestions && `${id}-list`} autocomplete="off" spellcheck={false} />
+      )}
+      <datalist id={`${id}-list`}>
+        {suggestions?.map((suggestion) => (
+          <option key={suggestion} value={suggestion} />
+        ))}
+      </datalist>
+    </div>
+  );
+}
+
 export function Asking(): JSX.Element | null {
   const request = asking.value;
-  const input = useRef<HTMLInputElement>(null);
+  const form = useRef<HTMLFormElement>(null);
   if (!request) return null;
-  const { key, title, text, shown, field, choices, reply } = request;
-  const choose = (choice = ""): void => reply({ choice, value: input.current?.value ?? "" });
+  const { key, title, text, error, shown, isDiff, body, fields = [], memory, choices, reply } = request;
+  const remembered: Reply["values"] = JSON.parse(sessionStorage.getItem(memory ?? "") ?? "{}");
+  const values = (): Reply["values"] =>
+    Object.fromEntries([...new FormData(form.current ?? undefined)].map(([name, value]) => [name, String(value)]));
+  const choose = (choice = ""): void => {
+    if (choice === choices[0]) reply();
+    else if (form.current?.reportValidity()) reply({ choice, values: values() });
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    const submits = event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey;
+    if (event.key !== "Enter" || event.isComposing || !submits || (fields.length === 0 && !body)) return;
     event.preventDefault();
     choose(choices.at(-1));
   };
   return (
-    <Modal key={key} label={title} kind={shown ? "wide" : ""} onClose={() => reply()}>
-      <div class="sheet">
+    <Modal key={key} label={title} kind={shown || body ? "wide" : ""} onClose={() => reply()}>
+      <form
+        ref={form}
+        class="sheet"
+        onKeyDown={onKeyDown}
+        onInput={() => memory && sessionStorage.setItem(memory, JSON.stringify(values()))}
+      >
         <h2>{title}</h2>
         {text && <p>{text}</p>}
-        {shown && <Shown text={shown} />}
-        {field && (
-          <label>
-            {field.label}
-            <input ref={input} defaultValue={field.value} spellcheck={false} autofocus onKeyDown={onKeyDown} />
-          </label>
+        {error && (
+          <p class="banner fault" role="alert">
+            {error}
+          </p>
         )}
+        {shown && <Shown text={shown} isDiff={isDiff} />}
+        {body}
+        {fields.map((field, index) => (
+          <Input key={field.name} {...field} value={remembered[field.name] ?? field.value} autofocus={index === 0} />
+        ))}
         <div class="buttons">
           {choices.map((choice, index) => (
             <button
               key={choice}
               type="button"
               class={index === choices.length - 1 ? "primary" : ""}
-              autofocus={!field && index === 0}
+              autofocus={fields.length === 0 && index === 0}
               onClick={() => choose(choice)}
             >
               {choice}
             </button>
           ))}
         </div>
-      </div>
+      </form>
     </Modal>
   );
 }

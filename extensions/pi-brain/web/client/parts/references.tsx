@@ -56,10 +56,10 @@ interface ReferencesProps {
 export function References({ entries, current, first, under = "" }: ReferencesProps): JSX.Element {
   return (
     <Paged items={entries} kind="references" first={first}>
-      {({ id, title, detail, standing }) => (
+      {({ id, title, detail, standing, line }) => (
         <li key={id + detail}>
           <a
-            href={addressOf(under + id)}
+            href={addressOf(under + id, { line })}
             class={id.startsWith(GHOST) ? "ghost" : ""}
             aria-current={id === current && "page"}
             title={id}

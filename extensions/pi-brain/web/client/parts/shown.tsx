@@ -2,19 +2,27 @@ import type { JSX } from "preact";
 import { printable } from "../../../core/text.ts";
 
 /** A line of advice. A constraint's name and severity lead, and its path and gist recede. */
-function noteOf(line: string): JSX.Element {
+function noteOf(line: string, warnings: readonly string[]): JSX.Element {
   const [, name, rest] = /^- (\w+: .*?) (\(wiki\/.*)/.exec(line) ?? [];
   return (
-    <p key={line}>
+    <p key={line} class={warnings.includes(line) || line.startsWith("Warning: ") ? "warning" : ""}>
       <strong>{name}</strong> {rest ?? line}
     </p>
   );
 }
 
+interface Props {
+  text: string;
+  /** It is all one diff, with no file's name above it. */
+  isDiff?: boolean | undefined;
+  /** The lines of advice that are warnings. */
+  warnings?: readonly string[] | undefined;
+}
+
 /** A page or a diff as plain text, in which nothing can hide. Lines of one sort share an element. */
-export function Shown({ text }: { text: string }): JSX.Element {
+export function Shown({ text, isDiff, warnings = [] }: Props): JSX.Element {
   const runs: { sort: string; lines: string[] }[] = [];
-  let part: "notes" | "whole" | "diff" = "notes";
+  let part: "notes" | "whole" | "diff" = isDiff ? "diff" : "notes";
   for (const line of printable(text).split("\n")) {
     const isFile = /^(?:---|===) wiki\//.test(line);
     if (isFile) part = line.startsWith("-") ? "diff" : "whole";
@@ -28,10 +36,11 @@ export function Shown({ text }: { text: string }): JSX.Element {
     else runs.push({ sort, lines: [shown] });
   }
   return (
-    <div class="shown">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it.
+    <div class="shown" tabIndex={0}>
       {runs.map(({ sort, lines }, index) => (
         <div key={index} class={sort}>
-          {sort === "notes" ? lines.map(noteOf) : lines.join("\n")}
+          {sort === "notes" ? lines.map((line) => noteOf(line, warnings)) : lines.join("\n")}
         </div>
       ))}
     </div>
