@@ -32,6 +32,24 @@ it("opens a home that the first release wrote, whole", () => {
   ]);
 });
 
+it("opens a home of format 2, whole", () => {
+  const home = new Folder();
+  cpSync(join(PACKAGE, "tests/fixtures/format-2"), home.root, { recursive: true });
+  expect(home.json("sync", "--check").problems.filter(({ severity }) => severity === "error")).toEqual([]);
+  expect(home.json("tend").items.map(({ summary }) => summary)).toContain("Noted on a branch");
+  expect(
+    home
+      .json("list", "--status", "approved", "--scope", "shop", "--kind", "adr,constraint,waiver")
+      .pages.map(({ kind, date, seal }) => [kind, date, seal]),
+  ).toEqual([
+    ["decision", "2027-01-02", undefined],
+    ["constraint", "2027-01-02", undefined],
+    ["waiver", "2027-01-02", undefined],
+    ["decision", "2020-02-03", undefined],
+  ]);
+  expect(home.json("list", "--by", "second author").pages).toMatchObject([{ title: "Use Postgres" }]);
+});
+
 it.each(readdirSync(join(PACKAGE, "skills")))("has a skill %s that follows the Agent Skills standard", (folder) => {
   const { name, description } = parsePage(read(`skills/${folder}/SKILL.md`)).fields;
   expect(name).toBe(folder);

@@ -165,6 +165,7 @@ describe("formats", () => {
     const before = home.snapshot();
     for (const words of [["capture", "Buy clay"], ["accept", A, "--yes"], ["sync"], ["new", "adr", "shop", "Glaze"]])
       expect(home.cli(...words)).toMatchObject({ code: 2, err: expect.stringContaining("pi-brain update") });
+    expect(home.commit().cli("check", "--strict")).toMatchObject({ code: 1, out: expect.stringContaining("newer pi-brain") });
     expect([home.cli("ask", "fire").code, home.snapshot()]).toEqual([0, before]);
   });
 });

@@ -7,7 +7,8 @@ export function dateOf(fields: Fields): string {
   const approval = approvalOf(fields);
   const { at: approved = "", via } = approval?.first ?? approval ?? {};
   const written = ["created", "ingested_at", "updated"].map((key) => textOf(fields, key));
-  const dates = via || textOf(fields, "imported_from") ? [...written, approved] : [approved, ...written];
+  // A page that was sealed in bulk had been decided before, so the seal does not date it.
+  const dates = via || textOf(fields, "imported_from") ? written : [approved, ...written];
   for (const text of [textOf(fields, "date"), ...dates]) {
     const date = text && readDate(text);
     if (date) return date;

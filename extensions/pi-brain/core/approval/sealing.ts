@@ -73,6 +73,7 @@ export function isRevived(old: Fields, next: Fields): boolean {
 
 /** How a text differs from an approved one, but for the seal, which is no part of what is approved. */
 export function diffSinceApproval(path: string, approved: string, text: string): string {
+  if (approved === "") return formatDiff({ path, before: undefined, after: text });
   const seal = readSeal(path, text).fields.approved;
   const before = tryParse(() => setFields(approved, { approved: seal }));
   return formatDiff({ path, before: before instanceof ParseError ? approved : before, after: text });

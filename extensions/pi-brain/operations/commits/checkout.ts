@@ -2,7 +2,8 @@ import { relative } from "node:path";
 import { describePage } from "../../core/catalog/describe.ts";
 import { isCheckedPage } from "../../core/commits/commit.ts";
 import { BrainError } from "../../core/errors.ts";
-import { isShared, POINTER, toPosix } from "../../core/pages/paths.ts";
+import { FORMAT_VERSION, NEWER_FORMAT } from "../../core/home/format.ts";
+import { CONFIG, isShared, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { errorAt, type Problem, warningAt } from "../../core/problems.ts";
 import type { Rule } from "../../core/rules/rules.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -10,6 +11,7 @@ import { rulesOf } from "../../store/catalog/rules.ts";
 import { pathWithin, realPath } from "../../store/disk/files.ts";
 import { incomingFiles, readObjects } from "../../store/git/history.ts";
 import { repositoryRoot } from "../../store/git/repository.ts";
+import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import {
   findRepositories,
@@ -85,6 +87,10 @@ export async function readCheckout(context: Context, home: Home, top: string, in
         ),
       ),
   );
+  if (readConfig(home).format > FORMAT_VERSION)
+    problems.push(
+      (input.strict ? errorAt : warningAt)(fromTop(CONFIG), 1, `Some rules may not have been applied. ${NEWER_FORMAT}`),
+    );
   if (input.scope !== undefined) {
     requireKnownScope(found, input.scope);
     const folder = found.project ?? top;
