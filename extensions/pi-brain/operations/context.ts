@@ -1,6 +1,6 @@
 import type { Actor } from "../core/actor.ts";
 import { BrainError } from "../core/errors.ts";
-import type { Choice, Reply, Request } from "../core/models/run.ts";
+import type { Choice, Reply, Request, StepListener } from "../core/models/run.ts";
 import { findHome, type Home, homeAt, NO_HOME } from "../store/home/home.ts";
 
 /** A person at a door. Every answer is `false` or `undefined` if they dismiss the question. */
@@ -19,7 +19,7 @@ export interface Model {
   /** The model that answers a request for `wanted`: that one if it is available, else the current one. */
   choose(wanted?: string): Promise<Choice | undefined>;
   /** Runs one child agent to its end. A failure or an abort is part of the reply, with what was written until then. */
-  run(request: Request, signal: AbortSignal, onStep?: (step: string) => void): Promise<Reply>;
+  run(request: Request, signal: AbortSignal, onStep?: StepListener): Promise<Reply>;
   /** The program and arguments of a headless pi with the same models, for work that outlives this process. */
   command(): string[];
   /** Says that the work is over and its results are stored. */

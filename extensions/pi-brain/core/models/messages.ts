@@ -11,6 +11,6 @@ export type Call = { id: number } & (
 export type Answer = { id: number } & (
   | { type: "ready" }
   | { type: "chosen"; choice: Choice | undefined }
-  | { type: "step"; step: string }
+  | { type: "step"; step: string; tokens: number | undefined }
   | { type: "reply"; reply: Reply }
 );

@@ -1,4 +1,3 @@
-import { amount, type Config } from "../home/config.ts";
 import { count } from "../text.ts";
 
 /** A model that can answer. */
@@ -17,6 +16,23 @@ export interface Request {
   /** As `provider/id` or a bare id. */
   model?: string | undefined;
   maxTurns: number;
+  /** How many writes it may make, counting those of `added`. */
+  maxWrites?: number;
+  /** What earlier attempts at the same work added. */
+  added?: readonly Addition[] | undefined;
+}
+
+/** Hears what a run is doing and, after each call of the model, how many tokens it has used so far. */
+export type StepListener = (step: string, tokens?: number) => void;
+
+/** A page or an inbox item that background work added. */
+export interface Addition {
+  /** What a repeat of it would have in common with it. */
+  key: string;
+  name: string;
+  path?: string | undefined;
+  /** Of the page, as the work left it. */
+  digest?: string | undefined;
 }
 
 export interface Usage {
@@ -36,6 +52,7 @@ export interface Reply {
   error?: string;
   /** It met a limit that another attempt would meet too. */
   exhausted?: true;
+  added?: Addition[];
 }
 
 export const NO_USAGE: Usage = { input: 0, output: 0, cost: 0 };
@@ -53,26 +70,14 @@ export function formatUsage({ input, output, cost }: Usage): string {
   return `${count(input + output, "token")} (${input.toLocaleString("en-US")} in, ${output.toLocaleString("en-US")} out)${price}`;
 }
 
-export interface Limits {
-  seconds: number;
-  turns: number;
-  /** How many runs a scan or `--parallel` keeps going at once. */
-  workers: number;
-}
+const REFUSAL =
+  /^(?:[\w ]{0,30}(?:error|code))?\W*40[1-4]\b|unauthori[sz]ed|authentication|(?:invalid|incorrect|no|missing|expired)[ _-](?:x-)?api[ _-]?key|api key not valid|insufficient[ _]quota|credit balance/i;
 
-export const MAX_RUN_SECONDS = 3600;
-export const MAX_WORKERS = 16;
+/** Whether the provider turned the account away, as it would every further call: a bad key, no credit, or no such model. */
+export const isRefusal = (error: string): boolean => REFUSAL.test(error.slice(0, 500));
 
-/** The config can move each limit, but never lift it. */
-export function limitsOf(config: Config): Limits {
-  const limit = (name: string, byDefault: number, ceiling: number): number =>
-    Math.min(Math.ceil(amount(config, name, byDefault)) || byDefault, ceiling);
-  return {
-    seconds: limit("work_timeout_seconds", 600, MAX_RUN_SECONDS),
-    turns: limit("work_max_turns", 30, 200),
-    workers: limit("work_parallel", 4, MAX_WORKERS),
-  };
-}
+/** A rough count, for text that no provider has counted. */
+export const tokensIn = (bytes: number): number => Math.ceil(bytes / 4);
 
 /** Works through the items in order, `workers` at a time. After a throw it starts no more, and waits for those under way. */
 export async function inParallel<Item>(

@@ -1,16 +1,19 @@
 import { logLine } from "../../core/home/log.ts";
 import { formatUsage } from "../../core/models/run.ts";
 import { INBOX, INDEX, placeOf } from "../../core/pages/paths.ts";
+import { isSecretFile } from "../../core/secrets/files.ts";
 import { trustOf } from "../../core/tasks/task.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
 import { isAutonomous } from "../../store/autonomy/switch.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { pathWithin, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
-import type { Home } from "../../store/home/home.ts";
+import { type Home, personalFolder } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
+import { unshared } from "../models/reach.ts";
 import { withRunner } from "../models/runner.ts";
 import { runAssignment } from "../tasks/worker.ts";
 
@@ -25,6 +28,17 @@ export async function takeSnapshot(home: Home): Promise<Snapshot> {
   return new Map([...known.map(({ path, digest }): [string, string] => [path, digest]), ...itemsOf(home)]);
 }
 
+/** The refinement is told to read what it is given, and what it writes goes to the team. An inbox item has no digest. */
+async function withoutPrivate(context: Context, home: Home, changes: [string, string][]): Promise<[string, string][]> {
+  const files = new Map(changes.filter(([, digest]) => digest).map(([name]) => [name, resolvePath(home.root, name)]));
+  const closed = await unshared(context, [...files.values()]);
+  const personal = personalFolder(context.env);
+  const isPrivate = (file: string | undefined): boolean =>
+    file !== undefined &&
+    (closed.has(file) || isSecretFile(file) || (personal !== home.root && pathWithin(personal, file) !== undefined));
+  return changes.filter(([name]) => !isPrivate(files.get(name)));
+}
+
 /**
  * Autonomy's one run over what is new since `baseline`, which it then brings up to date. `edited` is the code that the agent changed.
  * The outcome's text is empty if there is nothing to say.
@@ -34,7 +48,8 @@ export async function refine(context: Context, baseline: Snapshot, edited: Snaps
   const trust = trustOf(readConfig(home), "refine");
   const quiet = { text: "", data: {} };
   if (!isAutonomous(home) || trust === "blocked") return quiet;
-  const changes = [...(await takeSnapshot(home)), ...edited].filter(([name, digest]) => baseline.get(name) !== digest);
+  const changed = [...(await takeSnapshot(home)), ...edited].filter(([name, digest]) => baseline.get(name) !== digest);
+  const changes = await withoutPrivate(context, home, changed);
   if (changes.length === 0 || context.signal?.aborted) return quiet;
   const description = joinLines(
     "These are new or changed:",
@@ -63,7 +78,7 @@ export async function refine(context: Context, baseline: Snapshot, edited: Snaps
       { name: "refinement" },
     );
     // The person interrupted the run, so its changes are kept for the next one.
-    if (error && runner.signal.aborted) return quiet;
+    if (error && runner.signal.aborted && !runner.halted) return quiet;
     settle();
     await applyChanges(home, [logLine(context.now(), `refinement: ${error ? "failed" : "done"}, ${formatUsage(usage)}`)]);
     if (error) return { text: `The refinement failed. ${error}`, data: {}, exitCode: 2 };

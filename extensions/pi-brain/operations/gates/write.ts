@@ -125,9 +125,12 @@ function judgeByPlace(
     const path = pathWithin(root ?? cwd, file) ?? file;
     const owner = root === undefined ? undefined : { root: realPath(root) };
     const judge = (): Verdict => {
-      if (actor === "background" && !(owner && /^wiki\/[^/]+\/ai-suggestions\//.test(path))) {
+      if (
+        actor === "background" &&
+        !(owner && owner.root === home?.root && isPage(path) && /^wiki\/[^/]+\/ai-suggestions\//.test(path))
+      ) {
         return block(
-          "Background work writes only to wiki/<scope>/ai-suggestions/ and the inbox. Use brain_draft or brain_capture.",
+          "Background work writes only in its own home: pages under wiki/<scope>/ai-suggestions/, and the inbox. Use brain_draft or brain_capture.",
         );
       }
       if (toPosix(file).toLowerCase().endsWith(`/${POINTER}`)) return askAboutSettings("The pointer to the brain's home", after);

@@ -1,6 +1,6 @@
 import { BrainError } from "../../core/errors.ts";
 import type { Answer, Call } from "../../core/models/messages.ts";
-import type { Choice, Reply, Request } from "../../core/models/run.ts";
+import type { Choice, Reply, Request, StepListener } from "../../core/models/run.ts";
 import { clip, oneLine } from "../../core/text.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findPi, spawnPi } from "../../store/models/headless-pi.ts";
@@ -32,7 +32,7 @@ export class BorrowedModel implements Model {
     return answer.type === "chosen" ? answer.choice : undefined;
   }
 
-  async run(request: Request, signal: AbortSignal, onStep?: (step: string) => void): Promise<Reply> {
+  async run(request: Request, signal: AbortSignal, onStep?: StepListener): Promise<Reply> {
     await this.#start();
     const id = ++this.#calls;
     const abort = (): void => this.#send({ id, type: "abort" });
@@ -84,17 +84,17 @@ export class BorrowedModel implements Model {
     if (this.#child?.connected) this.#child.send(call);
   }
 
-  #ask(call: Call, onStep?: (step: string) => void): Promise<Answer> {
+  #ask(call: Call, onStep?: StepListener): Promise<Answer> {
     this.#send(call);
     return this.#answerTo(call.id, onStep);
   }
 
-  #answerTo(id: number, onStep?: (step: string) => void): Promise<Answer> {
+  #answerTo(id: number, onStep?: StepListener): Promise<Answer> {
     return new Promise<Answer>((resolve, reject) => {
       if (this.#failure) reject(this.#failure);
       this.#listeners.set(id, (answer) => {
         if (answer instanceof Error) reject(answer);
-        else if (answer.type === "step") onStep?.(answer.step);
+        else if (answer.type === "step") onStep?.(answer.step, answer.tokens);
         else resolve(answer);
       });
     }).finally(() => this.#listeners.delete(id));

@@ -9,6 +9,7 @@ import { findRepositories } from "../../store/repositories/links.ts";
 import { search } from "../../store/search/search.ts";
 import type { Context } from "../context.ts";
 import { constraintLines } from "../precedents/advice.ts";
+import { withoutIgnoredPages } from "./reach.ts";
 
 const MAX_DECISIONS = 8;
 const MAX_CONSTRAINTS = 30;
@@ -26,7 +27,7 @@ export async function groundingFor({ cwd, env }: Context, home: Home, scope: str
   const filter = isShared(scope) ? {} : { scope: [scope, ...scopes.filter(isShared)] };
   const kind = ["decision", "initiative", "epic", "bet", "record"];
   const { hits } = await search(home, task.slice(0, MAX_QUERY_LENGTH), { ...filter, kind, limit: 5 * MAX_DECISIONS });
-  return withCatalog(home, (catalog) => {
+  const grounding = await withCatalog(home, (catalog) => {
     // A decision of the scope may bind a task that shares no word with it.
     const own = catalog.entries({ kind: "decision", scope });
     const decisions = [...new Map([...hits, ...own].map((page) => [page.path, page])).values()]
@@ -39,4 +40,5 @@ export async function groundingFor({ cwd, env }: Context, home: Home, scope: str
       constraintLines(catalog, [scope], MAX_CONSTRAINTS),
     );
   });
+  return withoutIgnoredPages(home, grounding);
 }

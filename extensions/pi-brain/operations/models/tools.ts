@@ -1,7 +1,7 @@
 export const READERS = ["read", "grep", "find", "ls"];
 
 /** The gates keep these to `ai-suggestions/` and the inbox. */
-const WRITERS = ["write", "edit", "brain_capture", "brain_draft", "brain_propose"];
+export const WRITERS = ["write", "edit", "brain_capture", "brain_draft", "brain_propose"];
 
 /** What a persona gets unless it names its own. */
 export const PERSONA_TOOLS: readonly string[] = [...READERS, "brain_ask", "brain_why"];

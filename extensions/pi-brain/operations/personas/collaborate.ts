@@ -1,13 +1,16 @@
 import type { Change } from "../../core/edits.ts";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { failure, formatUsage, MAX_WORKERS, type Reply } from "../../core/models/run.ts";
+import { MAX_WORKERS } from "../../core/models/limits.ts";
+import { failure, formatUsage, type Reply } from "../../core/models/run.ts";
 import { addContribution, addSynthesis, type Contribution, contained } from "../../core/personas/rfc.ts";
 import { clip, joinLines, localDate, oneLine } from "../../core/text.ts";
 import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { groundingFor, workPrompt } from "../models/grounding.ts";
+import { agreeOnLimits } from "../models/limits.ts";
+import { localPathRemover } from "../models/reach.ts";
 import { type Runner, withRunner } from "../models/runner.ts";
 import { keepable } from "../notes/text.ts";
 import { planDraft, requireKind } from "../pages/draft.ts";
@@ -31,7 +34,7 @@ type Answer = Opinion & { persona: string };
 export async function collaborate(context: Context, input: CollaborateInput): Promise<Outcome> {
   const home = requireHome(context);
   const scope = checkScope(input.scope);
-  const { text: task } = await keepable(input.task.trim());
+  const { text: task } = await keepable((await localPathRemover(context, home))(input.task.trim()));
   const panel = [...new Set((input.with?.match(/[^\s,]+/g) ?? PANEL).map((name) => findPersona(home, name)))];
   if (panel.length > MAX_WORKERS) throw new BrainError(`A panel holds at most ${MAX_WORKERS} personas. Name fewer.`);
   const title = clip(oneLine(task), 80);
@@ -44,6 +47,7 @@ export async function collaborate(context: Context, input: CollaborateInput): Pr
     return [...(draft ? [draft] : []), amendRfc(path, (text) => addContribution(text, contribution))];
   };
 
+  await agreeOnLimits(context, home);
   return withRunner(context, home, async (runner) => {
     context.progress?.("Gathering the panel");
     await runner.requireModel();
@@ -97,7 +101,7 @@ async function synthesise(
   task: string,
   answers: readonly Answer[],
 ): Promise<Reply> {
-  if (runner.signal.aborted) return failure("Cancelled.");
+  if (runner.signal.aborted) return failure(runner.cancellation);
   context.progress?.("Writing the synthesis");
   const quoted = answers.map(({ persona, text }) => `<answer from="${persona}">\n${text || "(gave no answer)"}\n</answer>`);
   const prompt = [`Task: ${task}`, ...quoted].join("\n\n");

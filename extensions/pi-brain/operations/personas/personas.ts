@@ -61,7 +61,7 @@ export async function consult(
   const tools = wanted.filter((tool) => BACKGROUND_TOOLS.includes(tool));
   const refused = wanted.filter((tool) => !BACKGROUND_TOOLS.includes(tool));
   const system = `You are ${name}.\n\n${voice}\n\n${workPrompt(home, "persona")}`;
-  const reply = await runner.run({ name, system, prompt, tools, model, onStep });
+  const reply = await runner.run({ name, system, prompt, tools, model, onStep, standsAlone: model !== undefined });
   const fellBack = model && reply.model && !reply.model.toLowerCase().includes(model.toLowerCase());
   const notes = [
     ...(fellBack ? [`${name}: the model ${model} is not available, so ${reply.model} answered.`] : []),

@@ -15,6 +15,8 @@ import { LEDGER } from "../../store/models/ledger.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { groundingFor } from "../models/grounding.ts";
+import { agreeOnLimits } from "../models/limits.ts";
+import { localPathRemover } from "../models/reach.ts";
 import { requireAsked, withRunner } from "../models/runner.ts";
 import { keepable } from "../notes/text.ts";
 import { checkScope, locate } from "../pages/locate.ts";
@@ -59,7 +61,7 @@ export async function contribute(context: Context, input: ContributeInput): Prom
   const scope = checkScope(input.scope);
   const path = findRfc(context, home, scope, input.slug);
   const rfc = requireOpen(path, readHomeFile(home, path));
-  const { text: task, secrets } = await keepable(input.prompt.trim());
+  const { text: task, secrets } = await keepable((await localPathRemover(context, home))(input.prompt.trim()));
   const save = (contribution: Omit<Contribution, "date">): Promise<unknown> =>
     applyChanges(home, [
       amendRfc(path, (text) => addContribution(text, { ...contribution, date: localDate(context.now()) })),
@@ -74,6 +76,7 @@ export async function contribute(context: Context, input: ContributeInput): Prom
   }
 
   const author = findPersona(home, input.persona);
+  await agreeOnLimits(context, home);
   return withRunner(context, home, async (runner) => {
     context.progress?.(`${author}: starting`);
     await runner.requireModel();

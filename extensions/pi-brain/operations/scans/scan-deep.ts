@@ -20,27 +20,28 @@ import { writablePersonalHome } from "../home/personal.ts";
 import { workPrompt } from "../models/grounding.ts";
 import { requireAsked } from "../models/runner.ts";
 import { requireRepository, scanRepository } from "../repositories/scan.ts";
-import { type Scan, startScan } from "./scan.ts";
+import { type Scan, type ScanItem, startScan } from "./scan.ts";
 
 const DEFAULT_LIMIT = 2000;
 /** A file's start says what it is for, and the rest would only cost more. */
 const MAX_SENT_BYTES = 24_000;
 const MAX_SUMMARY_LENGTH = 1000;
 
-async function planFiles(root: string, signal: AbortSignal): ReturnType<Scan<{ name: string }>["plan"]> {
+async function planFiles(root: string, signal: AbortSignal): ReturnType<Scan<ScanItem>["plan"]> {
   const { paths } = await listRepository(root, signal);
   const candidates = paths.filter(isOwnSource);
   const marked = await generatedFiles(root, candidates, signal);
   // By content, so that a file that only moved costs nothing.
   const known = new Map(readSummaries(root).map(({ digest, summary }) => [digest, summary]));
   const kept: FileSummary[] = [];
-  const todo: { name: string }[] = [];
+  const todo: ScanItem[] = [];
   for (const [index, path] of candidates.entries()) {
     if (index % 200 === 0) await pause(undefined, { signal });
     const source = marked.has(path) ? undefined : readSource(root, path);
     const summary = source && known.get(source.digest);
     if (source && summary) kept.push({ path, digest: source.digest, summary });
-    else if (source && isWorthSummarising(source.text)) todo.push({ name: path });
+    else if (source && isWorthSummarising(source.text))
+      todo.push({ name: path, bytes: Math.min(Buffer.byteLength(source.text), MAX_SENT_BYTES) });
   }
   await replaceSummaries(root, kept);
   return { todo, unchanged: kept.length, skipped: paths.length - kept.length - todo.length };
@@ -57,6 +58,7 @@ export async function scanDeep(context: Context, { limit = DEFAULT_LIMIT }: { li
     noun: "file",
     destination: SUMMARIES,
     limit,
+    maxCalls: 1,
     async plan(signal) {
       await scanRepository({ ...context, signal }, root);
       return planFiles(root, signal);

@@ -28,7 +28,7 @@ import type { Context, Outcome } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
 import { workPrompt } from "../models/grounding.ts";
 import { requireAsked } from "../models/runner.ts";
-import { type Scan, type Summariser, startScan } from "./scan.ts";
+import { type Scan, type ScanItem, type Summariser, startScan } from "./scan.ts";
 
 const DEFAULT_LIMIT = 500;
 const MAX_FILE_BYTES = 200_000_000;
@@ -36,8 +36,7 @@ const MAX_FILE_BYTES = 200_000_000;
 const MAX_PARTS = 100;
 const OFFERED_LINKS = 8;
 
-interface Item extends SavedConversation {
-  name: string;
+interface Item extends SavedConversation, ScanItem {
   /** From an earlier scan. */
   note: Entry | undefined;
   /** The note of the conversation that it was forked from. */
@@ -78,10 +77,13 @@ async function planConversations(
     if (!conversation || met.has(conversation.id)) continue;
     met.add(conversation.id);
     const note = byId.get(conversation.id);
-    if (note && coveredLength(note.fields, conversation.transcript) === conversation.transcript.length) unchanged++;
+    const bytes = Buffer.byteLength(
+      conversation.transcript.slice(note ? coveredLength(note.fields, conversation.transcript) : 0),
+    );
+    if (bytes === 0) unchanged++;
     else if (note && untouchedSummary(readHomeFile(home, note.path) ?? "") === undefined)
       remarks.push(`${note.path} was edited, so it stays as it is. Delete it to have it written anew.`);
-    else todo.push({ ...entry, name: basename(entry.file), note, parentNote: byFile.get(conversation.parent) });
+    else todo.push({ ...entry, name: basename(entry.file), bytes, note, parentNote: byFile.get(conversation.parent) });
   }
   return { todo, unchanged, skipped: saved.length - unchanged - todo.length, remarks: firstLines(remarks, 5) };
 }
@@ -144,6 +146,7 @@ export async function scanSessions(context: Context, { limit = DEFAULT_LIMIT }: 
     noun: "conversation",
     destination: `the personal brain (${home.root})`,
     limit,
+    maxCalls: MAX_PARTS,
     plan: (signal) => planConversations(home, saved, signal),
     summarise: (item, summariser) => summarise(context, home, item, summariser),
   });

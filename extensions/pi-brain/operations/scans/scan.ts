@@ -1,12 +1,13 @@
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { formatUsage, inParallel } from "../../core/models/run.ts";
+import { type Choice, formatUsage, inParallel, tokensIn } from "../../core/models/run.ts";
 import { count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { findPersonalHome, type Home } from "../../store/home/home.ts";
 import { stopAll } from "../../store/models/leases.ts";
 import { readSummaryModel } from "../../store/models/summary-model.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, optionalHome } from "../context.ts";
+import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
+import { agreeOnLimits } from "../models/limits.ts";
 import { claimLease, type Runner, stoppedBy, withRunner } from "../models/runner.ts";
 
 /** After this many failures in a row the provider is taken to be down. */
@@ -14,6 +15,18 @@ const MAX_FAILURES_IN_A_ROW = 5;
 /** What a part may take of a model's context, in bytes for each token: room is left for dense scripts and for the answer. */
 const BYTES_PER_TOKEN = 1.2;
 const MAX_PART_BYTES = 200_000;
+/** A scan that is estimated above this asks first. */
+const ASK_ABOVE_TOKENS = 500_000;
+/** The instructions and the answer of one call. */
+const TOKENS_PER_CALL = 500;
+/** Tokens are estimated from bytes, so a yes covers this much more. */
+const MARGIN = 1.5;
+
+export interface ScanItem {
+  name: string;
+  /** How much of its text is to be sent. */
+  bytes: number;
+}
 
 /** The summary model, as a scan uses it. */
 export interface Summariser {
@@ -23,7 +36,7 @@ export interface Summariser {
   ask(name: string, system: string, prompt: string): Promise<string>;
 }
 
-export interface Scan<Item extends { name: string }> {
+export interface Scan<Item extends ScanItem> {
   /** The name of the scan's lease. Two scans with the same key never run together. */
   key: string;
   /** Whose limits, log and ledger it uses. */
@@ -32,6 +45,8 @@ export interface Scan<Item extends { name: string }> {
   /** Where the summaries go. */
   destination: string;
   limit: number;
+  /** The most calls that one item gets. */
+  maxCalls: number;
   /** What is new or changed, and the counts of the rest. */
   plan(signal: AbortSignal): Promise<{ todo: Item[]; unchanged: number; skipped: number; remarks?: string[] }>;
   /** Stores one item's summary, so that a later scan need not redo it. */
@@ -39,7 +54,7 @@ export interface Scan<Item extends { name: string }> {
 }
 
 /** Says how much there is to do, then does it: in the background, where the door has one. */
-export async function startScan<Item extends { name: string }>(context: Context, scan: Scan<Item>): Promise<Outcome> {
+export async function startScan<Item extends ScanItem>(context: Context, scan: Scan<Item>): Promise<Outcome> {
   const lease = await claimLease(
     scan.home,
     `scan-${scan.key}`,
@@ -58,39 +73,58 @@ export async function startScan<Item extends { name: string }>(context: Context,
         data: { ...counts, summarised: 0, failed: [] },
       };
 
-    const announcement = (model: string): string =>
-      joinLines(
-        `Summarising ${count(items.length, scan.noun)} with ${model} (${rest}). \`scan cancel\` stops it.`,
-        counts.deferred > 0 && `${counts.deferred} more wait for the next scan, or a higher --limit.`,
-        remarks,
-      );
-    const work = (own: Context): Promise<Outcome> =>
-      withRunner(own, scan.home, async (runner) => {
-        const outcome = await summariseAll(own, scan, items, runner, stoppedBy(runner, lease), announcement);
-        return { ...outcome, data: { ...counts, ...outcome.data } };
-      });
-    if (!context.inBackground) return await work(context);
+    const limits = await agreeOnLimits(context, scan.home);
     const model = await withRunner(context, scan.home, (runner) => runner.requireModel(readSummaryModel(context.env)));
-    context.inBackground(`scan-${scan.noun}s`, (own) => work({ ...own, announce: undefined }).finally(() => lease.release()));
+    const { calls, tokens } = estimate(items, scan.maxCalls, partBytes(model));
+    const cost = `about ${count(calls, "call")} and ${count(Number(tokens.toPrecision(2)), "token")}`;
+    if (tokens > ASK_ABOVE_TOKENS) {
+      limits.tokens = Math.max(limits.tokens, Number((tokens * MARGIN).toPrecision(2)));
+      const what = `Summarising ${count(items.length, scan.noun)} with ${model.name} takes ${cost}`;
+      const body = `${what}. It stops at ${count(limits.tokens, "token")}. A lower --limit makes it smaller.`;
+      if (!(await requirePerson(context, `${what}, so it`).confirm("Start this scan?", body))) return declined();
+    }
+    const announcement = joinLines(
+      `Summarising ${count(items.length, scan.noun)} with ${model.name} (${rest}). \`scan cancel\` stops it.`,
+      `That is ${cost}.`,
+      counts.deferred > 0 && `${counts.deferred} more wait for the next scan, or a higher --limit.`,
+      remarks,
+    );
+    const work = async (own: Context): Promise<Outcome> => {
+      const summarise = (runner: Runner): Promise<Outcome> =>
+        summariseAll(own, scan, items, runner, stoppedBy(runner, lease), model);
+      const outcome = await withRunner(own, scan.home, summarise, limits);
+      return { ...outcome, data: { ...counts, ...outcome.data } };
+    };
+    if (!context.inBackground) {
+      context.announce?.(announcement);
+      return await work(context);
+    }
+    context.inBackground(`scan-${scan.noun}s`, (own) => work(own).finally(() => lease.release()));
     isHandedOn = true;
-    return { text: announcement(model.name), data: counts };
+    return { text: announcement, data: counts };
   } finally {
     if (!isHandedOn) lease.release();
   }
 }
 
-async function summariseAll<Item extends { name: string }>(
+const partBytes = ({ contextWindow }: Choice): number => Math.min(Math.floor(contextWindow * BYTES_PER_TOKEN), MAX_PART_BYTES);
+
+function estimate(items: readonly ScanItem[], maxCalls: number, part: number): { calls: number; tokens: number } {
+  const sizes = items.map(({ bytes }) => Math.min(bytes, maxCalls * part));
+  const calls = sizes.reduce((sum, bytes) => sum + Math.max(1, Math.ceil(bytes / part)), 0);
+  return { calls, tokens: sizes.reduce((sum, bytes) => sum + tokensIn(bytes), calls * TOKENS_PER_CALL) };
+}
+
+async function summariseAll<Item extends ScanItem>(
   context: Context,
   scan: Scan<Item>,
   items: readonly Item[],
   runner: Runner,
   stop: AbortSignal,
-  announcement: (model: string) => string,
+  model: Choice,
 ): Promise<Outcome> {
-  const model = await runner.requireModel(readSummaryModel(context.env));
-  context.announce?.(announcement(model.name));
   const summariser: Summariser = {
-    bytes: Math.min(Math.floor(model.contextWindow * BYTES_PER_TOKEN), MAX_PART_BYTES),
+    bytes: partBytes(model),
     async ask(name, system, prompt) {
       const { text, error } = await runner.run({ name, system, prompt, tools: [], model: model.name, stop });
       if (error) throw new BrainError(error);
@@ -119,7 +153,7 @@ async function summariseAll<Item extends { name: string }>(
   const tally = `${summarised.toLocaleString("en-US")} of ${count(items.length, scan.noun)}, ${formatUsage(runner.usage)}`;
   await applyChanges(scan.home, [logLine(context.now(), `scan: summarised ${tally}`)]);
   const isWhole = summarised === items.length;
-  const ending = stop.aborted ? "The scan was cancelled." : `${count(failed.length, scan.noun)} failed.`;
+  const ending = stop.aborted ? (runner.halted ?? "The scan was cancelled.") : `${count(failed.length, scan.noun)} failed.`;
   return {
     text: joinLines(
       `Summarised ${tally}, into ${scan.destination}.`,
@@ -129,7 +163,7 @@ async function summariseAll<Item extends { name: string }>(
         5,
       ),
     ),
-    data: { summarised, failed, cancelled: stop.aborted, usage: runner.usage },
+    data: { summarised, failed, cancelled: stop.aborted && !runner.halted, usage: runner.usage },
     ...(!isWhole && { exitCode: 2 }),
   };
 }

@@ -7,6 +7,7 @@ import { redact } from "../../core/secrets/redact.ts";
 import type { Pause } from "../../core/sources/document.ts";
 import { count, firstLines } from "../../core/text.ts";
 import { exists, isFolder, realPath, resolvePath } from "../../store/disk/files.ts";
+import { untrackable } from "../../store/git/ignored.ts";
 import { listFolder, type Skipped } from "../../store/sources/folder.ts";
 import { type Context, optionalHome } from "../context.ts";
 
@@ -87,7 +88,16 @@ export async function readEach(
     await naming(root, () => read(root, name, (step) => pause(`Reading ${name}, ${step}`)));
     return [];
   }
-  const { files, skipped } = listFolder(root);
+  const { files: listed, skipped } = listFolder(root);
+  // git has more ways to ignore a file than `.gitignore`.
+  const closed =
+    context.actor === "background"
+      ? await untrackable(
+          root,
+          listed.map((name) => join(root, name)),
+        )
+      : undefined;
+  const files = listed.filter((name) => !closed?.has(join(root, name)));
   for (const [index, name] of files.entries()) {
     const progress = `Reading ${index + 1} of ${files.length}: ${name}`;
     await pause(progress);

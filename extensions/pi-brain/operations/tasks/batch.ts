@@ -3,9 +3,14 @@ import { formatTaskLine, type Task, trustOf } from "../../core/tasks/task.ts";
 import { clip, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
+import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { type Runner, withRunner } from "../models/runner.ts";
+import { addToReport } from "./report.ts";
 import { work } from "./worker.ts";
+
+/** After this many tasks in a row have failed without one answer, the others wait. */
+const MAX_UNANSWERED = 2;
 
 /** What one `run-tasks` found in the queue. */
 export interface Batch {
@@ -39,12 +44,21 @@ async function workThrough(context: Context, home: Home, runner: Runner, batch: 
   const lacksModel = ready.some(needsModel) && !(await runner.model.choose());
   const runnable = ready.filter((task) => !(lacksModel && needsModel(task)));
   const tasks = [...refused];
+  let unanswered = 0;
   await inParallel(runnable, workers, async ({ id }) => {
     if (runner.signal.aborted) return;
     context.progress?.(`tasks: ${tasks.length - refused.length}/${runnable.length} done`);
     const task = await work(context, home, runner, id);
-    if (task) tasks.push(task);
+    if (!task) return;
+    tasks.push(task);
+    const isUnanswered = task.status === "failed" && task.error !== "Cancelled." && needsModel(task) && !task.usage?.input;
+    unanswered = isUnanswered ? unanswered + 1 : 0;
+    if (unanswered === MAX_UNANSWERED && tasks.length - refused.length < runnable.length)
+      runner.halt(`The provider seems to be down: ${clip(oneLine(task.error ?? ""), 300)}`);
   });
+
+  if (runner.halted && context.env.PI_BRAIN_DETACHED)
+    await applyChanges(home, [addToReport(`Detached tasks are pending again. ${runner.halted}`)]);
 
   const amount = (status: Task["status"]): number => tasks.filter((task) => task.status === status).length;
   const [completed, failed] = [amount("completed"), amount("failed")];
@@ -53,7 +67,7 @@ async function workThrough(context: Context, home: Home, runner: Runner, batch: 
   return {
     text: joinLines(
       tasks.length === 0 ? "No task is ready to run." : `Tasks: ${completed} completed, ${failed} failed${spent}.`,
-      stopped && "Stopped. Unfinished tasks are pending again.",
+      stopped && `${runner.halted ?? "Stopped."} Unfinished tasks are pending again.`,
       lacksModel && "The tasks that are left need a model. Set one up in pi with /login or /model.",
       resultLines(home, tasks),
     ),

@@ -21,6 +21,7 @@ import { stopAll } from "../../store/models/leases.ts";
 import { consentTo, findTask, readTasks, recordConsent, withdrawYes, workerState } from "../../store/tasks/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
+import { localPathRemover } from "../models/reach.ts";
 import { requireAsked } from "../models/runner.ts";
 import { keepable } from "../notes/text.ts";
 import { checkScope } from "../pages/locate.ts";
@@ -38,6 +39,7 @@ export interface EnqueueInput {
 export function reasonToAsk(home: Home, task: Task): string | undefined {
   const consent = consentTo(home, task);
   if (!consent) return "you did not queue it in this checkout";
+  if (consent === "spent") return "it has ended here once, and somebody else queued it again";
   const mustAsk = consent === "seen" && trustOf(readConfig(home), task.operation) === "ask";
   return mustAsk ? `autonomy_trust.${task.operation} is ask` : undefined;
 }
@@ -48,7 +50,7 @@ export async function enqueue(context: Context, input: EnqueueInput): Promise<Ou
   const task: Task = {
     id: randomUUID(),
     status: "pending",
-    description: (await keepable(input.description.trim())).text,
+    description: (await keepable((await localPathRemover(context, home))(input.description.trim()))).text,
     operation: input.operation,
     scope: checkScope(input.scope),
     createdAt: context.now().toISOString(),
@@ -152,10 +154,15 @@ export async function retryTask(context: Context, { id }: { id: string }): Promi
   await applyChanges(home, () => {
     const task = findTask(home, id);
     if (task.status !== "failed") throw new BrainError(`${shortId(task)} is ${task.status}. Only a failed task can be retried.`);
-    return saveTask(
-      { ...task, status: "pending", attempts: 0, error: undefined, startedAt: undefined, finishedAt: undefined },
-      "failed",
-    );
+    const waiting: Task = {
+      ...task,
+      status: "pending",
+      attempts: 0,
+      error: undefined,
+      startedAt: undefined,
+      finishedAt: undefined,
+    };
+    return [...saveTask(waiting, "failed"), recordConsent(home, task, consentTo(home, task) && "seen")];
   });
   const task = findTask(home, id);
   return { text: `Queued again: ${formatTaskLine(task)}\n\`run-tasks\` runs it.`, data: task };

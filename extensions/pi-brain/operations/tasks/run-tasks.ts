@@ -1,16 +1,16 @@
 import { withoutAgentMarks } from "../../core/actor.ts";
 import { BrainError } from "../../core/errors.ts";
-import { limitsOf, MAX_WORKERS } from "../../core/models/run.ts";
+import { MAX_WORKERS } from "../../core/models/limits.ts";
 import { formatTaskLine, shortId, type Task } from "../../core/tasks/task.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
-import { readConfig } from "../../store/home/config.ts";
-import type { Home } from "../../store/home/home.ts";
+import { findPersonalHome, type Home } from "../../store/home/home.ts";
 import { startDetachedPi } from "../../store/models/headless-pi.ts";
 import { stopAll } from "../../store/models/leases.ts";
 import { ledgerFile } from "../../store/models/ledger.ts";
 import { findTask, readTasks, recordConsent } from "../../store/tasks/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type Context, type Outcome, optionalHome, requireHome } from "../context.ts";
+import { agreeOnLimits } from "../models/limits.ts";
 import { type Runner, requireAsked, withRunner } from "../models/runner.ts";
 import { type Batch, needsModel, resultLines, runBatch } from "./batch.ts";
 import { enqueue, reasonToAsk } from "./queue.ts";
@@ -73,7 +73,8 @@ export async function runTasks(context: Context, typed: RunTasksInput): Promise<
     unreadable,
   );
 
-  const workers = input.workers ?? (input.parallel ? limitsOf(readConfig(home)).workers : 1);
+  const limits = ready.some(needsModel) ? await agreeOnLimits(context, home) : undefined;
+  const workers = input.workers ?? ((input.parallel && limits?.workers) || 1);
   const batch: Batch = { ready, refused, workers, waiting: waiting.length };
   const { inBackground, holdsInput } = context;
   let outcome: Outcome;
@@ -93,9 +94,17 @@ function started(home: Home, { ready, refused, waiting }: Batch, where: string, 
   return { text: joinLines(text, resultLines(home, refused)), data: { pid, started: ready.map(({ id }) => id), waiting } };
 }
 
+/** A scan of conversations works in the personal brain, and any scan plans for a while before it has a worker. */
 export async function stopWorkers(context: Context): Promise<Outcome<{ stopped: number }>> {
-  const stopped = await stopAll(requireHome(context), "worker");
-  return { text: stopped === 0 ? "No model work is running." : "Stopped all model work in this home.", data: { stopped } };
+  const homes = [optionalHome(context), findPersonalHome(context.env)].filter((home) => home !== undefined);
+  const counts = homes.map(async (home) =>
+    Math.max(...(await Promise.all(["worker", "scan-"].map((kind) => stopAll(home, kind))))),
+  );
+  const stopped = (await Promise.all(counts)).reduce((sum, amount) => sum + amount, 0);
+  return {
+    text: stopped === 0 ? "No model work is running." : "Stopped all model work in this home and your personal brain.",
+    data: { stopped },
+  };
 }
 
 /** Queues an agent task and starts it detached. Other pending tasks stay as they are: nobody asked for them. */

@@ -14,6 +14,7 @@ import { applyChanges } from "../../store/write/apply.ts";
 import type { Context } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 import { groundingFor, workPrompt } from "../models/grounding.ts";
+import { localPathRemover, withoutIgnoredPages } from "../models/reach.ts";
 import { type Run, type Runner, stoppedBy } from "../models/runner.ts";
 import { BACKGROUND_TOOLS } from "../models/tools.ts";
 import { sync } from "../sync/sync.ts";
@@ -25,16 +26,19 @@ const RETRY_PAUSE_MS = 500;
 
 export type Assignment = Pick<Task, "operation" | "scope" | "description">;
 
+type RunOptions = Pick<Run, "name" | "stop" | "added">;
+
 /** One run of background work, with every tool that such work may have. */
 export async function runAssignment(
   context: Context,
   home: Home,
   runner: Runner,
   { operation, scope, description }: Assignment,
-  run: Pick<Run, "name" | "stop">,
+  run: RunOptions,
 ): Promise<Reply> {
   const system = `${workPrompt(home, "background")}\n\n${workPrompt(home, operation)}`;
-  const prompt = `${await groundingFor(context, home, scope, description)}\n\nTask: ${description}`;
+  const done = run.added ? `\n\nAn earlier attempt added ${run.added.map(({ name }) => name).join(", ")}. Go on from there.` : "";
+  const prompt = `${await groundingFor(context, home, scope, description)}\n\nTask: ${description}${done}`;
   return runner.run({ ...run, system, prompt, tools: BACKGROUND_TOOLS });
 }
 
@@ -111,8 +115,15 @@ function nextAttempt(context: Context, task: Task): Task {
 
 async function attemptUntilDone(context: Context, home: Home, runner: Runner, claimed: Task, lease: Lease): Promise<Task> {
   const stopped = stoppedBy(runner, lease);
+  let added: Reply["added"];
+  let tokens = 0;
   for (let task = claimed; ; ) {
-    const { text, error, model, usage, exhausted } = await attempt(context, home, runner, task, lease.stop);
+    const reply = await attempt(context, home, runner, task, { name: `task ${task.id}`, stop: lease.stop, added });
+    const { text, error, model, usage } = reply;
+    added = reply.added ?? added;
+    tokens += usage.input + usage.output;
+    // Left pending, a task that spends most of a budget by itself would do so at every `run-tasks`.
+    const exhausted = reply.exhausted || (runner.halted !== undefined && tokens > runner.limits.tokens / 2);
     task = {
       ...task,
       output: text || task.output,
@@ -124,8 +135,8 @@ async function attemptUntilDone(context: Context, home: Home, runner: Runner, cl
     // The sleep rejects only on an abort, which the next check handles.
     if (triesAgain) await sleep(RETRY_PAUSE_MS * 2 ** (task.attempts - 1), undefined, { signal: stopped }).catch(() => {});
 
-    if (error !== undefined && stopped.aborted && !lease.stop.aborted) {
-      // The person stopped the worker, not the task, so the attempt is not held against it.
+    if (error !== undefined && stopped.aborted && !lease.stop.aborted && !exhausted) {
+      // The worker was stopped, not the task, so the attempt is not held against it.
       const waiting: Task = { ...task, status: "pending", attempts: task.attempts - 1, worker: undefined, error: undefined };
       await applyChanges(home, saveTask(waiting, "running"));
       return waiting;
@@ -140,11 +151,13 @@ async function attemptUntilDone(context: Context, home: Home, runner: Runner, cl
   }
 }
 
-async function attempt(context: Context, home: Home, runner: Runner, task: Task, stop: AbortSignal): Promise<Reply> {
+async function attempt(context: Context, home: Home, runner: Runner, task: Task, run: RunOptions): Promise<Reply> {
+  const shareable = await localPathRemover(context, home);
   try {
-    if (task.operation !== "sync") return await runAssignment(context, home, runner, task, { name: `task ${task.id}`, stop });
-    return { text: (await redact((await sync(context, {})).text)).text, model: "", usage: NO_USAGE };
+    if (task.operation !== "sync") return await runAssignment(context, home, runner, task, run);
+    const report = await withoutIgnoredPages(home, (await sync(context, {})).text);
+    return { text: shareable((await redact(report)).text), model: "", usage: NO_USAGE };
   } catch (error) {
-    return failure(messageOf(error));
+    return failure(shareable(messageOf(error)));
   }
 }

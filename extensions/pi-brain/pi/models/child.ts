@@ -7,14 +7,17 @@ import {
   SessionManager,
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
+import { LIMITS } from "../../core/models/limits.ts";
 import { messageText } from "../../core/models/pi-messages.ts";
-import { NO_USAGE, type Reply, type Request, totalUsage } from "../../core/models/run.ts";
+import { NO_USAGE, type Reply, type Request, type StepListener, totalUsage } from "../../core/models/run.ts";
 import { count } from "../../core/text.ts";
+import { Additions } from "../../operations/models/additions.ts";
 import { registerGates } from "../gates/register.ts";
 import { Session } from "../session/session.ts";
 import { registerTools } from "../session/tools.ts";
 import { confineReading } from "./reading.ts";
 import type { Relay } from "./relay.ts";
+import { confineWriting } from "./writing.ts";
 
 /** The pi in whose process a child runs. */
 export interface Parent {
@@ -24,9 +27,10 @@ export interface Parent {
 }
 
 /** A child's only extension: the brain's tools and gates, for background work. */
-function childBrain(pi: ExtensionAPI): void {
+function childBrain(pi: ExtensionAPI, additions: Additions): void {
   const session = new Session(pi, true);
   registerTools(session);
+  confineWriting(session, additions);
   registerGates(session);
   confineReading(session);
 }
@@ -35,7 +39,12 @@ function childBrain(pi: ExtensionAPI): void {
  * A child is a pi session of its own inside this process: it starts in milliseconds, and cannot outlive pi.
  * It gets no skills, context files or other extensions, and pi refuses every tool that is not in `tools`.
  */
-async function createChild({ cwd, settings }: Parent, relay: Relay, { system, tools }: Request): Promise<AgentSession> {
+async function createChild(
+  { cwd, settings }: Parent,
+  relay: Relay,
+  { system, tools }: Request,
+  additions: Additions,
+): Promise<AgentSession> {
   const { retry, transport, httpIdleTimeoutMs } = settings;
   const settingsManager = SettingsManager.inMemory({
     retry,
@@ -48,7 +57,7 @@ async function createChild({ cwd, settings }: Parent, relay: Relay, { system, to
     cwd,
     agentDir: getAgentDir(),
     settingsManager,
-    extensionFactories: tools.length > 0 ? [childBrain] : [],
+    extensionFactories: tools.length > 0 ? [(pi) => childBrain(pi, additions)] : [],
     noExtensions: true,
     noSkills: true,
     noPromptTemplates: true,
@@ -76,15 +85,21 @@ export async function runChild(
   relay: Relay,
   request: Request,
   signal: AbortSignal,
-  onStep?: (step: string) => void,
+  onStep?: StepListener,
 ): Promise<Omit<Reply, "model">> {
-  const child = await createChild(parent, relay, request);
+  const additions = new Additions(request.maxWrites ?? 0, request.added ?? []);
+  const child = await createChild(parent, relay, request, additions);
   const texts: string[] = [];
   let usage = NO_USAGE;
   let turns = 0;
+  let refusedBefore = 0;
   let unfinished = "";
   let ending: Pick<Reply, "error" | "exhausted"> = { error: "Cancelled." };
   const abort = (): void => void child.abort();
+  const stopAt = (limit: string, key: string): void => {
+    ending = { error: `Stopped at the limit of ${limit} (${key}).`, exhausted: true };
+    abort();
+  };
 
   child.subscribe((event) => {
     // An abort during start-up had no run to stop yet, so it is repeated here.
@@ -92,9 +107,12 @@ export async function runChild(
     if (event.type === "tool_execution_start") onStep?.(event.toolName);
     if (event.type === "auto_retry_start") onStep?.("retrying");
     if (event.type === "message_start" && event.message.role === "assistant") onStep?.("writing");
-    if (event.type === "turn_end" && turns >= request.maxTurns && event.toolResults.length > 0) {
-      ending = { error: `Stopped at the limit of ${count(turns, "turn")} (work_max_turns).`, exhausted: true };
-      abort();
+    if (event.type === "turn_end" && event.toolResults.length > 0) {
+      // Once told of the cap on writes, it may still answer.
+      if (refusedBefore > 0 && additions.overCap > refusedBefore)
+        stopAt(count(request.maxWrites ?? 0, "write"), LIMITS.writes.key);
+      else if (turns >= request.maxTurns) stopAt(count(turns, "turn"), LIMITS.turns.key);
+      refusedBefore = additions.overCap;
     }
     if (event.type !== "message_end" || event.message.role !== "assistant" || ending.exhausted) return;
 
@@ -103,6 +121,7 @@ export async function runChild(
       usage,
       { input: used.input + used.cacheRead + used.cacheWrite, output: used.output, cost: used.cost.total },
     ]);
+    onStep?.("writing", usage.input + usage.output);
     if (parent.session.isOpen && used.totalTokens > 0)
       parent.session.pi.appendUsage({ kind: "pi-brain", provider, model: event.message.model, usage: used });
     const text = messageText(content, "");
@@ -126,5 +145,10 @@ export async function runChild(
     signal.removeEventListener("abort", abort);
     child.dispose();
   }
-  return { text: [...texts, unfinished].filter((text) => text.trim()).join("\n\n"), usage, ...ending };
+  return {
+    text: [...texts, unfinished].filter((text) => text.trim()).join("\n\n"),
+    usage,
+    ...(additions.list.length > 0 && { added: additions.list }),
+    ...ending,
+  };
 }

@@ -17,7 +17,7 @@ export function lendModel(session: Session, ctx: ExtensionContext): void {
     if (call.type === "choose") return send({ id, type: "chosen", choice: await model.choose(call.wanted) });
     const stop = new AbortController();
     runs.set(id, stop);
-    const reply = await model.run(call.request, stop.signal, (step) => send({ id, type: "step", step }));
+    const reply = await model.run(call.request, stop.signal, (step, tokens) => send({ id, type: "step", step, tokens }));
     runs.delete(id);
     return send({ id, type: "reply", reply });
   });

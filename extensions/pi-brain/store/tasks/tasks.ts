@@ -1,6 +1,6 @@
 import type { Amendment } from "../../core/edits.ts";
 import { BrainError, ParseError, tryParse } from "../../core/errors.ts";
-import { MAX_RUN_SECONDS } from "../../core/models/run.ts";
+import { MAX_RUN_SECONDS } from "../../core/models/limits.ts";
 import { parseTask, STATUSES, type Status, TASKS, type Task, taskDigest, taskPath } from "../../core/tasks/task.ts";
 import { byCodePoint } from "../../core/text.ts";
 import { checkoutMark } from "../home/checkout-mark.ts";
@@ -65,8 +65,8 @@ export function workerState(home: Home, { worker, startedAt }: Task, now: Date):
   return now.getTime() - Date.parse(startedAt ?? "") < patience ? "elsewhere" : "dead";
 }
 
-/** `seen`: the person queued it in this checkout. `confirmed`: they read it here and said yes. */
-export type Consent = "seen" | "confirmed";
+/** `seen`: the person queued it in this checkout. `confirmed`: they read it here and said yes. `spent`: it has failed or been cancelled since. */
+export type Consent = "seen" | "confirmed" | "spent";
 
 const consents = localFile<Record<string, string>>("task-consents.json", {});
 const consentMark = (home: Home, task: Task, consent: Consent): string => checkoutMark(home, `${consent} ${taskDigest(task)}`);
@@ -74,7 +74,7 @@ const consentMark = (home: Home, task: Task, consent: Consent): string => checko
 /** Consent lapses when the task's text changes, for instance through a pull. */
 export function consentTo(home: Home, task: Task): Consent | undefined {
   const mark = consents.read(home)[task.id];
-  return (["seen", "confirmed"] as const).find((consent) => mark === consentMark(home, task, consent));
+  return (["seen", "confirmed", "spent"] as const).find((consent) => mark === consentMark(home, task, consent));
 }
 
 export function recordConsent(home: Home, task: Task, consent: Consent | undefined): Amendment {
@@ -84,7 +84,7 @@ export function recordConsent(home: Home, task: Task, consent: Consent | undefin
   return { ...update, verbatim: true };
 }
 
-/** A yes covers one run. A failed task stays seen, so that a retry asks again only where `autonomy_trust` says to. */
+/** A yes covers one run. That the person knows a failed task is remembered, so that their own retry need not show it again. */
 export function withdrawYes(home: Home, task: Task): Amendment {
-  return recordConsent(home, task, task.status !== "completed" && consentTo(home, task) ? "seen" : undefined);
+  return recordConsent(home, task, task.status !== "completed" && consentTo(home, task) ? "spent" : undefined);
 }
