@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { statedRules } from "../../extensions/pi-brain/core/instructions/stated-rules.ts";
+import { statedRules } from "../../extensions/pi-brain/core/import/stated-rules.ts";
 import { parsePage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
 import { planRules } from "../../extensions/pi-brain/operations/import/rules.ts";
 import { staleOriginals } from "../../extensions/pi-brain/operations/import/stale.ts";

@@ -53,7 +53,7 @@ async function planted(corpus) {
   const passwords = [...keys, () => pick(base62, 10), () => pick(base62, 5) + pick("!#%^*", 1) + pick(base62, 6)];
   let [all, found] = [0, 0];
   for (const form of EXAMPLES.filter((example) => example.split("«").length === 2)) {
-    for (const generate of /pass|pw/i.test(form) ? passwords : keys) {
+    for (const generate of /pass|pw/i.test(form.replace(/«.*»/, "")) ? passwords : keys) {
       for (let copy = 0; copy < 10; copy++, all++) {
         const [value, { text }] = [generate(), corpus[all % corpus.length]];
         const page = `${text.slice(0, 500)}\n\n${form.replace(/«.*»/, () => value)}\n\n${text.slice(500, 1000)}`;

@@ -41,7 +41,10 @@ export function readOriginal(path: string, written: string): Original {
         ...(repairs > 0 && { remark: "Its header was not valid YAML, so values were quoted or tabs replaced." }),
       };
     }
-    const spaced = text.replace(HEADER, (header) => header.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)));
+    const spaced = text.replace(HEADER, (header) =>
+      // A template's `{{date}}` would be a map with a map for its key.
+      header.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)).replace(/(?<=: )\{\{[^"\\\r\n]*\}\}$/gm, '"$&"'),
+    );
     const repaired = spaced === text ? quoteLine(text, page.line) : spaced;
     if (repaired === text) break;
     text = repaired;

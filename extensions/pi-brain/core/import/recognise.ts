@@ -37,6 +37,7 @@ export function isFurniture(original: Original): boolean {
   return (
     TEMPLATE.test(name) ||
     BLANK_NAME.test(name) ||
+    /(?<!\d)0+-template$/.test(name) ||
     (MAYBE_TEMPLATE.test(name) && adrOf(original).status === undefined) ||
     (/(?:^|\/)_?templates?$/.test(dir) && !NUMBERED.test(name)) ||
     PLACEHOLDER_TITLE.test(titleOf({}, page.body))

@@ -2,12 +2,12 @@ import { type Bar, barFor, NAME_PART, tellingOf } from "./names.ts";
 import { Looks, looksOf, type Span } from "./values.ts";
 
 /** Beside a column of users, a plain word under "Password" is one. Elsewhere it may be a remark. */
-const OF_LOGINS: Bar = { password: Looks.words, credential: Looks.mixed, token: Looks.random };
+const OF_LOGINS: Bar = { password: Looks.words, credential: Looks.mixed, token: Looks.mixed };
 const OF_ANYTHING: Bar = { ...OF_LOGINS, password: Looks.phrase };
 const LOGIN = /^(?:user|login|account|e-?mail|host)/i;
 
 const HEADING_END = new RegExp(
-  String.raw`(?:${NAME_PART})[\w ()*"\x60]{0,24}(?:[|\t]|[,;](?! )|(?<=[,;\t][^\n,;]{1,40})\r?\n)`,
+  String.raw`(?:${NAME_PART})[\w ()*"\x60]{0,24}(?:[|\t]|[,;](?! )|(?<=[,;|\t][^\n,;]{1,40})\r?\n)`,
   "gi",
 );
 const HEADING = /^[\p{L}\d _()./#\\?-]{0,40}$/u;

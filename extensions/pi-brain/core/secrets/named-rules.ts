@@ -20,10 +20,10 @@ const GAP = String.raw`[ \t\xA0]{0,40}`;
 /** What closes a name that is quoted or bold. */
 const CLOSE = String.raw`(?:\\?["']\]?|\*\*|\x60)?`;
 /** "Password (prod)", "the password for the staging database" */
-const WHOSE = String.raw`(?: \([^()\n]{1,40}\)| (?:for|of|on|to)(?: [\w.@'-]{1,40}){1,4}?)?`;
-const IS = String.raw`(?<!:secret)${CLOSE}${WHOSE}(?:\*\*)?${GAP}(?::=|=>|=(?![=~>])|:(?![:/])|：|(?<= )(?:is|was)(?: now| still)?(?::|(?= )))(?:\*\*(?!\*))?${GAP}`;
+const WHOSE = String.raw`(?: [([][^()\n]{1,40}[)\]]| (?:for|of|on|to)(?: [\w.@'-]{1,40}){1,4}?)?`;
+const IS = String.raw`(?<!:secret)${CLOSE}${WHOSE}(?:\*\*)?${GAP}(?::=|=>|<-|=(?![=~>])|:(?![:/])|：|(?<= )(?:is|was)(?: now| still)?(?::|(?= )))(?:\*\*(?!\*))?${GAP}`;
 /** A value without quotes, less the punctuation after it. */
-const WORD = String.raw`(?:\*\*|["'\x60](?![\s,;)]))?([^\s"'\x60]{0,299}[^\s"'\x60.,;:)\]}\\*|。，])`;
+const WORD = String.raw`(?:\*\*|["'\x60](?![\s,;)]))?([^\s"'\x60]{0,299}[^\s"'\x60.,;:?)\]}\\*|。，])`;
 const LINE_END = String.raw`(?=(?:\*\*|\.)?[ \t]{0,40}(?:\r?\n|$| #))`;
 /** `form.password`, which code passes on. */
 const PROPERTY = String.raw`[a-z_]{1,40}(?:\.[A-Za-z_]{1,40}){1,8}(?:[\s,;)]|$)`;
@@ -67,7 +67,7 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "name and value as two fields",
-    pattern: after`(?:(?:\\?["'])?[,\s{]{1,60}|</\w{1,20}>\s{0,60})(?:(?:type|description|sensitive) {0,20}[=:][^\n]{1,200}\s{1,40}){0,3}(?:\\?["']|--|<)?(?:(?:Parameter)?[vV]alue|default)(?:\\?["'])?(?: {0,20}[:=] ?|>|(?<=--value) )(?:${QUOTED}|([^\s"'<,}]{1,300})(?=[<,}]| --|(?<=Value=\S{1,300}) |${LINE_END}))`,
+    pattern: after`(?:(?:\\?["'])?[,\s{]{1,60}|</\w{1,20}>\s{0,60}|"[^<>\n]{0,60}>\s{0,60}(?=<value>))(?:(?:type|description|sensitive) {0,20}[=:][^\n]{1,200}\s{1,40}|"type": ?"\w{1,20}",\s{0,40}){0,3}(?:\\?["']|--|<)?(?:(?:Parameter)?[vV]alue|default)(?:\\?["'])?(?: {0,20}[:=] ?|>|(?<=--value) )(?:${QUOTED}|([^\s"'<,}]{1,300})(?=[<,}]| --|(?<=Value=\S{1,300}) |${LINE_END}))`,
     bar: LITERAL,
     takes: [
       '{"name":"DB_PASSWORD","value":"«swordfish»"}',
@@ -79,7 +79,7 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "declaration with a type",
-    pattern: after`(?:\??: ?[\w&][\w&<>[\]|.?' ]{0,40}?| string|\[\d{0,4}\]) ?= ?(?:[\w:.]{1,30}\()?${QUOTED}`,
+    pattern: after`(?:\??: ?[\w&][\w&<>[\]|.?' ]{0,40}?| string|\[\d{0,4}\]) ?= ?(?:[\w:.]{1,30}\((?:default=)?)?${QUOTED}`,
     bar: LITERAL,
     takes: ['const apiKey: string = "«made-up-glaze»";', 'password: str = "«swordfish»"'],
     leaves: ["static NEXT_TOKEN: Cell<u64> = Cell::new(0);", 'token: Kind = "comma"'],
@@ -90,6 +90,13 @@ export const NAMED_RULES: readonly NamedRule[] = [
     bar: VARIABLE,
     takes: ["export KILN_PASSWORD=«%f(r;e&1'x» and more", "API_TOKEN=«celadon»", "ENV DB_PASSWORD «swordfish»"],
     leaves: ["PASSWORD=$(cat /run/secret) API_KEY=getKey()", "PASSWORD_FILE=/run/secrets/db CHARS_PER_TOKEN=4"],
+  },
+  {
+    name: "string in code",
+    pattern: after` :?= ${QUOTED}`,
+    bar: { ...LITERAL, token: Looks.phrase },
+    takes: ['const secret = "«made-up-glaze-42»";'],
+    leaves: ['const token = "comma";'],
   },
   {
     name: "quoted value",
@@ -150,7 +157,7 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "word after the name",
-    pattern: after`${CLOSE} (?:to )?(?![[(<\\-]|[a-z]{1,30}\W?\s)${WORD}`,
+    pattern: after`(?:'s)?${CLOSE} (?:to )?(?![[(<\\-]|[a-z]{1,30}\W?\s)${WORD}`,
     bar: NEARBY,
     takes: ["login ash password «Tr0ub4dor3»", "I changed the password to «hunter2!»"],
     leaves: ["Fix reset password PROJ-1234 before Friday", "password policy=strict"],

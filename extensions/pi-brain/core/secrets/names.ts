@@ -2,14 +2,14 @@ import { anyOf, Looks, wordsIn } from "./values.ts";
 
 /**
  * How much a name says about its value. Anything may be a `password`. An `apiKey` is a credential. A `token` or a `secret` is as
- * often a lexer's token or the name of a Kubernetes Secret. `openai_key` and `TOKEN_CI` are only hints.
+ * often a lexer's token or the name of a Kubernetes Secret. `openai_key` and `TOKEN_CI` are only hints, and a bare `key` is hardly that.
  */
-export type Telling = "password" | "credential" | "token" | "hint";
+export type Telling = "password" | "credential" | "token" | "hint" | "key";
 
 /** The least that a value must look like, for each kind of name. A mere hint always needs a random value. */
-export type Bar = Readonly<Record<Exclude<Telling, "hint">, Looks>>;
+export type Bar = Readonly<Record<Exclude<Telling, "hint" | "key">, Looks>>;
 
-export const barFor = (bar: Bar, telling: Telling): Looks => (telling === "hint" ? Looks.random : bar[telling]);
+export const barFor = (bar: Bar, telling: Telling): Looks => ({ ...bar, hint: Looks.random, key: Looks.key })[telling];
 
 const OTHER_LANGUAGES = "kennwort|contraseña|senha|wachtwoord|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호";
 /** Every telling name holds one of these. */
@@ -23,7 +23,7 @@ const VARIANT = anyOf(
 const ABOUT = anyOf(
   `ids? files? path dir ur[il] names? arn type at date header version alg\\w* ref fingerprint digest checksum sha\\d* address pair`,
 );
-const NO_SECRET = anyOf("public publishable pub existing design pad bos eos unk cancellation");
+const NO_SECRET = anyOf("public publishable pub existing design pad bos eos unk cancellation max min end start stop pull");
 const PAGING = anyOf(
   "next page paging pagination continuation block request creation idempotency forward backward sync change starting",
 );
@@ -39,7 +39,8 @@ export function tellingOf(name: string): Telling | undefined {
   const words = wordsIn(name).map((word) => word.toLowerCase().replace(/(?<=\p{L}{3})\d+$/u, ""));
   while (words.length > 1 && VARIANT.test(words.at(-1) ?? "")) words.pop();
   const [last = "", owner = ""] = words.toReversed();
-  if (ABOUT.test(last) || NO_SECRET.test(owner) || /^(?:nopasswd|oldpwd)$/.test(last)) return undefined;
+  if (ABOUT.test(last) || NO_SECRET.test(owner) || `${owner} ${last}` === "tls secret" || /^(?:nopasswd|oldpwd)$/.test(last))
+    return undefined;
 
   if (/pass(?:word|wd|phrase|code)$|pwd$|^(?:db|store|key|require)pass$/.test(last)) return "password";
   // `proxy_pass` is no password, and "first pass" is none.
@@ -48,9 +49,9 @@ export function tellingOf(name: string): Telling | undefined {
   if (CREDENTIAL.test(last)) return "credential";
   if ((last === "token" && PAGING.test(owner)) || /lientToken$|client-token$/.test(name))
     return name === name.toUpperCase() ? "hint" : undefined;
-  if (last === "key" && (owner === "" || KEY_OF_DATA.test(owner))) return undefined;
+  if (last === "key" && KEY_OF_DATA.test(owner)) return undefined;
   if (/^(?:secret|token|key)$/.test(last) && GRANTS_ACCESS.test(owner)) return "credential";
   if (/(?:secret|token|^credentials?)$/.test(last) || (last === "key" && KEY_OF_SECRET.test(owner))) return "token";
-  if (last === "key") return "hint";
+  if (last === "key") return owner ? "hint" : "key";
   return /^(?:password|secret|token)$/.test(owner) || /_KEY_[A-Z]+$/.test(name) ? "hint" : undefined;
 }

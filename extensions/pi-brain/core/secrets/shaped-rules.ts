@@ -65,7 +65,7 @@ export const SHAPED_RULES: readonly ShapedRule[] = [
   },
   {
     name: "password option of a known command",
-    pattern: shape`(?:(?:sshpass|login|mongo(?:sh|dump|restore)?)${OPTIONS} -p[ =]?|(?:mysql(?:dump|admin)?|mariadb)${OPTIONS} -p|redis-cli${OPTIONS} -a |(?:sqlcmd|bcp)${OPTIONS} -P ?|ldap[a-z]{3,6}${OPTIONS} -w | -pass(?:in|out)? pass:|ConvertTo-SecureString (?:-String )?)(?<!sshpass -[ef].{0,200}|sshpass -p.{1,200} -p.?)${ARGUMENT}`,
+    pattern: shape`(?:(?:sshpass|(?:docker|podman|registry|skopeo|buildah|az|oc|cf) login|mongo(?:sh|dump|restore)?)${OPTIONS} -p[ =]?|(?:mysql(?:dump|admin)?|mariadb)${OPTIONS} -p|redis-cli${OPTIONS} -a |(?:sqlcmd|bcp)${OPTIONS} -P ?|ldap[a-z]{3,6}${OPTIONS} -w | -pass(?:in|out)? pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} |ConvertTo-SecureString (?:-String )?)(?<!sshpass -[ef].{0,200}|sshpass -p.{1,200} -p.?)${ARGUMENT}`,
     bar: Looks.words,
     takes: [
       "docker login -u ash -p «swordfish» example.com",

@@ -17,6 +17,8 @@ export const Looks = {
   mixed: 4,
   /** `q7Zk2Wm9Xb4Tn8Rv` */
   random: 5,
+  /** Random, long, and of digits and both cases. */
+  key: 6,
 } as const;
 export type Looks = (typeof Looks)[keyof typeof Looks];
 
@@ -42,6 +44,7 @@ const HARMLESS: Readonly<Record<string, RegExp>> = {
   path: /^(?:~|\.{1,2}|[A-Z]:)[/\\]|^\/[a-z._-]+\/[\w./-]{0,60}$|^[\w./-]+\.(?:pem|key|pub|crt|p12|jks|json|ya?ml|toml|txt|env|md|html?|[jt]sx?|py|rs|go|png|jpg|csv|gz|zip)$/,
   date: /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d{1,2}[ -][A-Z][a-z]{2,8}[ -]\d{4}|Q[1-4][ /-]?\d{4})$/,
   number: /^(?:\[[\d.,-]+\]|[-+~]?\d{1,3}|v?\d{1,6}(?:[.,:/_-]\d{1,6}){1,3}|\d{1,4}(?:ms|[smhdwyk]|[KMG]i?B|px|%|\+))$/,
+  standard: /^(?:(?:RFC|ISO|NIST|FIPS|PKCS|AES|SHA|EIP|BEP)[-#]?\d[\dA-Z-]{0,12}|[aA]rgon2\w{0,2}\(.*)$/,
   ticket: /^(?:[A-Z][A-Z\d]{1,9}-\d{1,6}(?:-\d{1,6})?|(?:[\w-]+\/[\w-]+)?#\d{1,6})$/,
 };
 
@@ -55,6 +58,7 @@ const DESCRIBING = anyOf(String.raw`
   (?:sec|second|minute|hour|day|week|month|year)s? daily weekly monthly quarterly yearly optional mandatory default auto manual
   (?:requir|redact|hash|salt|encrypt|encod|mask|stor|rotat|revok|expir|remov|enabl|disabl|generat|manag|shar|support|provid)ed
   (?:(?:un)?chang|protect|configur|deprecat|omitt|updat|sign|bas|liv|need|us|defin|specifi|inherit|prompt|leak|compromis)ed
+  peer trust self service time supplied doppler reuse last httponly
   hidden missing pending invalid valid incorrect wrong weak strong random plain plaintext cleartext sensitive temporary forgotten
   policy rotation hashing hash encryption authentication placeholder confirm forgot prompt stdin read write
   vault keychain keyring keyvault keepass(?:xc)? bitwarden lastpass 1password manager environment env kms hsm ssm okta auth0
@@ -81,7 +85,7 @@ export function looksOf(written: string): Looks {
   if (HARMLESS_FORMS.some((pattern) => pattern.test(value))) return Looks.harmless;
   if (/^\d+$/.test(value)) return value.length < 8 ? Looks.phrase : Looks.mixed;
 
-  const pieces = value.split(/^\*+|\*+$|[\s_./:,;='"’()[\]{}<>|\\-]+/).filter(Boolean);
+  const pieces = value.split(/^\*+|\*+$|[\s_./:,;='"’()[\]{}<>|\\+-]+/).filter(Boolean);
   const isSentence = pieces.length > 3 && value.includes(" ");
   if (isSentence && pieces.some((piece) => DESCRIBING.test(piece))) return Looks.harmless;
   if (pieces.every((piece) => DESCRIBING.test(piece) || (PLAIN_PIECE.test(piece) && !isJumble(piece))))
@@ -89,7 +93,7 @@ export function looksOf(written: string): Looks {
       value,
       pieces.flatMap((piece) => (/\d/.test(piece) ? piece : wordsIn(piece))),
     );
-  if (isRandom(value)) return Looks.random;
+  if (isRandom(value)) return /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+=-]{24,}$/.test(value) ? Looks.key : Looks.random;
   return value.length < 6 || value.includes(" ") ? Looks.words : Looks.mixed;
 }
 
@@ -97,7 +101,7 @@ function looksOfWords(value: string, pieces: readonly string[]): Looks {
   const words = pieces.filter((piece) => !/^\d+$/.test(piece));
   const own = words.filter((word) => !DESCRIBING.test(word) && !GENERIC.test(word));
   // `at-least-12-characters` is a remark, and `fire-at-the-kiln-42` may be a passphrase.
-  if (words.some((word) => DESCRIBING.test(word))) return own.length < 2 ? Looks.harmless : Looks.words;
+  if (words.some((word) => DESCRIBING.test(word))) return own.length < (words.length > 3 ? 1 : 2) ? Looks.harmless : Looks.words;
   if (/^\/?[A-Za-z][a-zA-Z-]+(?:\/[\w.-]+)+$/.test(value) && value.length > 8) return Looks.harmless;
   if (!/[a-z\d]/i.test(value) || (own.length === 0 && words.length === pieces.length)) return Looks.generic;
   return /\d/.test(value) || value.split("-").length > 2 ? Looks.phrase : Looks.words;
@@ -111,9 +115,15 @@ function isJumble(letters: string): boolean {
 }
 
 /** Generated text keeps switching between digits, small letters and capitals. */
-export function isRandom(value: string): boolean {
+function isRandom(value: string): boolean {
   const runs = value.slice(0, 300).match(/[A-Za-z\d+]{12,}/g) ?? [];
   const switches = (run: string): number => run.match(/\d(?=\D)|\D(?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
   const isBroken = value.length >= 24 && switches(value.replace(/[\W_]/g, "")) >= value.length / 3;
-  return UUID.test(value) || isBroken || runs.some((run) => switches(run) >= Math.max(4, run.length / 6) || isJumble(run));
+  const isNumbered = (run: string): boolean => run.length >= 16 && /\d{4}/.test(run) && /[a-z]{4}/i.test(run);
+  return (
+    UUID.test(value) ||
+    isBroken ||
+    runs.some(isNumbered) ||
+    runs.some((run) => switches(run) >= Math.max(4, run.length / 6) || isJumble(run))
+  );
 }

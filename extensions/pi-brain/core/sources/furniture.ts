@@ -43,7 +43,8 @@ export function removeFurniture(body: Element): void {
       const size = sizes.get(element) ?? whole;
       const isMost = holders.has(element) || (size.unlinked > whole.unlinked / 2 && size.longest >= PROSE_LENGTH);
       const isOutside = !isInside && (holders.size > 0 || (isAboveTitle && !element.contains(title)));
-      if (element === title) isAboveTitle = false;
+      // Some pages have their first <h1> far down.
+      if (element === title || (element.localName === "p" && size.unlinked >= PROSE_LENGTH)) isAboveTitle = false;
       if (!isMost && isFurniture(element, size, isInside, isOutside)) {
         if (title && element.contains(title)) isAboveTitle = false;
         element.remove();

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { type Change, createFile, freePath } from "../../core/edits.ts";
 import { fingerprint } from "../../core/import/provenance.ts";
-import { isRuleFile } from "../../core/instructions/rule-files.ts";
-import { type StatedRule, statedRules } from "../../core/instructions/stated-rules.ts";
+import { isRuleFile } from "../../core/import/rule-files.ts";
+import { type StatedRule, statedRules } from "../../core/import/stated-rules.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
 import { globBase } from "../../core/rules/globs.ts";

@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { contentOf, fingerprint, type Imported, importedPages } from "../../core/import/provenance.ts";
+import { isRuleFile } from "../../core/import/rule-files.ts";
 import { RULE_FOLDERS } from "../../core/instructions/format.ts";
-import { isRuleFile } from "../../core/instructions/rule-files.ts";
 import { late } from "../../core/late.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { withoutBom } from "../../core/text.ts";

@@ -1,4 +1,4 @@
-import { isExportedRuleFile } from "./format.ts";
+import { isExportedRuleFile } from "../instructions/format.ts";
 
 const RULE_FILE =
   /(?:^|\/)(?:AGENTS\.md|CLAUDE\.md|\.cursorrules|\.(?:cursor|claude)\/rules\/.+\.mdc?|\.github\/(?:copilot-instructions|instructions\/.+)\.md)$/i;

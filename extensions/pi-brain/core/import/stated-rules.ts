@@ -1,14 +1,14 @@
 import { posix } from "node:path";
-import { readOriginal } from "../import/original.ts";
-import { declaredGlobs, globUnder } from "../import/paths.ts";
-import { fingerprint } from "../import/provenance.ts";
+import { RULES_MARKS } from "../instructions/format.ts";
 import { visitBlocks } from "../markdown/blocks.ts";
 import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { fenced } from "../markdown/write.ts";
 import { normalizeGlob } from "../rules/globs.ts";
 import { clip, oneLine, plainText } from "../text.ts";
 import { wordOf } from "../yaml/values.ts";
-import { RULES_MARKS } from "./format.ts";
+import { readOriginal } from "./original.ts";
+import { declaredGlobs, globUnder } from "./paths.ts";
+import { fingerprint } from "./provenance.ts";
 
 /** A rule as a file of instructions for agents states it. */
 export interface StatedRule {
