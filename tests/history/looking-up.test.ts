@@ -26,7 +26,7 @@ describe("list", () => {
     });
     const old = new Folder().write({
       "0001-kafka.md":
-        "---\ndeciders: [Ada]\n---\n# 1. Use Kafka\n\nDate: 2020-02-03\n\n## Status\n\nAccepted\n\n## Decision\n\nNo database.\n",
+        "# 1. Use Kafka\n\n* Date: 2020-02-03\n* Deciders: Cy and [Ada](https://example.com/ada)\n\n## Status\n\nAccepted\n\n## Decision\n\nNo database.\n",
     });
     home.cli("import", old.root, "shop", "--yes");
     // Mending a typo years later does not make it a new decision.
@@ -45,6 +45,7 @@ describe("list", () => {
       date: "2031-04-09",
     });
     expect(home.cli("history", "0001-kafka").out).toContain("approved at import");
+    expect(home.read("log/log.md")).toMatch(/import: .*, sealed by Test Author/);
   });
 
   it.each([

@@ -1,7 +1,7 @@
 import { ANY_DATE, readDate } from "../dates.ts";
 import { codeBlocksOf } from "../markdown/blocks.ts";
 import { type Heading, headingsOf } from "../markdown/headings.ts";
-import { withoutComments } from "../markdown/patterns.ts";
+import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { splitPage } from "../markdown/split.ts";
 import { oneLine } from "../text.ts";
 import { type Fields, fieldOf, isFields, listOf } from "../yaml/values.ts";
@@ -17,6 +17,8 @@ export interface Adr {
   status: string | undefined;
   /** Its date as it is written, or "". */
   date: string;
+  /** Those who decided, where its text names them and its header does not. */
+  deciders: string[];
   /** Other ADRs, each as the spellings to try. */
   supersedes: string[][];
   supersededBy: string[][];
@@ -35,6 +37,7 @@ interface Part {
 const MAX_LINE = 400;
 const STATUS = /^(?:(?:adr|decision|current) )?(?:status|state)$/;
 const DATE = /^(?:(?:decision |creation |start )?date(?: decided| created)?|decided(?: on)?|created(?: on| at)?)$/;
+const DECIDERS = /^(?:deciders?|decision[ -]makers?|decided by)$/;
 const METADATA = /^(?:meta ?(?:data|information)?|(?:document )?info(?:rmation)?|details|)$/;
 const LINKS = /^(?:links?|related.*|references|more information|notes?|see also)$/;
 const SUPERSEDES = /^(?:super[sc]ee?des|replaces)$/;
@@ -89,6 +92,9 @@ export function readAdr(text: string, header: Fields): Adr {
         ?.lines.find((line) => readDate(line.slice(0, 30)))
         ?.slice(0, 30) ??
       "",
+    deciders: ["deciders", "decision-makers"].some((key) => fieldOf(header, key) !== undefined)
+      ? []
+      : valuesOf(DECIDERS).flatMap(namesIn),
     supersedes: referencesBy(SUPERSEDES, SAYS_SUPERSEDES),
     supersededBy,
     isShaped:
@@ -110,6 +116,12 @@ export function adrOf({ text, page, sidecar }: Original): Adr {
     supersedes: [...own.supersedes, ...supersedes],
     supersededBy: [...own.supersededBy, ...supersededBy],
   };
+}
+
+/** `Ada, [Bo](https://…) and Cy` → three names. A template's placeholder is none. */
+function namesIn(line: string): string[] {
+  const names = withoutLinks(line).replace(/<!--.*|^\s*[-*+] /g, "");
+  return /^\s*[[{<]/.test(names) ? [] : names.split(/[,;&]| and /).flatMap((name) => oneLine(name) || []);
 }
 
 /** People fill in MADR's `status: {…}` and leave the braces, which YAML reads as a map without values. */

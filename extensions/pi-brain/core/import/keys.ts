@@ -68,6 +68,7 @@ export function adrKeys(folder: AdrFolder): Map<string, Keys> {
       confidence: claimsApproval(status) ? "medium" : "low",
       approved: undefined,
       ...(date && { created: date }),
+      ...(adr.deciders.length > 0 && { deciders: adr.deciders }),
       ...(older && { supersedes: idsOf(older) }),
       ...(newer && !standsDespiteSuccessor && { superseded_by: idsOf(newer) }),
     };

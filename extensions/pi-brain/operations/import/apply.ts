@@ -20,6 +20,9 @@ export async function applyImport(context: Context, home: Home, plan: ImportPlan
     ...plan.pages.filter(isPlain).map(({ path, bytes }) => ({ path, bytes })),
     ...sealing.pages.map(({ path, before, text }) => ({ path, before, after: text, verbatim: true })),
   ];
-  const log = logLine(context.now(), `import: ${formatAmounts(plan)} from ${plan.origin}`);
+  const log = logLine(
+    context.now(),
+    `import: ${formatAmounts(plan)} from ${plan.origin}${sealing.by ? `, sealed by ${sealing.by}` : ""}`,
+  );
   await applyChanges(home, [...pages, ...sealing.changes, ...plan.attachments, ...plan.memory, log]);
 }

@@ -9,9 +9,10 @@ import {
   DecidedError,
   proposeAcceptance,
   readCandidate,
+  reportOf,
   requireUndecided,
 } from "../approval/accept.ts";
-import { decide, planPages } from "../approval/plan.ts";
+import { decideOrRequest, planPages } from "../approval/plan.ts";
 import { parseRequest } from "../approval/requests.ts";
 import { restore } from "../approval/restore.ts";
 import { readUndecided } from "../approval/review.ts";
@@ -90,15 +91,26 @@ export async function revertPage(workspace: Workspace, { id, confirmed }: Act): 
 export async function acceptPage(workspace: Workspace, { id, confirmed }: Act): Promise<Done> {
   const { space, path } = workspace.spaceOf(id);
   const context = contextFor(workspace, space, confirmed);
-  const made = await decide(context, space.home, () => proposeAsSaved(context, space.home, path));
-  const [page] = made?.accepted ?? [];
-  return { message: `Approved and sealed as ${page?.status}.`, id: space.prefix + page?.path };
+  const { text, data, exitCode } = await decideOrRequest(
+    context,
+    space.home,
+    { paths: [path], wish: "approve" },
+    () => proposeAsSaved(context, space.home, path),
+    ({ accepted: [page] }) => ({
+      text: page?.kept ? reportOf(page) : `Approved and sealed as ${page?.status}.`,
+      data: { ...page },
+    }),
+  );
+  if (exitCode) throw new BrainError(text);
+  return { message: text, id: space.prefix + ("path" in data ? data.path : path) };
 }
 
 export async function rejectPage(workspace: Workspace, { id, confirmed, reason = "" }: Act & { reason?: string }): Promise<Done> {
   const { space, path } = workspace.spaceOf(id);
   if (reason.trim() === "") throw new BrainError("Type why it is rejected, for whoever proposes it again.");
-  return { message: (await reject(contextFor(workspace, space, confirmed), { path, reason })).text, id };
+  const context = contextFor(workspace, space, confirmed);
+  requireUndecided(readCandidate(context, space.home, path));
+  return { message: (await reject(context, { path, reason })).text, id };
 }
 
 /** Does what an agent asked for while nobody was there, such as to retire a constraint. */
