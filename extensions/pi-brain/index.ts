@@ -2,6 +2,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { registerAutonomy } from "./pi/autonomy/register.ts";
 import { registerGates } from "./pi/gates/register.ts";
 import { registerLifecycle } from "./pi/home/lifecycle.ts";
+import { registerHarvests } from "./pi/inbox/register.ts";
 import { registerModels } from "./pi/models/register.ts";
 import { registerRepositories } from "./pi/repositories/register.ts";
 import { registerCommands } from "./pi/session/commands.ts";
@@ -16,6 +17,8 @@ export default function piBrain(pi: ExtensionAPI): void {
   const session = new Session(pi);
   registerTools(session);
   registerCommands(session);
+  // Before the lifecycle, which closes the catalog at shutdown.
+  registerHarvests(session);
   registerLifecycle(session);
   registerRepositories(session);
   registerThinking(session);

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { resolveItem } from "../../extensions/pi-brain/core/inbox/items.ts";
 import { KINDS } from "../../extensions/pi-brain/core/pages/kinds.ts";
 import { propose } from "../../extensions/pi-brain/operations/approval/status-change.ts";
-import { draft } from "../../extensions/pi-brain/operations/pages/draft.ts";
+import { draft } from "../../extensions/pi-brain/operations/shaping/draft.ts";
 import { approved, constraint, Folder, makeHome, makeProject, page, person } from "../support/home.ts";
 
 const A = "wiki/shop/adrs/a.md";

@@ -3,7 +3,7 @@ import { accept } from "../../extensions/pi-brain/operations/approval/accept.ts"
 import { propose } from "../../extensions/pi-brain/operations/approval/status-change.ts";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { listItems, tend } from "../../extensions/pi-brain/operations/inbox/tend.ts";
-import { draft } from "../../extensions/pi-brain/operations/pages/draft.ts";
+import { draft } from "../../extensions/pi-brain/operations/shaping/draft.ts";
 import { Folder, makeHome, makeRepository, person } from "../support/home.ts";
 
 const LAYOUTS = {

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { accept } from "../../extensions/pi-brain/operations/approval/accept.ts";
 import { capture } from "../../extensions/pi-brain/operations/inbox/capture.ts";
 import { listItems, tend } from "../../extensions/pi-brain/operations/inbox/tend.ts";
-import { draft } from "../../extensions/pi-brain/operations/pages/draft.ts";
+import { draft } from "../../extensions/pi-brain/operations/shaping/draft.ts";
 import { sync } from "../../extensions/pi-brain/operations/sync/sync.ts";
 import { Folder, makeHome, person } from "../support/home.ts";
 import { check } from "../support/seeded.ts";

@@ -141,7 +141,7 @@ describe("the decision behind a file", () => {
       expect((await pi.send({ type: "compact" })).success).toBe(true);
     }
     expect(home.json("tend").items).toMatchObject([
-      { kind: "harvest", scope: "shop", summary: "Said before a compaction:\n- We decided to round half up." },
+      { kind: "harvest", scope: "shop", summary: "Said in a conversation:\n- We decided to round half up." },
     ]);
     expect((await pi.prompt("Again.", batch[0]))[0].isError).toBe(true);
   });

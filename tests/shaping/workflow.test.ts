@@ -55,9 +55,10 @@ it("takes a pitch to a record, with one refusal on the way", async () => {
   expect(results[12].text).toContain("Current truth section is empty");
   expect([pi.dialogs.length, home.json("tend").items, home.json("sync").problems]).toEqual([6, [], []]);
   expect(repository.json("why", "db/cards/001.sql").pages.map(({ status }) => status)).toEqual([
-    "active",
-    "delivered",
     "current",
+    "delivered",
+    "active",
+    "accepted",
   ]);
 });
 

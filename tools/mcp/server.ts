@@ -34,6 +34,7 @@ export async function serve(given: Context): Promise<Outcome> {
     person: undefined,
     progress: undefined,
     staysInProject: true,
+    conversation: crypto.randomUUID(),
   };
   const home = optionalHome(context);
   watchHomes();

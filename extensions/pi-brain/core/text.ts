@@ -14,6 +14,12 @@ export function clip(text: string, limit: number): string {
   return `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
+/** Like `clip`, for a limit in UTF-8 bytes. */
+export function clipBytes(text: string, limit: number): string {
+  if (Buffer.byteLength(text) <= limit) return text;
+  return `${text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, limit - 3))).read)}…`;
+}
+
 /** `count(2, "page")` → "2 pages" */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;

@@ -53,6 +53,10 @@ export interface Context {
   isTyped?: boolean | undefined;
   /** The caller is another agent, whose host confines its reading. A tool that only reads must not be a way around that. */
   staysInProject?: boolean | undefined;
+  /** Names the agent's conversation, for a call that it makes. */
+  conversation?: string | undefined;
+  /** The texts that the model has read or written, where the host can give them. */
+  transcript?: (() => readonly string[]) | undefined;
   now(): Date;
 }
 

@@ -1,4 +1,5 @@
-import { withoutSkill } from "../models/pi-messages.ts";
+import { keyTerms } from "../precedents/stance.ts";
+import { termsOf } from "../search/terms.ts";
 import { clip, oneLine } from "../text.ts";
 
 const SIGNS: readonly [RegExp, number][] = [
@@ -18,22 +19,32 @@ export interface HarvestLimits {
   minScore: number;
 }
 
-/** The sentences in which a person decided something, in their order, less those that `known` holds already. */
-export function harvestDecisions(messages: readonly string[], known: string, { maxItems, minScore }: HarvestLimits): string[] {
-  // Skills, pasted code and quotes are not the person's own words.
-  const own = messages.map((message) =>
-    withoutSkill(message)
-      .slice(0, 50_000)
-      .replace(/```.*?(?:```|$)/gs, "")
-      .replace(/^>.*/gm, ""),
-  );
-  const sentences = new Set(
-    own.flatMap((message) => message.split(/(?<=[.!?])\s+|\n/)).map((sentence) => clip(oneLine(sentence), 400)),
-  );
-  const scored = [...sentences]
-    .filter((sentence) => !sentence.endsWith("?") && !known.includes(sentence))
+/** One message of the person's, and the notes that the agent captured in answer to it. */
+export interface Said {
+  text: string;
+  captured: string[];
+}
+
+/** How much of a sentence's subject a note must repeat to be its capture, which the agent words anew. */
+const CAPTURED_SHARE = 0.5;
+
+/** The share of what a sentence is about, less the words that only mark it as a decision, which a note has too. */
+function shareIn(note: string, sentence: string): number {
+  const subject = keyTerms(SIGNS.reduce((rest, [sign]) => rest.replace(sign, " "), sentence));
+  const terms = new Set(termsOf(note));
+  return subject.filter((term) => terms.has(term)).length / subject.length;
+}
+
+/** The sentences in which a person decided something, in their order, less those that were captured or that `known` holds. */
+export function harvestDecisions(
+  messages: readonly Said[],
+  known: readonly string[],
+  { maxItems, minScore }: HarvestLimits,
+): string[] {
+  const scored = [...new Set(messages.flatMap(uncapturedIn))]
+    .filter((sentence) => !known.some((note) => oneLine(note).includes(sentence)))
     .map((sentence) => ({ sentence, score: SIGNS.reduce((sum, [sign, points]) => sum + (sign.test(sentence) ? points : 0), 0) }))
-    .filter(({ score }) => score > 0 && score >= minScore);
+    .filter(({ score }) => score >= minScore);
   const best = new Set(
     scored
       .toReversed()
@@ -41,4 +52,17 @@ export function harvestDecisions(messages: readonly string[], known: string, { m
       .slice(0, maxItems),
   );
   return scored.filter((entry) => best.has(entry)).map(({ sentence }) => sentence);
+}
+
+function uncapturedIn({ text, captured }: Said): string[] {
+  // Pasted code and quotes are not the person's own words.
+  const own = text
+    .slice(0, 50_000)
+    .replace(/```.*?(?:```|$)/gs, "")
+    .replace(/^>.*/gm, "");
+  return own
+    .split(/(?<=[.!?])\s+|\n/)
+    .map((sentence) => clip(oneLine(sentence), 400))
+    .filter((sentence) => !sentence.endsWith("?") && SIGNS.some(([sign]) => sign.test(sentence)))
+    .filter((sentence) => !captured.some((note) => shareIn(note, sentence) >= CAPTURED_SHARE));
 }

@@ -1,7 +1,7 @@
 import { headingsOf, splitAt, splitTitle } from "../markdown/headings.ts";
 import { bodyOf } from "../markdown/split.ts";
 import { formatPage } from "../pages/frontmatter.ts";
-import { appendLines, clip, count, joinLines, oneLine } from "../text.ts";
+import { appendLines, clip, clipBytes, count, joinLines, oneLine } from "../text.ts";
 import { PERSONAL_SCOPE } from "./note.ts";
 
 export const MEMORY_FILES = ["preferences", "learnings", "context"] as const;
@@ -35,12 +35,30 @@ export function tailOf(text: string, limit: number): { text: string; total: numb
 
 /** How much a memory file holds, and its latest entries in a line each. */
 export function summariseMemory(memory: string): { entries: number; characters: number; text: string } {
-  const dated = headingsOf(memory).filter(({ level, text }) => level === 2 && /^\d{4}-\d\d-\d\d/.test(text));
-  const entries = splitAt(memory, dated).filter((entry) => entry.trim() !== "");
+  const entries = entriesOf(memory);
   const characters = tailOf(memory, 1).total;
   const text = joinLines(
     entries.length === 0 ? "empty" : `${count(entries.length, "entry", "entries")}, ${count(characters, "character")}`,
     entries.slice(-3).map((entry) => `  ${clip(oneLine(entry.slice(entry.startsWith("## ") ? 3 : 0, 500)), 120)}`),
   );
   return { entries: entries.length, characters, text };
+}
+
+/** A memory file's entries in a line each, without their dates: the latest that fit in `budget` bytes, oldest first. */
+export function latestEntries(memory: string, budget: number): string[] {
+  const lines: string[] = [];
+  let left = budget;
+  for (const entry of entriesOf(memory).reverse()) {
+    const line = `- ${oneLine(entry.replace(/^## \d{4}-.*/, "").slice(0, 2 * budget))}`;
+    const fitting = lines.length === 0 ? clipBytes(line, left - 1) : line;
+    left -= Buffer.byteLength(fitting) + 1;
+    if (left < 0) break;
+    lines.unshift(fitting);
+  }
+  return lines;
+}
+
+function entriesOf(memory: string): string[] {
+  const dated = headingsOf(memory).filter(({ level, text }) => level === 2 && /^\d{4}-\d\d-\d\d/.test(text));
+  return splitAt(memory, dated).filter((entry) => entry.trim() !== "");
 }

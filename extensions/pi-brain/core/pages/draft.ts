@@ -1,9 +1,10 @@
-import { findSection, headingsOf, splitTitle } from "../markdown/headings.ts";
+import { headingsOf, splitTitle } from "../markdown/headings.ts";
 import { splitPage } from "../markdown/split.ts";
 import { applySplices, fill, oneLine } from "../text.ts";
 import type { FieldChanges } from "../yaml/write.ts";
 import { parsePage, setFields } from "./frontmatter.ts";
 import type { Kind } from "./kinds.ts";
+import { sectionNamed } from "./template.ts";
 
 export interface Draft {
   kind: Kind;
@@ -12,6 +13,8 @@ export interface Draft {
   body?: string | undefined;
   /** Text for the template's first section, such as the note that the page came from. */
   context?: string | undefined;
+  /** Header keys of an earlier draft, which hold unless they are given anew. */
+  inherited?: FieldChanges;
   fields: FieldChanges;
   suggestion: boolean;
 }
@@ -19,7 +22,7 @@ export interface Draft {
 const WARNING = "> AI suggestion. No person has approved it.";
 
 /** A new page from its kind's template. Whatever the template or the body say, it starts unapproved and at low confidence. */
-export function formatDraft(template: string, { kind, title, body = "", context, fields, suggestion }: Draft): string {
+export function formatDraft(template: string, { kind, title, body = "", context, inherited, fields, suggestion }: Draft): string {
   const given = parsePage(body);
   const content = splitTitle(given.body).rest.trim();
   const { bodyStart } = splitPage(template);
@@ -28,8 +31,8 @@ export function formatDraft(template: string, { kind, title, body = "", context,
       ? `# ${oneLine(title)}\n\n${paragraphs(context, content)}\n`
       : filled(fill(template.slice(bodyStart), { TITLE: oneLine(title) }).trimStart(), kind, context, content);
   return setFields(`${template.slice(0, bodyStart)}\n${suggestion ? `${WARNING}\n\n` : ""}${text}`, {
-    ...Object.fromEntries(Object.entries(given.fields).map(([key, value]) => [key.toLowerCase(), value])),
-    ...fields,
+    ...inherited,
+    ...Object.fromEntries(Object.entries({ ...given.fields, ...fields }).map(([key, value]) => [key.toLowerCase(), value])),
     kind: kind.name,
     status: suggestion ? "suggested" : kind.statuses[0],
     confidence: "low",
@@ -52,8 +55,7 @@ function filled(body: string, kind: Kind, context: string | undefined, content: 
 
 function fillSection(text: string, name: string | undefined, content: string): string {
   if (content === "") return text;
-  const section =
-    name === undefined ? undefined : findSection(text, new RegExp(`^${name.replace(/[^\p{L}\p{N} ]/gu, ".")}$`, "u"));
+  const section = name === undefined ? undefined : sectionNamed(text, name);
   if (!section) return `${text.trimEnd()}\n\n${content}\n`;
   const start = section.heading.to;
   const end = start + section.text.length;

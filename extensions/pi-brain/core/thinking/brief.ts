@@ -1,5 +1,6 @@
+import { headingsOf } from "../markdown/headings.ts";
 import { headingOn } from "../markdown/patterns.ts";
-import { clip, oneLine } from "../text.ts";
+import { applySplices, clip, oneLine } from "../text.ts";
 
 /** One thing that was said in a brainstorm. */
 export interface Remark {
@@ -53,4 +54,24 @@ export function topicInHeading(brief: string): string {
 function briefHeadingOn(line: string): RegExpExecArray | null {
   const heading = headingOn(line);
   return heading && heading.level <= 2 ? BRIEF.exec(heading.text) : null;
+}
+
+export function isDecisionBrief(brief: string): boolean {
+  return /^d/i.test(brief.split("\n").map(briefHeadingOn).find(Boolean)?.[1] ?? "");
+}
+
+const DECISION_SECTIONS = new Map([
+  ["recommendation", "Decision"],
+  ["rationale", "Context"],
+  ["alternatives", "Alternatives considered"],
+  ["risks and open questions", "Consequences"],
+]);
+
+/** A Decision Brief's sections under the names that a decision has. */
+export function decisionFrom(brief: string): string {
+  const renamed = headingsOf(brief).flatMap(({ text, from, to }) => {
+    const name = DECISION_SECTIONS.get(text.toLowerCase());
+    return name ? [{ start: from, end: to, text: `## ${name}\n` }] : [];
+  });
+  return applySplices(brief, renamed);
 }

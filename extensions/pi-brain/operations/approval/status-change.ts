@@ -16,6 +16,7 @@ import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { planRecord } from "../pages/draft.ts";
 import { readPage } from "../pages/locate.ts";
+import { rememberDraft } from "../pages/own-drafts.ts";
 import { accept, type Candidate, proposeAcceptance, readCandidate, requireUndecided } from "./accept.ts";
 import { decideOrRequest, type Proposal } from "./plan.ts";
 import { closeRequests } from "./requests.ts";
@@ -118,7 +119,12 @@ export function deliver(context: Context, { path }: { path: string }): Promise<O
     );
     if (hasRecord) return proposal;
     const record = planRecord(context, home, page);
-    return { ...proposal, updates: [...proposal.updates, record], log: [...proposal.log, `drafted its record: ${record.path}`] };
+    return {
+      ...proposal,
+      updates: [...proposal.updates, record],
+      extra: [...(proposal.extra ?? []), ...rememberDraft(context, record)],
+      log: [...proposal.log, `drafted its record: ${record.path}`],
+    };
   });
 }
 

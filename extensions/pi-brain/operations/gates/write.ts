@@ -25,6 +25,7 @@ import { planSeals, type SealPlan, showUpdate } from "../approval/seals.ts";
 import type { Context } from "../context.ts";
 import { rulebookOf } from "../rules/judge.ts";
 import { judgeStep } from "../rules/unfinished.ts";
+import { noteOnBet } from "./bet.ts";
 import { isForbidden, noticesOf } from "./notices.ts";
 import type { SeenPages } from "./seen.ts";
 
@@ -180,5 +181,5 @@ async function judgeByRules(
   if (stops && (guards.length === 0 || context.person))
     return stop("Stopped once, so that you see this first. If your change respects it, make the same call again.");
   const pages = stops || flag(config, "enrich_tool_results", true) ? seen.presentNew(unseen, approvals) : "";
-  return { guards, note: joinLines(noticesOf(findings, seen), pages) };
+  return { guards, note: joinLines(noticesOf(findings, seen), noteOnBet(rules, scopedFiles, approvals, seen), pages) };
 }

@@ -3,6 +3,7 @@ import { logLine } from "../../core/home/log.ts";
 import { addItem, type InboxItem } from "../../core/inbox/items.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
@@ -18,19 +19,20 @@ export interface CaptureInput {
 
 export async function capture(
   context: Context,
-  { note, scope = "brain", kind = "task" }: CaptureInput,
+  { note, scope, kind = "task" }: CaptureInput,
 ): Promise<Outcome<InboxItem & { secrets: number; personal: boolean }>> {
   const { text, secrets } = await keepable(note.trim());
   try {
-    const item = newItem(context, clip(oneLine(kind).toLowerCase(), 40), checkScope(scope), text);
     const team = optionalHome(context);
+    const about = scope ?? (team && (await findRepositories(team, context.cwd, context.env)).scope) ?? "brain";
+    const item = newItem(context, clip(oneLine(kind).toLowerCase(), 40), checkScope(about), text);
     const home = team ?? (await writablePersonalHome(context));
     await applyChanges(home, [
       addItem(item),
       logLine(context.now(), `capture: ${clip(oneLine(text), 120)} (${item.id.slice(-6)})`),
     ]);
     const report = team
-      ? `Captured ${item.id} in the inbox.`
+      ? `Captured ${item.id} in the inbox${item.scope === "brain" ? "" : `, for the scope ${item.scope}`}.`
       : `Captured ${item.id} in the personal inbox (${home.root}).\nThere is no team home here; /brain:setup makes one.`;
     return { text: joinLines(report, redactionNotice(secrets)), data: { ...item, secrets, personal: !team } };
   } catch (error) {

@@ -1,14 +1,13 @@
 import { BrainError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
-import { findItem, type InboxItem, openItems, resolveItem } from "../../core/inbox/items.ts";
+import type { InboxItem } from "../../core/inbox/items.ts";
 import { INBOX } from "../../core/pages/paths.ts";
 import { redactionNotice } from "../../core/secrets/redact.ts";
-import { count, joinLines, localDate } from "../../core/text.ts";
-import { readInbox } from "../../store/branches/read.ts";
+import { count, joinLines } from "../../core/text.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { isPersonal, nearestHome } from "../home/personal.ts";
-import { formatItemLine } from "./items.ts";
+import { findAnyItem, formatItemLine, readOpenHarvests, readOpenItems } from "./items.ts";
 
 /** The characters that summaries share. Every item is listed however long the queue is, only more briefly. */
 const SUMMARY_BUDGET = 12_000;
@@ -16,13 +15,16 @@ const SUMMARY_BUDGET = 12_000;
 export function listItems(context: Context): Outcome<{ items: InboxItem[] }> {
   const home = nearestHome(context);
   const personal = isPersonal(context, home);
-  const items = openItems(readInbox(home));
+  const harvests = readOpenHarvests(context, home);
+  const items = [...readOpenItems(home), ...harvests];
   if (items.length === 0) return { text: `The ${personal ? "personal " : ""}inbox is empty.`, data: { items } };
   const limit = Math.max(60, Math.floor(SUMMARY_BUDGET / items.length));
   const isCut = items.some(({ summary }) => summary.length > limit);
   const text = joinLines(
     `${count(items.length, "open item")}${personal ? ` in the personal brain, ${home.root}` : ""}${isCut ? ` (whole text in ${INBOX})` : ""}:`,
     items.map((item) => `- ${formatItemLine(item, limit)}`),
+    harvests.length > 0 &&
+      "A harvest is on this machine only. `tend keep <id>` shares it with the team, and `tend resolve <id>` drops it.",
   );
   return { text, data: { items }, handoff: { skill: "brain-tend", request: text } };
 }
@@ -32,12 +34,11 @@ export async function tend(context: Context, { id, outcome }: { id?: string; out
   if (id === undefined && context.actor === "person") throw new BrainError("Missing the id. Usage: tend resolve <id> [outcome]");
   if (id === undefined) return listItems(context);
   const home = nearestHome(context);
-  const item = findItem(readInbox(home), id.trim());
+  const { item, isHarvest, close } = findAnyItem(context, home, id.trim());
   if (item.resolved !== undefined) return { text: `${item.id} was already resolved (${item.resolved}).`, data: { id: item.id } };
-  const now = context.now();
   const { secrets } = await applyChanges(home, [
-    resolveItem(item.id, localDate(now), outcome),
-    logLine(now, `resolve: ${item.id}`),
+    close(outcome),
+    ...(isHarvest ? [] : [logLine(context.now(), `resolve: ${item.id}`)]),
   ]);
   return { text: joinLines(`Resolved ${item.id}.`, redactionNotice(secrets)), data: { id: item.id } };
 }

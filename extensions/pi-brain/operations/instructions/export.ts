@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { instructionFiles } from "../../core/instructions/files.ts";
 import { AGENTS_FILE, isExportedRuleFile, RULE_FOLDERS, withoutExportedRules } from "../../core/instructions/format.ts";
+import { expandBraces } from "../../core/rules/globs.ts";
 import { appliesIn, type ScopedFolder } from "../../core/rules/rules.ts";
 import { withLineEndsOf } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -12,7 +13,8 @@ import type { Replacement } from "../../store/write/code.ts";
 /** The changes that make a repository's rule files say what its constraints say today. */
 export async function planExport(home: Home, root: ScopedFolder & { folder: string }): Promise<Replacement[]> {
   const rules = (await withCatalog(home, rulesOf)).filter((rule) => rule.binds && appliesIn(rule, root));
-  return changesFor(root.folder, (agentsFile) => instructionFiles(agentsFile, rules));
+  const constraints = rules.map(({ page, must, globs }) => ({ page, must, globs: globs.flatMap(expandBraces) }));
+  return changesFor(root.folder, (agentsFile) => instructionFiles(agentsFile, constraints));
 }
 
 export function planExportRemoval(folder: string): Replacement[] {

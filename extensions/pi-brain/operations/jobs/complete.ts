@@ -8,7 +8,7 @@ import { findRepositories } from "../../store/repositories/links.ts";
 import { readTasks } from "../../store/tasks/tasks.ts";
 import { waitingPages } from "../approval/waiting.ts";
 import { type Context, optionalHome } from "../context.ts";
-import { readOpenItems } from "../inbox/items.ts";
+import { readOpenHarvests, readOpenItems } from "../inbox/items.ts";
 import { personaNames } from "../personas/personas.ts";
 import { findJob } from "./arguments.ts";
 import type { Job } from "./job.ts";
@@ -68,7 +68,10 @@ async function valuesOf(context: Context, { choices, complete: source }: Param):
     }));
   }
   if (source === "inbox")
-    return readOpenItems(home).map(({ id, summary }) => ({ label: id, description: clip(oneLine(summary), 60) }));
+    return [...readOpenItems(home), ...readOpenHarvests(context, home)].map(({ id, summary }) => ({
+      label: id,
+      description: clip(oneLine(summary), 60),
+    }));
   if (source === "scope") return (await findRepositories(home, context.cwd, context.env)).scopes.map((label) => ({ label }));
   const pages = await withCatalog(home, (catalog) => [
     ...waitingPages(catalog, readConfig(home).approvals),

@@ -1,4 +1,5 @@
 import { BrainError } from "../../core/errors.ts";
+import { isFields } from "../../core/yaml/values.ts";
 import { type Input, type Param, type Params, type Signature, usageOf } from "./params.ts";
 
 /** Checks a job's input against its declaration, and drops whatever is not declared. */
@@ -28,6 +29,11 @@ function checkValue(name: string, { type = "text", choices, most = Infinity }: P
     return Number.isInteger(Number(value)) && Number(value) > 0
       ? Math.min(Number(value), most)
       : refuse("a whole number above 0");
+  // A header holds numbers as they were typed.
+  if (type === "map")
+    return isFields(value)
+      ? JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === "number" ? String(item) : item))
+      : refuse("an object");
   if (type === "list") return [value].flat().map((item) => (typeof item === "string" ? item : refuse("a list of texts")));
   if (typeof value !== "string") return refuse("text");
   if (!choices) return value;

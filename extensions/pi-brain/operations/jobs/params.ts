@@ -1,9 +1,10 @@
+import type { Fields } from "../../core/yaml/values.ts";
 import type { Context, Outcome } from "../context.ts";
 
 /** One input of a job. The same declaration gives a tool's schema, a command's arguments and the CLI's options. */
 export interface Param {
   /** `text` if absent. */
-  type?: "text" | "number" | "flag" | "list";
+  type?: "text" | "number" | "flag" | "list" | "map";
   /** For the model and for `--help`. Every word costs tokens on each request, so omit it where the name says enough. */
   about?: string;
   required?: true;
@@ -34,9 +35,11 @@ type ValueOf<P extends Param> = P extends { type: "number" }
     ? boolean
     : P extends { type: "list" }
       ? string[]
-      : P extends { choices: readonly (infer Choice)[] }
-        ? Choice
-        : string;
+      : P extends { type: "map" }
+        ? Fields
+        : P extends { choices: readonly (infer Choice)[] }
+          ? Choice
+          : string;
 
 export type Input<P extends Params> = {
   [Name in keyof P as P[Name] extends { required: true } ? Name : never]: ValueOf<P[Name]>;

@@ -7,6 +7,7 @@ import { type Param, type Signature, toolParams } from "./params.ts";
 function schemaOf({ type, about, choices, most }: Param): TSchema {
   const options = about ? { description: about } : {};
   if (type === "number") return Type.Integer({ minimum: 1, ...(most && { maximum: most }), ...options });
+  if (type === "map") return Type.Object({}, { additionalProperties: true, ...options });
   if (type === "flag") return Type.Boolean(options);
   // `enum` beside `type`, since some providers refuse a union of constants.
   const text = choices ? { enum: choices } : {};

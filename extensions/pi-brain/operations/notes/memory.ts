@@ -33,7 +33,7 @@ export function summarise(context: Context): Outcome {
     ...summariseMemory(memoryText(file, (home && readHomeFile(home, memoryPath(file))) ?? "")),
   }));
   const heading = files.some(({ characters }) => characters > 0)
-    ? `Memory in ${home?.root}. The agent loads it only on demand.`
+    ? `Memory in ${home?.root}. Preferences come with each conversation; the agent reads the rest on demand.`
     : "Memory is empty. Ask the agent to remember something, or use `memory append <file> <text>`.";
   return { text: joinLines(heading, ...files.map(({ file, text }) => `${file}: ${text}`)), data: { files } };
 }

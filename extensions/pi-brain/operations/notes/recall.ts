@@ -1,6 +1,7 @@
-import { type MemoryFile, memoryPath, memoryText, tailOf } from "../../core/notes/memory.ts";
-import { count } from "../../core/text.ts";
-import { readHomeFile } from "../../store/home/files.ts";
+import { latestEntries, type MemoryFile, memoryPath, memoryText, tailOf } from "../../core/notes/memory.ts";
+import { count, joinLines } from "../../core/text.ts";
+import { readHomeBytes, readHomeFile } from "../../store/home/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
 import { personalHome } from "../home/personal.ts";
 
@@ -21,4 +22,15 @@ export function recall(context: Context, file: MemoryFile, limit: number): Recal
     ? ` (only the last ${count(limit, "character")} of ${total.toLocaleString("en-US")}; all of it is in ${home?.root}/${memoryPath(file)})`
     : "";
   return { file, heading: `${file}${extent}:${text ? "" : " empty"}`, text, truncated };
+}
+
+const PREFERENCES = "The person's preferences. Follow them, and keep them out of the team's pages:";
+/** With the tags that pi puts around them, this stays within 800 bytes. */
+const PREFERENCES_BYTES = 750;
+
+/** What every conversation starts with, or "" if the person has stated no preference. */
+export function preferencesOf(home: Home): string {
+  const memory = memoryText("preferences", readHomeBytes(home, memoryPath("preferences"))?.toString() ?? "");
+  const lines = latestEntries(memory, PREFERENCES_BYTES - PREFERENCES.length);
+  return lines.length === 0 ? "" : joinLines(PREFERENCES, lines);
 }

@@ -39,3 +39,10 @@ export function forModel(context: Context, text: string, team = teamHome(context
     return home ? wayTo(home, context.cwd) : "";
   });
 }
+
+/** The way back, for a citation or a quoted header value in which a model repeats a path as it was given. */
+export function withHomePaths({ cwd }: Context, home: Home, text: string): string {
+  const way = wayTo(home, cwd);
+  const starts = ["source: ", "source: `", '"'].flatMap((before) => ["wiki/", "sources/"].map((folder) => [before, folder]));
+  return starts.reduce((rest, [before, folder]) => rest.replaceAll(`${before}${way}${folder}`, `${before}${folder}`), text);
+}

@@ -1,4 +1,5 @@
 import { type Approvals, isApproved } from "../../core/approval/standing.ts";
+import { isShownIn } from "../../core/gates/shown.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { isShared } from "../../core/pages/paths.ts";
 import { findPrecedents, formatPrecedent } from "../../core/precedents/precedents.ts";
@@ -24,11 +25,19 @@ export function precedentWarnings(catalog: Catalog, page: Entry, text: string, a
   return findPrecedents(page.title, text, earlier.filter(isNear)).slice(0, 5).map(formatPrecedent);
 }
 
-/** The active constraints of some scopes, under a heading, or nothing. */
-export function constraintLines(catalog: Catalog, scopes: readonly string[], limit = Infinity): string[] {
+/** The active constraints of some scopes, under a heading, or nothing. Those that `transcript` shows are left out. */
+export function constraintLines(
+  catalog: Catalog,
+  scopes: readonly string[],
+  limit = Infinity,
+  transcript: readonly string[] = [],
+): string[] {
   const rules = new Set(scopes.flatMap((scope) => constraintsOf(rulesOf(catalog), scope)));
-  const lines = [...rules].map(
-    ({ page }) => `- ${wordOf(page.fields, "severity") || "must"}: ${page.title} (${page.path})${page.gist && `: ${page.gist}`}`,
-  );
+  const lines = [...rules]
+    .filter(({ page }) => !transcript.some((text) => isShownIn(text, page)))
+    .map(
+      ({ page }) =>
+        `- ${wordOf(page.fields, "severity") || "must"}: ${page.title} (${page.path})${page.gist && `: ${page.gist}`}`,
+    );
   return lines.length === 0 ? [] : ["Active constraints:", ...firstLines(lines, limit, "brain_ask with kind constraint")];
 }

@@ -136,7 +136,7 @@ async function summarise(context: Context, home: Home, item: Item, { ask, bytes 
 
 export async function scanSessions(context: Context, { limit = DEFAULT_LIMIT }: { limit?: number }): Promise<Outcome> {
   requireAsked(context, "scan their conversations");
-  const folders = context.conversationFolders?.() ?? conversationFolders(context.cwd, context.env);
+  const folders = [...(context.conversationFolders?.() ?? []), ...conversationFolders(context.cwd, context.env)];
   const saved = listConversations(folders);
   if (saved.length === 0) return { text: `pi has no saved conversations in ${folders.join(" or ")}.`, data: { planned: 0 } };
   const home = await writablePersonalHome(context);

@@ -9,7 +9,7 @@ import { interruptedChanges } from "../../store/write/journal.ts";
 import { waitingPages } from "../approval/waiting.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { searchState } from "../embedding/state.ts";
-import { formatItemLine, readOpenItems } from "../inbox/items.ts";
+import { formatItemLine, readOpenHarvests, readOpenItems } from "../inbox/items.ts";
 import { acknowledgeReport, detachedReport } from "../tasks/report.ts";
 import { enforcementGaps } from "./enforcement.ts";
 import { personalStatus, repositoryStatus } from "./nearby.ts";
@@ -20,8 +20,9 @@ export interface Briefing {
   pages: number;
   kinds: Record<string, number>;
   sources: number;
-  /** How many items are open, and the newest of them. */
+  /** How many items are open, how many of those are harvests, and the newest of the others. */
   inbox: number;
+  harvests: number;
   newest: InboxItem[];
   /** Pages that wait for a person's approval. */
   waiting: number;
@@ -42,6 +43,7 @@ export async function readBriefing(home: Home): Promise<Briefing> {
   const total = (type: string): number => counts.reduce((sum, row) => sum + (row.type === type ? row.amount : 0), 0);
   const kinds = counts.filter(({ type }) => type === "page").sort((a, b) => b.amount - a.amount);
   const items = readOpenItems(home);
+  const harvests = readOpenHarvests({ actor: "person" }, home).length;
   const log = readLog(home).slice(-20_000);
   return {
     org: clip(oneLine(config.org), 60),
@@ -49,7 +51,8 @@ export async function readBriefing(home: Home): Promise<Briefing> {
     pages: total("page"),
     kinds: Object.fromEntries(kinds.map(({ kind, amount }) => [kind || "unreadable", amount])),
     sources: total("source"),
-    inbox: items.length,
+    inbox: items.length + harvests,
+    harvests,
     newest: items.slice(-5).reverse(),
     waiting,
     lastUpdate: clip(
@@ -67,11 +70,11 @@ export async function readBriefing(home: Home): Promise<Briefing> {
 }
 
 /** `12 pages · 3 sources · 2 in the inbox · 1 to review` */
-export function formatCounts({ pages, sources, inbox, waiting }: Briefing): string {
+export function formatCounts({ pages, sources, inbox, harvests, waiting }: Briefing): string {
   return [
     count(pages, "page"),
     count(sources, "source"),
-    `${inbox} in the inbox`,
+    `${inbox} in the inbox${harvests > 0 ? ` (${count(harvests, "harvest")} to keep or drop)` : ""}`,
     ...(waiting > 0 ? [`${waiting} to review`] : []),
   ].join(" · ");
 }
@@ -104,7 +107,7 @@ export async function status(context: Context): Promise<Outcome> {
     briefing.detached,
     personal?.text,
     repository?.text,
-    briefing.inbox > 0 && "Newest open items:",
+    briefing.newest.length > 0 && "Newest open items:",
     briefing.newest.map((item) => `- ${formatItemLine(item, 100)}`),
   );
   await acknowledgeReport(context, home);

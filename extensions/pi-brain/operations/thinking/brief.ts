@@ -4,13 +4,15 @@ import { logLine } from "../../core/home/log.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
 import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { joinLines, localDate, slugify } from "../../core/text.ts";
+import { decisionFrom, topicInHeading } from "../../core/thinking/brief.ts";
 import { exists } from "../../store/disk/files.ts";
 import { writeWhole } from "../../store/disk/write.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, optionalHome } from "../context.ts";
+import { type Context, type Outcome, optionalHome, requireHome } from "../context.ts";
+import { draft } from "../shaping/draft.ts";
 
 /** Saves a brainstorm's brief under a name that is free: as a pitch if there is a home, else in the current folder. */
 export async function saveBrief(context: Context, input: { topic: string; brief: string }): Promise<Outcome<{ file: string }>> {
@@ -19,6 +21,22 @@ export async function saveBrief(context: Context, input: { topic: string; brief:
   const { text: brief, secrets } = await redact(`${input.brief.trim()}\n`);
   const { text, data } = home ? await saveAsPitch(context, home, name, brief) : saveInFolder(context, name, brief);
   return { text: joinLines(text, redactionNotice(secrets)), data };
+}
+
+/** Saves a Decision Brief as a draft decision, which still waits for approval. */
+export async function saveAsDecision(
+  context: Context,
+  { topic, brief }: { topic: string; brief: string },
+): Promise<Outcome<{ file: string }>> {
+  const { text, data } = await draft(context, {
+    kind: "decision",
+    title: topicInHeading(brief) || topic,
+    body: decisionFrom(brief),
+  });
+  return {
+    text: joinLines(text, `To approve it: /brain:accept ${data.path}`),
+    data: { file: join(requireHome(context).root, data.path) },
+  };
 }
 
 async function saveAsPitch(context: Context, home: Home, name: string, brief: string): Promise<Outcome<{ file: string }>> {

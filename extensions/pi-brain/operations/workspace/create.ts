@@ -11,7 +11,7 @@ import type { Context } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
 import { capture } from "../inbox/capture.ts";
 import { proposeMove } from "../moves/move.ts";
-import { draft } from "../pages/draft.ts";
+import { draft } from "../shaping/draft.ts";
 import { contextFor } from "./consent.ts";
 import type { Space, Workspace } from "./workspace.ts";
 

@@ -1,5 +1,4 @@
 import {
-  buildSessionContext,
   type ExtensionContext,
   isToolCallEventType,
   type ToolCallEvent,
@@ -60,7 +59,7 @@ export class PiGates {
   async #run(ctx: ExtensionContext, work: (context: Context) => Promise<string | undefined>): Promise<string> {
     const home = this.homeOf(ctx);
     const context = await this.#session.context(ctx, "model", { signal: ctx.signal });
-    this.seen.transcript = () => transcriptOf(ctx);
+    this.seen.transcript = context.transcript ?? (() => []);
     const text = await asOneOperation(() => work(context));
     return text ? forModel(context, text, home) : "";
   }
@@ -93,13 +92,6 @@ export class PiGates {
     else if (warning) console.error(warning);
     return note;
   }
-}
-
-/** What the model had read, or written itself, when it made its latest calls. Compaction takes text out of it. */
-function transcriptOf({ sessionManager }: ExtensionContext): string[] {
-  const { messages } = buildSessionContext(sessionManager.getEntries(), sessionManager.getLeafId());
-  const latest = messages.findLastIndex(({ role }) => role === "assistant");
-  return messages.slice(0, Math.max(latest, 0)).map((message) => ("content" in message ? JSON.stringify(message.content) : ""));
 }
 
 /** The pages that `brain_why` listed or that `brain_propose` had approved. */

@@ -33,10 +33,6 @@ export function registerGates(session: Session): void {
     const home = open.homeOf(ctx);
     return home && injectRecords(session, ctx, home, open.seen, event.prompt);
   });
-  pi.on("session_before_compact", async (event, ctx) => {
-    const home = session.home(ctx);
-    if (home) await (await late(() => import("../reminders/conversation.ts"))).harvestMessages(session, ctx, home, event);
-  });
   pi.on("turn_start", () => loaded?.startTurn());
   pi.on("session_compact", () => loaded?.seen.pages.clear());
   pi.on("session_tree", () => loaded?.seen.pages.clear());

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { buildSessionContext, type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { Actor } from "../../core/actor.ts";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
@@ -13,6 +13,13 @@ const STOP_PATIENCE_MS = 5000;
 
 /** Something that a command or a tool did, for features that follow the home's state. */
 export type ChangeListener = (ctx: ExtensionContext) => void;
+
+/** What the model had read, or written itself, when it made its latest calls. Compaction takes text out of it. */
+function transcriptOf({ sessionManager }: ExtensionContext): string[] {
+  const { messages } = buildSessionContext(sessionManager.getEntries(), sessionManager.getLeafId());
+  const latest = messages.findLastIndex(({ role }) => role === "assistant");
+  return messages.slice(0, Math.max(latest, 0)).map((message) => ("content" in message ? JSON.stringify(message.content) : ""));
+}
 
 /** What the extension's parts share for the life of one pi session. */
 export class Session {
@@ -61,7 +68,9 @@ export class Session {
     // The dialogs of a pi that an agent started are answered by that agent.
     const person = ctx.hasUI && starter === "person" && actor !== "background" ? await this.#person(ctx, more.signal) : undefined;
     const context: Context = { cwd: ctx.cwd, env: process.env, actor, person, now: () => new Date(), ...more };
-    return by === "person" ? { ...context, ...this.#meansOfWork(ctx, more) } : context;
+    return by === "person"
+      ? { ...context, ...this.#meansOfWork(ctx, more) }
+      : { ...context, conversation: ctx.sessionManager.getSessionId(), transcript: () => transcriptOf(ctx) };
   }
 
   /** Only the person's own commands get a model, so no tool call can start more work. */

@@ -24,12 +24,16 @@ function isMark(data: unknown): data is Mark {
   return typeof data === "object" && data !== null && "isOn" in data && "tools" in data;
 }
 
+export function markIn(entry: SessionEntry): Mark | undefined {
+  return entry.type === "custom" && entry.customType === STORM_ENTRY && isMark(entry.data) ? entry.data : undefined;
+}
+
 export function lastMark({ sessionManager }: Conversation): PlacedMark | undefined {
   const branch = sessionManager.getBranch();
-  const index = branch.findLastIndex((entry) => entry.type === "custom" && entry.customType === STORM_ENTRY);
+  const index = branch.findLastIndex(markIn);
   const entry = branch[index];
-  if (entry?.type !== "custom" || !isMark(entry.data)) return undefined;
-  return { ...entry.data, entryId: entry.id, since: branch.slice(index + 1) };
+  const mark = entry && markIn(entry);
+  return mark && { ...mark, entryId: entry.id, since: branch.slice(index + 1) };
 }
 
 export function isBrainstorming(ctx: Conversation): boolean {

@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { late } from "../../core/late.ts";
+import { findPersonalHome } from "../../store/home/home.ts";
 import { show } from "../session/output.ts";
 import type { Session } from "../session/session.ts";
 import { lastMark } from "../session/storm-state.ts";
@@ -16,6 +17,7 @@ const THINKING_COMMANDS = [
 export function registerThinking(session: Session): void {
   const { pi } = session;
   registerBrainstorm(session);
+  registerPreferences(session);
 
   for (const command of THINKING_COMMANDS) {
     pi.registerCommand(`brain:${command.name}`, {
@@ -39,6 +41,16 @@ export function registerThinking(session: Session): void {
   pi.registerCommand("brain:help", {
     description: "List every brain command",
     handler: async (_line, ctx) => show(session, ctx, (await late(() => import("./help.ts"))).helpText(pi)),
+  });
+}
+
+/** Read once a conversation, so that a new preference does not void the provider's cache. */
+function registerPreferences(session: Session): void {
+  let preferences: string | undefined;
+  session.pi.on("before_agent_start", async ({ systemPromptOptions }) => {
+    const home = preferences === undefined && session.agent !== "background" && findPersonalHome(process.env);
+    preferences ??= home ? (await late(() => import("../../operations/notes/recall.ts"))).preferencesOf(home) : "";
+    if (preferences) systemPromptOptions.sections.preferences = preferences;
   });
 }
 

@@ -2,9 +2,9 @@ import type { ExtensionCommandContext, SessionEntry } from "@earendil-works/pi-c
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { messageText } from "../../core/models/pi-messages.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
-import { type Remark, topicInHeading, topicOf } from "../../core/thinking/brief.ts";
+import { isDecisionBrief, type Remark, topicInHeading, topicOf } from "../../core/thinking/brief.ts";
 import type { Context, Outcome } from "../../operations/context.ts";
-import { saveBrief } from "../../operations/thinking/brief.ts";
+import { saveAsDecision, saveBrief } from "../../operations/thinking/brief.ts";
 import { draftBrief } from "../../operations/thinking/draft-brief.ts";
 import { openModel } from "../models/model.ts";
 import { show } from "../session/output.ts";
@@ -17,8 +17,10 @@ const CONTINUE = "Continue brainstorming";
 const FINISH = "Finish with a brief";
 const CANCEL = "Cancel without a brief";
 const TO_MARKDOWN = "Brief to markdown";
+const TO_DECISION = "Brief to a draft decision";
 
 const ENDINGS = new Map([
+  [TO_DECISION, { saves: true, replaces: false }],
   ["Brief to context", { saves: false, replaces: true }],
   [TO_MARKDOWN, { saves: true, replaces: false }],
   ["Brief to markdown and context", { saves: true, replaces: true }],
@@ -103,13 +105,15 @@ async function review(room: Room, context: Context, storm: PlacedMark, draft: st
   if (!brief?.trim()) return STILL_ON;
   const unusedEdits = brief.trim() !== draft.trim() && `Your edited brief, in case you want it later:\n\n${brief.trim()}`;
   const topic = storm.topic || topicInHeading(brief) || topicInHeading(draft);
+  const mayDecide = isDecisionBrief(brief) && room.session.home(room.ctx);
+  const choices = [...ENDINGS.keys()].filter((choice) => mayDecide || choice !== TO_DECISION);
   for (;;) {
-    const choice = person ? await person.choose("What becomes of the brief?", [...ENDINGS.keys()]) : TO_MARKDOWN;
+    const choice = person ? await person.choose("What becomes of the brief?", choices) : TO_MARKDOWN;
     const ending = ENDINGS.get(choice ?? CONTINUE);
     if (!ending) return said(joinLines(STILL_ON.text, unusedEdits));
     let saved: Outcome<{ file: string }> | undefined;
     try {
-      if (ending.saves) saved = await saveBrief(context, { topic, brief });
+      if (ending.saves) saved = await (choice === TO_DECISION ? saveAsDecision : saveBrief)(context, { topic, brief });
     } catch (error) {
       if (!person) throw error;
       // The edited brief exists nowhere else yet, so the person chooses again.

@@ -11,12 +11,15 @@ export interface SavedConversation {
   stamp: string;
 }
 
-/** Where pi saves conversations, going by its environment and its settings. */
+/** Where pi saves conversations, going by its environment, its settings and those of the project. */
 export function conversationFolders(cwd: string, env: NodeJS.ProcessEnv): string[] {
   const agent = resolvePath(homedir(), env.PI_CODING_AGENT_DIR || "~/.pi/agent");
-  const settings: { sessionDir?: string } = JSON.parse(readBytes(join(agent, "settings.json"))?.toString().trim() || "{}");
-  const chosen = env.PI_CODING_AGENT_SESSION_DIR || settings.sessionDir;
-  return [join(agent, "sessions"), ...(chosen ? [resolvePath(cwd, chosen)] : [])];
+  const named = [agent, join(cwd, ".pi")].map((folder) => {
+    const settings: { sessionDir?: string } = JSON.parse(readBytes(join(folder, "settings.json"))?.toString().trim() || "{}");
+    return settings.sessionDir;
+  });
+  const chosen = env.PI_CODING_AGENT_SESSION_DIR ? [env.PI_CODING_AGENT_SESSION_DIR] : named;
+  return [join(agent, "sessions"), ...chosen.flatMap((folder) => (folder ? resolvePath(cwd, folder) : []))];
 }
 
 /** The session files in and under some folders, the last changed first. */

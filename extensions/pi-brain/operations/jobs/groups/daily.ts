@@ -81,6 +81,12 @@ export const DAILY_JOBS: readonly Job[] = [
     load: async () => (await import("../../inbox/tend.ts")).tend,
   }),
   job({
+    verb: "tend keep",
+    summary: "Share a harvest, which waits on this machine, as an inbox item",
+    params: { id: { required: true, position: "word", complete: "inbox" } },
+    load: async () => (await import("../../inbox/harvest.ts")).keepHarvest,
+  }),
+  job({
     verb: "sync",
     summary: "Report problems and regenerate the index",
     tool: { name: "brain_sync", description: "brain_validate, then brain_views.", active: "with home", idempotent: true },

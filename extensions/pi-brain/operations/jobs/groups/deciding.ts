@@ -8,7 +8,12 @@ export const DECIDING_JOBS: readonly Job[] = [
   job({
     verb: "new",
     summary: "Draft a page from its kind's template, or from an inbox item",
-    tool: { name: "brain_draft", description: "Draft a page from its template.", active: "with home", sequential: true },
+    tool: {
+      name: "brain_draft",
+      description: "Draft a page, or redo your draft of that title.",
+      active: "with home",
+      sequential: true,
+    },
     params: {
       kind: {
         required: true,
@@ -18,11 +23,13 @@ export const DECIDING_JOBS: readonly Job[] = [
       },
       scope: { position: "word", complete: "scope" },
       title: { position: "rest" },
-      body: { about: "Markdown sections; may start with frontmatter" },
+      body: { about: "Markdown sections" },
+      fields: { type: "map", only: "tool", about: "header keys, e.g. applies_to; a constraint's globs, forbid" },
       from: { about: "inbox id to take over and close", complete: "inbox" },
       suggest: { type: "flag", about: "nobody asked for it" },
+      propose: { type: "flag", only: "tool", about: "it is complete: also brain_propose it" },
     },
-    load: async () => (await import("../../pages/draft.ts")).draft,
+    load: async () => (await import("../../shaping/draft-tool.ts")).draftAndPropose,
   }),
   job({
     summary: "Ask the person to approve a page, or to give it another status",

@@ -80,7 +80,8 @@ export const THINKING_JOBS: readonly Job[] = [
     summary: "The person's memory",
     tool: {
       name: "brain_memory",
-      description: 'What you keep about the person across sessions. Read it when it could help; append on "remember…".',
+      description:
+        'What you keep about the person across sessions. Append on "remember…". You are given preferences; read the rest if it could help.',
       active: "always",
       destructive: true,
     },
