@@ -54,6 +54,10 @@ describe("forbid_code", () => {
     ["a.tsx", "export default $X", [2], "export const a = <b>export default 1</b>;", "export default function f() {}"],
     ["a.jsx", "dangerouslySetInnerHTML={$X}", [1], '<a dangerouslySetInnerHTML={x} b="dangerouslySetInnerHTML" />;'],
     ["a.cjs", 'require("x")', [1], "const x = require('x');", "require('y');", "return;"],
+    ["a.ts", "__dirname", [2, 3], "a({ __dirname: 1 }, b.__dirname);", "a(__dirname);", "a({ __dirname });"],
+    ["a.ts", "fetch($$$)", [2], "interface A { fetch(a: string): void }", "fetch(a);"],
+    ["a.tsx", "style", [1], "<a style={b} />;", "a.style;"],
+    ["a.ts", "a.b.c($$$)", [1, 3], "a /* x */ . // y", "b.c();", "a.b/**/.c();"],
     ["a.ts", "any", [2], "let many: string;", "let a: any;"],
     ["a.ts", "catch ($E) {}", [1], "try { a(); } catch (e) {}", "try { a(); } catch (e) { b(); }"],
     ["a.py", "print($$$)", [3], "# print(1)", '"""print(2)"""', 'print("é", end="")'],
@@ -71,7 +75,7 @@ describe("forbid_code", () => {
   });
 
   it("lets old code be laid out anew, and the body of an old match be edited", async () => {
-    const text = "export default function page(a) {\n  return 2;\n}\nconsole.log(\n  'a',\n  1,\n)\n";
+    const text = "export default function page(a) {\n  return 2;\n}\nconsole.log(\n  'a',\n  2,\n)\n";
     const rule = { forbid_code: ["console.log($$$)", "export default $X"] };
     expect((await project.attempt(rule, { "src/ui/old.ts": text })).problems).toEqual([]);
     expect(places((await project.attempt(rule, { "src/ui/old.ts": "console.log(2);\n" })).problems)).toEqual(["src/ui/old.ts:1"]);
@@ -101,6 +105,7 @@ describe("forbid_imports", () => {
     'export { a } from "@/db/client";',
     'export {} from "db/client";',
     'const a = require("~db");',
+    'await import("../db");',
     "await import(`#db/client`);",
     'import a = require("../db/not-written-yet");',
     'type A = import("@/db").A;',

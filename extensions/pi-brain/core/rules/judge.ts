@@ -34,7 +34,7 @@ const MAY_QUOTE =
 const HOME_PAGES = /^(?:wiki|log)\//;
 
 export function isExempt(kind: RuleKind, { isHome, path }: Pick<ScopedFile, "isHome" | "path">): boolean {
-  if (kind.readsText && isExportedRuleFile(path)) return true;
+  if (kind.readsText && path.startsWith(".") && isExportedRuleFile(path)) return true;
   return (isHome && (kind.readsText ? MAY_QUOTE : HOME_PAGES).test(path)) || kind.canRead?.(path) === false;
 }
 
@@ -59,8 +59,11 @@ export async function judge(
     code[0] && appliesIn(rule, folder) ? doubtsAbout(rule, code[0].path, approvals) : [],
   );
 
+  // Many rules share their globs.
+  const coverage = new Map<string, ChangedFile[]>();
   for (const rule of enforcedIn(rules, folder)) {
-    const covered = files.filter(({ path }) => rule.constrains(path));
+    const covered = coverage.get(rule.globs.join("\0")) ?? files.filter(({ path }) => rule.constrains(path));
+    coverage.set(rule.globs.join("\0"), covered);
     if (covered.length === 0) continue;
     if (rule.lost.some((key) => key !== "commands")) {
       const stopped = covered.find((file) => code.includes(file));

@@ -43,8 +43,14 @@ function scriptImports({ script, text }: Source): Import[] {
     const value = isPlainTemplate ? node.quasis[0]?.value.cooked : node?.type === "Literal" && node.value;
     if (typeof value === "string") byOffset.set(start, value);
   };
-  // The list above is free. The other forms need the whole tree, which most files can do without.
-  if (/\b(?:require|import)\s*(?:\(|\/[/*])|\bexport\s*(?:type\s*)?\{\s*\}\s*from/.test(text)) {
+  const literals = script.module.dynamicImports.flatMap(({ start, moduleRequest }) => {
+    const specifier = /^["']([^"'\\]*)["']$/.exec(text.slice(moduleRequest.start, moduleRequest.end))?.[1];
+    return specifier === undefined ? [] : [[start, specifier] as const];
+  });
+  for (const [start, specifier] of literals) byOffset.set(start, specifier);
+  // Those lists come with the parse. Any other form needs the whole tree, which most files can do without.
+  const forms = text.match(/\b(?:require|import)\s*(?:\(|\/[/*])|\bexport\s*(?:type\s*)?\{\s*\}\s*from/g) ?? [];
+  if (forms.length > literals.length) {
     new (oxc().Visitor)({
       ImportExpression: (node) => add(node.start, node.source),
       TSImportType: (node) => add(node.start, node.source),

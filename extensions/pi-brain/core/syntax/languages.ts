@@ -27,9 +27,10 @@ export const LANGUAGES: readonly Language[] = [
   },
 ];
 
+const BY_EXTENSION = new Map(LANGUAGES.flatMap((language) => language.extensions.map((extension) => [extension, language])));
+
 export function languageOf(path: string): Language | undefined {
-  const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
-  return LANGUAGES.find(({ extensions }) => extensions.includes(extension));
+  return BY_EXTENSION.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase());
 }
 
 const astGrep = onDemand<typeof AstGrep>("@ast-grep/napi");

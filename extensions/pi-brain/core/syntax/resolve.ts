@@ -7,12 +7,13 @@ import { scriptResolver } from "./resolve-script.ts";
 export type ImportResolver = (path: string, language: Language | undefined, found: Import) => Target;
 
 export function importResolver(repository: RepositoryFiles): ImportResolver {
-  const script = scriptResolver(repository);
+  const inScript = scriptResolver(repository);
+  const script = remembered((folder) => remembered((specifier) => inScript(`${folder}/file`, specifier)));
   const go = goResolver(repository);
   const known = new WeakMap<Import, Target>();
   const resolve: ImportResolver = (path, language, found) => {
     if (language?.family === "python") return resolvePython(repository, path, found);
-    return language?.family === "go" ? go(found.specifier) : script(path, found.specifier);
+    return language?.family === "go" ? go(found.specifier) : script(posix.dirname(path))(found.specifier);
   };
   // Every rule asks about the same imports.
   return (path, language, found) => {

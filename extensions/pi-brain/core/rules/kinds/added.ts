@@ -17,11 +17,13 @@ interface Placed extends Occurrence {
   neighbours: string;
 }
 
+const inAnyFile = ({ identity }: Placed): string => identity;
+
 /** The ways in which an occurrence can be an old one, from the surest to the loosest. */
 const SAMENESS: readonly ((found: Placed) => string | undefined)[] = [
   ({ path, identity, neighbours }) => `${path}\0${identity}\0${neighbours}`,
   ({ path, identity }) => `${path}\0${identity}`,
-  ({ identity }) => identity,
+  inAnyFile,
   ({ path, opening }) => opening && `${path}\0${opening}`,
 ];
 
@@ -36,10 +38,14 @@ export function addedBy(
     const lines = found.length > 0 ? (source?.text.split("\n") ?? []) : [];
     return found.map((one) => ({ ...one, path, neighbours: `${lines[one.line - 2]}\n${lines[one.line]}` }));
   };
+  const oldIn = ({ path, before, theirs }: ChangedFile): Placed[] => [...placed(path, before), ...placed(path, theirs)];
   let added = files.flatMap(({ path, after }) => placed(path, after));
-  if (added.length === 0) return [];
-  let old = files.flatMap(({ path, before, theirs }) => [...placed(path, before), ...placed(path, theirs)]);
+  const suspects = new Set(added.map(({ path }) => path));
+  let old = files.filter(({ path }) => suspects.has(path)).flatMap(oldIn);
   for (const keyOf of SAMENESS) {
+    if (added.length === 0) break;
+    // The other files' old versions are parsed only if something may have come from there.
+    if (keyOf === inAnyFile) old = old.concat(files.filter(({ path }) => !suspects.has(path)).flatMap(oldIn));
     const unclaimed = Map.groupBy(old, keyOf);
     added = added.filter((found) => keyOf(found) === undefined || !unclaimed.get(keyOf(found))?.pop());
     old = [...unclaimed.values()].flat();

@@ -11,12 +11,19 @@ const withoutLayout = (code: string): string =>
     .replaceAll("'", '"')
     .replace(/[,;](?=[)\]}]|$)/g, "");
 
+/** What names a match while the rest of it is edited: a call up to its message, or a block up to its first bracket. */
+function openingOf(code: string): string | undefined {
+  const call = /^[^({]*\(\s*(["'`]).+?\1/.exec(code)?.[0];
+  const opening = call ?? (/[\n{]/.test(code) ? code.replace(/[({\n].*/s, "(") : undefined);
+  return opening && withoutLayout(opening);
+}
+
 function occurrences(pattern: string, source: Source): Occurrence[] {
   return findCode(pattern, source).map((node) => ({
     line: node.range().start.line + 1,
     what: `adds code matching \`${pattern}\``,
     identity: withoutLayout(node.text()),
-    opening: /[\n{]/.test(node.text()) ? withoutLayout(node.text().replace(/[({\n].*/s, "(")) : undefined,
+    opening: openingOf(node.text()),
   }));
 }
 

@@ -25,6 +25,19 @@ function matcherOf(entries: readonly string[]): (target: Target, isDotted: boole
   };
 }
 
+const lists = new WeakMap<Source, string>();
+
+function listOf(source: Source | undefined): string {
+  if (!source) return "";
+  const list =
+    lists.get(source) ??
+    importsOf(source)
+      .map(({ specifier, member }) => `${specifier} ${member}`)
+      .join();
+  lists.set(source, list);
+  return list;
+}
+
 const matchers = new WeakMap<readonly string[], ReturnType<typeof matcherOf>>();
 
 export const forbidImports: RuleKind = {
@@ -37,7 +50,9 @@ export const forbidImports: RuleKind = {
   async judge(entries, files, surroundings) {
     const forbidden = matchers.get(entries) ?? matcherOf(entries.flatMap(splitGlobs));
     matchers.set(entries, forbidden);
-    const [importer] = files.filter(({ after }) => after && importsOf(after).length > 0);
+    // Most edits leave the imports alone, and then none need be followed.
+    const changed = files.filter(({ before, after }) => listOf(before) !== listOf(after));
+    const importer = changed.find(({ after }) => listOf(after) !== "");
     const unread = unparsable(files, (text) => /\b(?:import|require|from|export)\b/.test(text));
     if (!importer) return unread;
     const resolve = await surroundings.imports();
@@ -56,7 +71,7 @@ export const forbidImports: RuleKind = {
       return [...found.values()];
     };
     try {
-      return [...addedBy(files, occurrences, "Do without that import."), ...unread];
+      return [...addedBy(changed, occurrences, "Do without that import."), ...unread];
     } catch (error) {
       if (!(error instanceof BrainError)) throw error;
       const what = `has imports that could not be followed, since ${error.message}`;
