@@ -1,5 +1,6 @@
 /** Made-up secrets, marked with «», and ordinary text that resembles them. */
 export const EXAMPLES = [
+  'name,user,password\n"Shop\nfront",ash,«swordfish»\nKiln,oak\nSite,elm,«sunflower»\n',
   "| Host | User | Password |\n|---|---|---|\n| db1 | admin | «swordfish» |\n| db2 | root | `«Tr0ub4dor&3»` |\n| db3 | x | see vault |",
   "| Service | Password | Notes |\n|---|---|---|\n| db1 | «Wint3r!2031» | x |\n| db2 | «blue-kiln-42» | y |",
   "| Method | Password | Token |\n|---|---|---|\n| SSO | No | Yes |\n| Basic | Required | JWT |",

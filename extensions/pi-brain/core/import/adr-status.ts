@@ -70,7 +70,10 @@ export function readStatus(lines: readonly string[]): string | undefined {
 /** `- **2021-03-04:** ✅ ~~Proposed~~ Accepted` → `accepted` */
 function wordsOf(line: string): string {
   // A badge states the status in its address.
-  const plain = withoutLinks(line.toLowerCase(), (label, address) => /\/status-(\p{L}+)/u.exec(address)?.[1] ?? `[${label}]`)
+  const plain = withoutLinks(
+    line.normalize("NFKC").toLowerCase(),
+    (label, address) => /\/status-(\p{L}+)/u.exec(address)?.[1] ?? `[${label}]`,
+  )
     .replace(/~~[^~]*~~|^\W*\[ \].*|<[^<>]*>|:[a-z_]+:/g, "")
     .replace(/[*_`]|\[x\]/g, "")
     .replace(ANY_DATE, "");

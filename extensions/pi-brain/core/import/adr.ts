@@ -111,7 +111,9 @@ export function adrOf({ text, page, sidecar }: Original): Adr {
   const { stated, status, date, supersedes, supersededBy } = adrOf(sidecar);
   return {
     ...own,
-    ...(stated && { stated, status }),
+    // One that cannot be read is not the same as none.
+    stated: stated || sidecar.path,
+    status,
     date: date || own.date,
     supersedes: [...own.supersedes, ...supersedes],
     supersededBy: [...own.supersededBy, ...supersededBy],

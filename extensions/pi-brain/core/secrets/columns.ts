@@ -12,6 +12,7 @@ const HEADING_END = new RegExp(
 );
 const HEADING = /^[\p{L}\d _()./#\\?-]{0,40}$/u;
 const MAX_HEADER_LENGTH = 2000;
+const QUOTED_ROW = /(?:[^"\n]{0,2000}"[^"]{0,10000}"){1,200}/y;
 /** One cell, for each separator. */
 const CELLS: Readonly<Record<string, RegExp>> = {
   "|": /(?<=^|\|)(?:\\.|[^|\\])*/g,
@@ -44,13 +45,14 @@ export function* columnSecrets(text: string): Generator<Span> {
     if (!cell || !isHeader || !tellings.some(Boolean)) continue;
 
     const bar = headings.some((name) => LOGIN.test(name)) ? OF_LOGINS : OF_ANYTHING;
-    while (covered < text.length) {
+    for (let followsGap = false; covered < text.length; ) {
       const rowStart = covered + 1;
-      const row = text.slice(rowStart, lineEnd(text, rowStart));
+      const row = rowAt(text, rowStart, separator);
       const cells = cellsOf(row, cell);
       // Spreadsheets save empty rows too. In Markdown, one ends the table.
       const isGap = row.trim() === "" && separator !== "|";
-      if (!isGap && (separator === "|" ? cells.length < 2 : cells.length !== headings.length)) break;
+      if (!isGap && (followsGap ? cells.length !== headings.length : cells.length < 2)) break;
+      followsGap = isGap;
       covered = rowStart + row.length;
       for (const [column, { value, start: at }] of cells.entries()) {
         const telling = tellings[column];
@@ -62,6 +64,13 @@ export function* columnSecrets(text: string): Generator<Span> {
 }
 
 const lineEnd = (text: string, from: number): number => (text.indexOf("\n", from) + 1 || text.length + 1) - 1;
+
+/** In CSV, a quoted cell may hold line breaks. */
+function rowAt(text: string, start: number, separator: string): string {
+  QUOTED_ROW.lastIndex = start;
+  const end = separator !== "|" && QUOTED_ROW.test(text) ? QUOTED_ROW.lastIndex : start;
+  return text.slice(start, lineEnd(text, end));
+}
 
 /** A table's header stands above its rule, or just below it where a converter has left the header empty. */
 function isFirstRow(text: string, start: number, end: number): boolean {

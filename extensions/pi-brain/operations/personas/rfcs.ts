@@ -6,13 +6,13 @@ import { bodyOf } from "../../core/markdown/split.ts";
 import { formatUsage } from "../../core/models/run.ts";
 import { isPage, placeOf } from "../../core/pages/paths.ts";
 import { addContribution, type Contribution } from "../../core/personas/rfc.ts";
-import { redactionNotice } from "../../core/secrets/redact.ts";
+import { redactionNotice } from "../../core/secrets/notice.ts";
 import { clip, joinLines, localDate, slugify } from "../../core/text.ts";
 import { authorName } from "../../store/git/repository.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LEDGER } from "../../store/models/ledger.ts";
-import { applyChanges } from "../../store/write/apply.ts";
+import { type Applied, applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { groundingFor } from "../models/grounding.ts";
 import { agreeOnLimits } from "../models/limits.ts";
@@ -62,7 +62,7 @@ export async function contribute(context: Context, input: ContributeInput): Prom
   const path = findRfc(context, home, scope, input.slug);
   const rfc = requireOpen(path, readHomeFile(home, path));
   const { text: task, secrets } = await keepable((await localPathRemover(context, home))(input.prompt.trim()));
-  const save = (contribution: Omit<Contribution, "date">): Promise<unknown> =>
+  const save = (contribution: Omit<Contribution, "date">): Promise<Applied> =>
     applyChanges(home, [
       amendRfc(path, (text) => addContribution(text, { ...contribution, date: localDate(context.now()) })),
       logLine(context.now(), `rfc-contribute: ${contribution.author} to ${path}`),
@@ -71,8 +71,8 @@ export async function contribute(context: Context, input: ContributeInput): Prom
   if (input.persona.toLowerCase() === "human") {
     requireAsked(context, "contribute as human");
     const author = `human (${await authorName(home.root)})`;
-    await save({ author, text: task });
-    return { text: joinLines(`Added your words to ${path}.`, redactionNotice(secrets)), data: { path, author } };
+    const { redacted } = await save({ author, text: task });
+    return { text: joinLines(`Added your words to ${path}.`, redactionNotice(secrets, redacted)), data: { path, author } };
   }
 
   const author = findPersona(home, input.persona);
