@@ -9,3 +9,15 @@ it("redacts a row that is added under a table's Password heading, and says where
   expect(redacted).toEqual([{ path, line: before.split("\n").length }]);
   expect(home.read(path)).toBe(`${before}| oak | [REDACTED] |\n`);
 });
+
+it("says where a capture was redacted, and keeps it as it is only for a person", async () => {
+  const home = await makeHome();
+  const line = Number(/inbox\.md:(\d+).*--keep-secrets/s.exec(home.cli("capture", "The password is: Tr0ub4dor3").out)[1]);
+  expect(home.read("wiki/_state/inbox.md").split("\n")[line - 1]).toContain("[REDACTED]");
+  expect(JSON.stringify(home.snapshot())).not.toMatch(/tr0ub4dor3/i);
+  const keep = ["capture", "--keep-secrets", "password: swordfish"];
+  expect(home.cli(...keep, { AI_AGENT: "pi" }).err).toContain("Only a person");
+  home.cli(...keep);
+  home.cli("capture", "Fire slowly");
+  expect(home.read("wiki/_state/inbox.md")).toContain("password: swordfish");
+});

@@ -29,6 +29,7 @@ describe("a web page", () => {
       '<section id="related-work"><h2>Related work</h2><a href="https://example.com/a">Ash glazes</a></section>',
       "[Ash glazes](https",
     ],
+    ['<div class="related"><h2>See</h2><a href="a.html">The glaze decision</a></div>', "[The glaze decision](a.html)"],
     ['<div role="tabpanel" hidden><p>On Windows, use cmd.</p></div>', "On Windows, use cmd."],
     ["<footer>Signed by the board</footer>", "Signed by the board"],
     ["<h2>Open questions</h2>", "## Open questions"],

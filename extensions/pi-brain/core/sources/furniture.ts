@@ -1,5 +1,6 @@
 /** What is never text to read. */
-const NOT_TEXT = "script:not([type^='math/tex']), style, template, noscript, svg, canvas, iframe, object, select, input, dialog";
+const NOT_TEXT =
+  "script:not([type^='math/tex']), style, title, template, pre button, noscript, svg, canvas, iframe, object, select, input, dialog";
 const MENUS = "nav, [role=navigation], [role=search], [role=menu], [role=menubar], [role=toolbar], [role=dialog]";
 const ARTICLE = "main, article, [role=main]";
 
@@ -77,7 +78,9 @@ function isFurniture(element: Element, { all, unlinked, longest }: Size, isInsid
 
   const isLinks = unlinked < all / 2 && longest < PROSE_LENGTH;
   const isBlock = /^(?:div|section|[ou]l|table|form|header|footer|aside)$/.test(tag);
-  const isSide = SIDE_NAME.test(names) || (!isInside && /^(?:header|footer|aside)$/.test(tag));
+  // In an article, links under a heading of their own are a section, such as "Related decisions".
+  const isSection = !isOutside && /^h[1-3]$/.test(element.firstElementChild?.localName ?? "") && !/sidebar|nav|toc/i.test(names);
+  const isSide = (SIDE_NAME.test(names) && !isSection) || (!isInside && /^(?:header|footer|aside)$/.test(tag));
   return isLinks && (isSide || (isOutside && isBlock));
 }
 

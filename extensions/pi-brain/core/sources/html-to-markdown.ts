@@ -44,7 +44,7 @@ export function toMarkdown(body: HTMLElement, url: string | undefined): string {
           escapeMarkdown(picture.getAttribute("alt") ?? ""),
           address(picture.getAttribute("src") || "data:"),
         ];
-        return source ? `![${label}](${source})` : label;
+        return source && label ? `![${label}](${source})` : label;
       },
     },
     heading: {

@@ -10,7 +10,8 @@ import { late } from "../../core/late.ts";
 import { isPage, POINTER, toPosix } from "../../core/pages/paths.ts";
 import { formatFindings, isStopping, withoutRepeats } from "../../core/rules/findings.ts";
 import { nameRule, type Rule } from "../../core/rules/rules.ts";
-import { redact, redactionNotice } from "../../core/secrets/redact.ts";
+import { placesIn, redactionNotice } from "../../core/secrets/notice.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { joinLines } from "../../core/text.ts";
 import { isAdvice } from "../../core/why/why.ts";
 import { grant } from "../../store/approval/grants.ts";
@@ -49,12 +50,12 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   const { verdict, owner, path } = judgeByPlace(context, home, spellings, write);
   if (verdict.action === "block") return { blocked: verdict.reason };
   if (owner && readConfig(owner).format > FORMAT_VERSION) return { blocked: `${NEWER_FORMAT} Tell the person.` };
-  const { text, secrets } =
-    owner && isPage(path) ? await redact(verdict.text, [write.before ?? ""]) : { text: verdict.text, secrets: 0 };
+  const { text, secrets, lines } =
+    owner && isPage(path) ? await redact(verdict.text, [write.before ?? ""]) : { text: verdict.text, secrets: 0, lines: [] };
 
   const rules = home ? await judgeByRules(context, home, seen, spellings, { ...write, after: text }) : { guards: [], note: "" };
   if ("blocked" in rules) return rules;
-  const note = joinLines(verdict.action === "allow" && verdict.note, redactionNotice(secrets), rules.note);
+  const note = joinLines(verdict.action === "allow" && verdict.note, redactionNotice(secrets, placesIn(path, lines)), rules.note);
   const asks = [...(verdict.action === "ask" ? [verdict] : []), ...rules.guards.map((rule) => askAboutGuard(rule, path))];
   const [first] = asks;
   if (!first) return { text, note };

@@ -2,7 +2,7 @@ import { BrainError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import type { InboxItem } from "../../core/inbox/items.ts";
 import { INBOX } from "../../core/pages/paths.ts";
-import { redactionNotice } from "../../core/secrets/redact.ts";
+import { redactionNotice } from "../../core/secrets/notice.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
@@ -36,9 +36,9 @@ export async function tend(context: Context, { id, outcome }: { id?: string; out
   const home = nearestHome(context);
   const { item, isHarvest, close } = findAnyItem(context, home, id.trim());
   if (item.resolved !== undefined) return { text: `${item.id} was already resolved (${item.resolved}).`, data: { id: item.id } };
-  const { secrets } = await applyChanges(home, [
+  const { secrets, redacted } = await applyChanges(home, [
     close(outcome),
     ...(isHarvest ? [] : [logLine(context.now(), `resolve: ${item.id}`)]),
   ]);
-  return { text: joinLines(`Resolved ${item.id}.`, redactionNotice(secrets)), data: { id: item.id } };
+  return { text: joinLines(`Resolved ${item.id}.`, redactionNotice(secrets, redacted)), data: { id: item.id } };
 }

@@ -10,7 +10,7 @@ import {
   summariseMemory,
 } from "../../core/notes/memory.ts";
 import { localMinute } from "../../core/notes/note.ts";
-import { redactionNotice } from "../../core/secrets/redact.ts";
+import { redactionNotice } from "../../core/secrets/notice.ts";
 import { joinLines, localDate } from "../../core/text.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -48,11 +48,11 @@ export function read(context: Context, { file }: { file?: MemoryFile }): Outcome
 export async function append(context: Context, { file, text }: MemoryEntry): Promise<Outcome<{ path: string }>> {
   const entry = await keepable(text);
   const path = memoryPath(file);
-  await applyChanges(await writablePersonalHome(context), [
+  const { redacted } = await applyChanges(await writablePersonalHome(context), [
     { path, amend: (current) => appendMemory(file, current, headingOf(context), entry.text) },
     logLine(context.now(), `memory: append ${file}`),
   ]);
-  return { text: joinLines(`Added to ${file} in the personal brain.`, redactionNotice(entry.secrets)), data: { path } };
+  return { text: joinLines(`Added to ${file} in the personal brain.`, redactionNotice(entry.secrets, redacted)), data: { path } };
 }
 
 export async function replace(
@@ -63,7 +63,7 @@ export async function replace(
   const home = await writablePersonalHome(context);
   const path = memoryPath(file);
   let earlier: string | undefined;
-  await applyChanges(home, () => {
+  const { redacted } = await applyChanges(home, () => {
     const before = readHomeFile(home, path);
     const changes: Change[] = [
       { path, before, after: appendMemory(file, undefined, headingOf(context), entry.text) },
@@ -76,7 +76,7 @@ export async function replace(
   const report = joinLines(
     `Replaced ${file} in the personal brain.`,
     earlier && `The earlier text is kept in ${home.root}/${earlier}.`,
-    redactionNotice(entry.secrets),
+    redactionNotice(entry.secrets, redacted),
   );
   return { text: report, data: { path, earlier } };
 }

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { createFile, freePath } from "../../core/edits.ts";
 import { logLine } from "../../core/home/log.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
-import { redact, redactionNotice } from "../../core/secrets/redact.ts";
+import { markedLines, placesIn, redactionNotice } from "../../core/secrets/notice.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { joinLines, localDate, slugify } from "../../core/text.ts";
 import { decisionFrom, topicInHeading } from "../../core/thinking/brief.ts";
-import { exists } from "../../store/disk/files.ts";
+import { exists, readText } from "../../store/disk/files.ts";
 import { writeWhole } from "../../store/disk/write.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -20,7 +21,7 @@ export async function saveBrief(context: Context, input: { topic: string; brief:
   const name = slugify((await redact(input.topic)).text) || "brainstorm";
   const { text: brief, secrets } = await redact(`${input.brief.trim()}\n`);
   const { text, data } = home ? await saveAsPitch(context, home, name, brief) : saveInFolder(context, name, brief);
-  return { text: joinLines(text, redactionNotice(secrets)), data };
+  return { text: joinLines(text, redactionNotice(secrets, placesIn(data.file, markedLines(readText(data.file) ?? "")))), data };
 }
 
 /** Saves a Decision Brief as a draft decision, which still waits for approval. */

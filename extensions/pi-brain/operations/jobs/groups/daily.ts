@@ -30,6 +30,7 @@ export const DAILY_JOBS: readonly Job[] = [
       note: { required: true, position: "verbatim" },
       scope: { complete: "scope" },
       kind: { about: "decision, insight, task or source" },
+      keep_secrets: { type: "flag", only: "people" },
     },
     load: async () => (await import("../../inbox/capture.ts")).capture,
   }),
