@@ -145,8 +145,8 @@ describe("set-up", () => {
     const home = await makeHome(POSTGRES);
     const repository = makeRepository({ "src/a.ts": "" });
     const pi = await startPi(repository);
-    pi.answers = ["existing home", home.root, "shop", false];
-    await pi.command("/brain:setup");
+    pi.answers = [true, false, false];
+    await pi.command(`/brain:setup ${home.root}`);
     expect((await pi.tool("brain_ask", { question: "orders" })).text).toContain("postgres.md");
     expect(new Folder(repository.path("src")).json("status").home).toBe(home.root);
   });

@@ -1,5 +1,5 @@
 import { findSection, withoutHeadings } from "../markdown/headings.ts";
-import { withoutComments } from "../markdown/patterns.ts";
+import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { clip, oneLine } from "../text.ts";
 import type { Kind } from "./kinds.ts";
 
@@ -27,7 +27,7 @@ export function gistOf(text: string, kind: Kind | undefined): string {
   const main = mainTextOf(text, kind);
   const said = main.isSection || kind.name !== "decision" ? main.text : decisionIn(text);
   const prose = withoutHeadings(withoutComments(said.slice(0, 4000))).replace(FACT_LINE, "");
-  return clip(oneLine(prose), 200);
+  return clip(oneLine(withoutLinks(prose).replace(/\*\*(?=\S)([^*]{1,500})\*\*|^ *```.*/gm, "$1")), 200);
 }
 
 function decisionIn(text: string): string {

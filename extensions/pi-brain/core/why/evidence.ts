@@ -18,7 +18,7 @@ export interface CitingCommit {
 export interface Finding {
   page: Entry;
   score: number;
-  /** The strongest first. */
+  /** Those that a person can check come first. */
   reasons: string[];
   /** Someone wrote the tie down, in the page, in the code or in several commits. */
   isStrong: boolean;
@@ -96,7 +96,7 @@ export class Evidence {
         const page = this.#pages[index];
         const score = found.reduce((sum, part) => sum + part.score, 0);
         if (!page || !this.#applies[index] || score < MIN_SCORE) return [];
-        const telling = found.sort((a, b) => b.score - a.score).filter((part) => part.score >= score / 8);
+        const telling = found.filter((part) => part.score >= score / 10);
         return [
           {
             page,

@@ -13,7 +13,7 @@ import { type Replacement, replaceFiles } from "../../store/write/code.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
 import { planExport, planExportRemoval } from "../instructions/export.ts";
 
-const ALL_HOSTS: readonly HostName[] = ["claude", "codex", "gemini"];
+export const ALL_HOSTS: readonly HostName[] = ["claude", "codex", "gemini"];
 
 type Changed = Outcome<{ files: string[] }>;
 
@@ -68,7 +68,7 @@ async function repositoryAt({ cwd }: Context): Promise<string> {
   return realPath(top);
 }
 
-function planSettings(top: string, hosts: readonly HostName[], isWanted: boolean): Replacement[] {
+export function planSettings(top: string, hosts: readonly HostName[], isWanted: boolean): Replacement[] {
   const settings = Map.groupBy(
     hosts.flatMap((name) => settingsOf(name, isWanted)),
     ({ path }) => path,
@@ -90,9 +90,9 @@ function write(top: string, changes: readonly Replacement[]): string[] {
   return changes.map(({ file }) => relative(top, file));
 }
 
-const titlesOf = (hosts: readonly HostName[]): string =>
+export const titlesOf = (hosts: readonly HostName[]): string =>
   new Intl.ListFormat("en-GB").format(hosts.map((name) => HOSTS[name].title));
 
-function diffsOf(top: string, changes: readonly Replacement[]): string {
+export function diffsOf(top: string, changes: readonly Replacement[]): string {
   return changes.map(({ file, ...texts }) => formatDiff({ path: relative(top, file), ...texts })).join("\n\n");
 }

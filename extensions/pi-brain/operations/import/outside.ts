@@ -1,6 +1,9 @@
-import { dirname, join, posix } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
+import { toPosix } from "../../core/pages/paths.ts";
 import { exists, isFolder, pathWithin, realPath } from "../../store/disk/files.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import { isIgnored } from "../../store/git/repository.ts";
+import type { Home } from "../../store/home/home.ts";
 import type { Folder } from "./folder.ts";
 import type { Reading } from "./read.ts";
 
@@ -22,4 +25,11 @@ export async function picturesOutside(folder: Folder, readings: readonly Reading
     if (!(await isIgnored(folder.root, path))) pictures.push(path);
   }
   return pictures;
+}
+
+/** The way from a home to something that the folder links to, if one repository holds all three. */
+export function pathInSharedRepository(home: Home, { root, repository }: Folder, path: string): string | undefined {
+  const file = join(root, path);
+  const isShared = repository && findRepositoryRoot(home.root) === repository && pathWithin(repository, file) && exists(file);
+  return isShared ? toPosix(relative(home.root, file)) : undefined;
 }

@@ -27,7 +27,7 @@ import { appliesToKey } from "./applies.ts";
 import { placeAttachment } from "./attachments.ts";
 import { type Folder, isAlwaysAttached, originOf } from "./folder.ts";
 import { planMemory } from "./memory.ts";
-import { linkedPaths, picturesOutside } from "./outside.ts";
+import { linkedPaths, pathInSharedRepository, picturesOutside } from "./outside.ts";
 import { type Reading, readAgain, readPages } from "./read.ts";
 
 export interface PlannedPage {
@@ -55,6 +55,8 @@ export interface ImportPlan {
   unchanged: number;
   /** How many of the ADRs are drafts because they state no status. */
   unstated: number;
+  /** How many state none, and are taken to be in force. */
+  presumed: number;
   skipped: Skipped[];
   remarks: Skipped[];
   secrets: number;
@@ -104,6 +106,7 @@ export async function planImport(
     remarks: [],
     unchanged: 0,
     unstated: 0,
+    presumed: 0,
     secrets: 0,
     redacted: [],
     skipped: [...folder.skipped, ...read.skipped],
@@ -242,6 +245,7 @@ async function addPages(work: Work, earlier: ReadonlyMap<string, Imported>, unst
       if (cause) plan.remarks.push({ path: from, cause });
     noteRedaction(plan, from, reading.redaction);
     if (adr?.stated === "" && stated.status === "draft") plan.unstated++;
+    if (adr?.stated === "" && stated.status === "accepted") plan.presumed++;
   }
 }
 
@@ -256,17 +260,25 @@ function mergeAdvice({ path, written }: Imported, { place, content }: Reading): 
 }
 
 /** Says which of a page's links worked where it was, and will not in the home. */
-function leftBehind({ folder, moves }: Work, reading: Reading): string[] {
-  const lost = linkedPaths(folder, reading).filter((path) => !moves.has(path));
+function leftBehind({ home, folder, moves }: Work, reading: Reading): string[] {
+  const lost = linkedPaths(folder, reading).filter((path) => !moves.has(path) && !pathInSharedRepository(home, folder, path));
   return lost.length === 0 ? [] : [`It links to what is not imported: ${clip(lost.join(", "), 200)}`];
 }
 
-function relocationOf({ known, readings, resolve, moves }: Work): Relocation {
+function relocationOf({ home, folder, known, readings, resolve, moves }: Work): Relocation {
   const moved = readings.map(({ path, fields }) => ({ path: moves.get(path) ?? path, fields }));
+  const targetOf = (from: string, { kind, target }: Parameters<Resolver>[1]): string =>
+    kind === "markdown" && target !== "" && !target.startsWith("/")
+      ? posix.join(posix.dirname(from), target).replace(/\/$/, "")
+      : "";
+  const staying = readings
+    .flatMap(({ path, links }) => links.map((link) => targetOf(path, link)))
+    .flatMap((path) => [path && pathInSharedRepository(home, folder, path)].flatMap((to) => (to ? [[path, to] as const] : [])));
+  const places = new Map([...staying, ...moves]);
   return {
-    moves,
-    // A link to a file that is left out stays as it is.
-    before: (from, link) => [resolve(from, link)].find((target) => moves.has(target ?? "")),
-    after: createResolver([...known.paths, ...moves.values()], [...known.aliased, ...moved]),
+    moves: places,
+    // A link to a file that is left out, and out of the home's reach, stays as it is.
+    before: (from, link) => [resolve(from, link), targetOf(from, link)].find((target) => places.has(target ?? "")),
+    after: createResolver([...known.paths, ...places.values()], [...known.aliased, ...moved]),
   };
 }

@@ -1,6 +1,6 @@
 import type { InboxItem } from "../../core/inbox/items.ts";
 import { formatProblem, isError } from "../../core/problems.ts";
-import { clip, count, joinLines, oneLine } from "../../core/text.ts";
+import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { readLog } from "../../store/branches/read.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
@@ -13,6 +13,7 @@ import { formatItemLine, readOpenHarvests, readOpenItems } from "../inbox/items.
 import { acknowledgeReport, detachedReport } from "../tasks/report.ts";
 import { enforcementGaps } from "./enforcement.ts";
 import { personalStatus, repositoryStatus } from "./nearby.ts";
+import { originalProblems } from "./originals.ts";
 
 export interface Briefing {
   org: string;
@@ -91,7 +92,12 @@ export async function status(context: Context): Promise<Outcome> {
     };
   }
   const briefing = await readBriefing(home);
-  const gaps = await enforcementGaps(context, home);
+  const originals = firstLines(
+    (await originalProblems(context, home)).map(({ path, message }) => `${path}: ${message}`),
+    5,
+    "`sync` lists all",
+  );
+  const gaps = [...(await enforcementGaps(context, home)), ...originals];
   const search = await searchState(home);
   const kinds = Object.entries(briefing.kinds)
     .slice(0, 12)

@@ -60,7 +60,11 @@ export async function writeIndex(home: Home, index: string): Promise<string> {
   return `Wrote ${INDEX}.`;
 }
 
-export async function sync(context: Context, { check }: { check?: boolean }): Promise<Outcome<{ problems: Problem[] }>> {
+export async function sync(
+  context: Context,
+  { check }: { check?: boolean },
+  foundElsewhere: readonly Problem[] = [],
+): Promise<Outcome<{ problems: Problem[] }>> {
   const home = requireHome(context);
   const isBack = !check && forgottenAgain(home).length > 0;
   // Any write first completes the last one and removes what was forgotten. On the default branch it folds pending files in.
@@ -73,7 +77,7 @@ export async function sync(context: Context, { check }: { check?: boolean }): Pr
   const config = readConfig(home);
   const ofRules = await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
-    problems: [...outsideIndex(homeProblems(catalog, config)), ...ofRules],
+    problems: [...outsideIndex(homeProblems(catalog, config)), ...ofRules, ...foundElsewhere],
     index: formatIndex(config.org, catalog.pageSummaries()),
   }));
   if (!check)
@@ -91,10 +95,6 @@ export async function sync(context: Context, { check }: { check?: boolean }): Pr
       ? problems
       : [...problems, warningAt(INDEX, 1, "The index is out of date. Run `pi-brain sync`.")],
   );
-}
-
-export function validate(context: Context): Promise<Outcome<{ problems: Problem[] }>> {
-  return sync(context, { check: true });
 }
 
 export async function views(context: Context): Promise<Outcome<{ path: string }>> {

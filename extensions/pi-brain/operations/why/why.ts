@@ -89,12 +89,11 @@ async function whyIn(context: Context, home: Home, input: WhyInput): Promise<Out
       const place = paths.length === 1 ? "" : `, for ${first}${others.length > 0 ? ` and ${others.length} more` : ""}`;
       return formatGoverningPage(page, approvals, reasonOf(page) + place);
     });
+  const declared = pages.length - found.length;
   const title =
-    found.length === 0 && paths.length === 1
-      ? `${subject} is governed by ${count(pages.length, "page")}:`
-      : `${count(pages.length, "page bears", "pages bear")} on ${subject}:`;
+    declared === 0
+      ? `${count(found.length, "page")} may bear on ${subject}:`
+      : `${subject} ${paths.length === 1 ? "is" : "are"} governed by ${count(declared, "page")}${found.length > 0 ? `, and ${found.length} more may be relevant` : ""}:`;
   const rest = unlisted.length > 0 && `… and ${unlisted.length} on weaker evidence (--json lists all)`;
   return { text: joinLines(title, firstLines(lines, MAX_LISTED, "--json lists all"), rest, remark), data };
 }
-
-export { findGoverningPages } from "./bearing.ts";

@@ -13,7 +13,7 @@ import { forModel } from "../../operations/pages/readable-paths.ts";
 import { readResource, resourcePath } from "../../store/home/resources.ts";
 import { show } from "./output.ts";
 import type { Session } from "./session.ts";
-import { offerPersonalTools } from "./tools.ts";
+import { activateTools, offerPersonalTools } from "./tools.ts";
 
 const PROGRESS_KEY = "brain-progress";
 
@@ -64,7 +64,9 @@ export async function runOperation(
   const handsOff = outcome.handoff && ctx.model && ctx.modelRegistry.hasConfiguredAuth(ctx.model);
   if (outcome.text) show(session, ctx, outcome.text, outcome.exitCode ? "warning" : "info");
   if (outcome.exitCode && !ctx.hasUI) process.exitCode = outcome.exitCode;
-  if (outcome.reloads) return ctx.reload();
+  if (outcome.reloads && !(outcome.handoff && handsOff)) return ctx.reload();
+  // A reload would end this extension before the model had its turn.
+  if (outcome.reloads) activateTools(session, true);
   session.changed(ctx);
   if (outcome.handoff && handsOff)
     await sendToModel(session, ctx, skillMessage(session, ctx, await session.context(ctx, "model"), outcome.handoff));

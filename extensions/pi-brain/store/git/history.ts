@@ -1,3 +1,4 @@
+import { readBranches } from "./branches.ts";
 import { gitBytes, gitList, tryGit } from "./run.ts";
 
 /** When each file below a folder was last committed, in milliseconds. Empty outside git. */
@@ -86,4 +87,24 @@ export async function replacedFiles(folder: string, commit: string, within: stri
 /** The files below a folder that a pull would change, going by the last fetch. None without an upstream. */
 export function incomingFiles(folder: string): Promise<string[]> {
   return changedFiles(folder, "HEAD...@{upstream}");
+}
+
+/** The files below some folders that this checkout has from its default branch. */
+export async function filesOnDefaultBranch(top: string, folders: readonly string[]): Promise<Set<string>> {
+  const files = new Set<string>();
+  for (const ref of folders.length === 0 ? [] : (await readBranches(top)).mainRefs) {
+    const shared = (await tryGit(top, ["merge-base", ref, "HEAD"])) ?? ref;
+    for (const path of await gitList(top, [
+      "--literal-pathspecs",
+      "ls-tree",
+      "-r",
+      "-z",
+      "--name-only",
+      shared,
+      "--",
+      ...folders,
+    ]))
+      files.add(path);
+  }
+  return files;
 }

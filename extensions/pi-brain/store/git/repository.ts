@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { isRemoteAddress, withoutCredentials } from "../../core/repositories/address.ts";
 import { realPath } from "../disk/files.ts";
 import { findRepositoryRoot } from "./main-checkout.ts";
-import { GitError, git, gitList, tryGit } from "./run.ts";
+import { askGit, GitError, git, gitList, tryGit } from "./run.ts";
 
 /** The root of the repository that holds a folder, if there is one. One that git refuses or cannot read is an error. */
 export async function repositoryRoot(folder: string): Promise<string | undefined> {
@@ -65,4 +65,11 @@ export async function generatedFiles(root: string, paths: readonly string[], sig
   // Each answer is a path, an attribute and its value.
   const fields = await gitList(root, args, { input: paths.map((path) => `${path}\0`).join(""), signal });
   return new Set(fields.filter((_, index) => index % 3 === 0 && ["set", "true"].includes(fields[index + 2] ?? "")));
+}
+
+/** The text files below a folder that hold any of these strings. */
+export async function filesMentioning(folder: string, strings: readonly string[], within = "."): Promise<string[]> {
+  if (strings.length === 0) return [];
+  const listed = await askGit(folder, ["grep", "-lIFz", "--untracked", ...strings.flatMap((text) => ["-e", text]), "--", within]);
+  return listed?.split("\0").filter(Boolean) ?? [];
 }

@@ -92,14 +92,14 @@ export const DAILY_JOBS: readonly Job[] = [
     summary: "Report problems and regenerate the index",
     tool: { name: "brain_sync", description: "brain_validate, then brain_views.", active: "with home", idempotent: true },
     params: { check: { type: "flag", only: "people", about: "write nothing" } },
-    load: async () => (await import("../../sync/sync.ts")).sync,
+    load: async () => (await import("../../status/originals.ts")).syncWithOriginals,
   }),
   job({
     verb: "validate",
     summary: "Report problems in the home's pages",
     tool: { name: "brain_validate", active: "with home", readOnly: true },
     params: {},
-    load: async () => (await import("../../sync/sync.ts")).validate,
+    load: async () => (await import("../../status/originals.ts")).validate,
   }),
   job({
     verb: "views",
@@ -134,8 +134,8 @@ export const DAILY_JOBS: readonly Job[] = [
   }),
   job({
     verb: "setup",
-    summary: "Make or reconfigure a home, or point this repository at one",
-    params: {},
+    summary: "Give this repository a home with its ADRs and rules, and the hook; elsewhere, make or reconfigure a home",
+    params: { dir: { position: "word", about: "where the home is or goes, if not in brain/" } },
     load: async () => (await import("../../setup/setup.ts")).setup,
   }),
   job({
