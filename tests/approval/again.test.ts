@@ -94,9 +94,19 @@ describe("approving again", () => {
     home.cli("accept", "shop/adrs/n");
     const paths = { from: "shop/adrs/n", to: "shop/adrs/m" };
     expect(await shownBy(home, move, paths)).toContain(`approved page ${A}, which keeps its approver`);
-    home.cli("move", paths.from, paths.to, "--yes", BO);
+    expect(home.cli("move", paths.from, paths.to, "--yes", BO).out).toContain(A);
     expect([sealOf(home, A), errorsOf(home)]).toMatchObject([{ by: "Test Author", at: "2031-04-09T10:00:00.000Z" }, []]);
     expect(home.json("tend").items).toMatchObject([{ summary: "wiki/shop/adrs/m.md: asked to approve" }]);
+  });
+
+  it("names in groom's plan the approved pages whose links it rewrites, and keeps their approver", async () => {
+    const home = await makeHome({
+      [A]: approved("New", "[old](old.md)"),
+      "wiki/shop/adrs/old.md": approved("Old", "Old.", { status: "superseded" }),
+    });
+    expect(home.cli("groom").out).toContain(`approved page ${A}`);
+    home.cli("groom", "--yes", BO);
+    expect([home.read(A).includes("_archive"), sealOf(home, A).by, errorsOf(home)]).toEqual([true, "Test Author", []]);
   });
 
   it.each([

@@ -8,6 +8,7 @@ import { logLine } from "../../core/home/log.ts";
 import { lostTarget, rewriteLinks } from "../../core/links/rewrite.ts";
 import { placesIn, redactionNotice } from "../../core/secrets/notice.ts";
 import { redact } from "../../core/secrets/redact.ts";
+import { joinLines } from "../../core/text.ts";
 import { grant } from "../../store/approval/grants.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -48,6 +49,8 @@ export interface PagePlan {
   changes: Change[];
   /** It seals, moves or deletes a page that claims approval, which takes a person's yes. */
   needsPerson: boolean;
+  /** What it does to seals and to the format that nobody asked for, to be said also where no dialog is seen. */
+  sideEffects: string[];
   /** It gives or withdraws an approval. */
   approves: boolean;
 }
@@ -107,7 +110,14 @@ export async function planPages(context: Context, home: Home, proposal: Proposal
     ...(await grant(vacated, "")),
     ...proposal.log.map((line) => logLine(context.now(), seals.by ? `${line}, by ${seals.by}` : line)),
   );
-  return { proposal, shown: shown.join("\n").trim(), changes, needsPerson, approves: seals.by !== undefined };
+  return {
+    proposal,
+    shown: shown.join("\n").trim(),
+    changes,
+    needsPerson,
+    approves: seals.by !== undefined,
+    sideEffects: seals.notes,
+  };
 }
 
 function withLinksRewritten(
@@ -148,7 +158,7 @@ export async function decide<Made extends Proposal>(
   home: Home,
   propose: () => Made | Promise<Made>,
   ask: "always" | "if needed" | "if it approves" = "always",
-): Promise<Made | undefined> {
+): Promise<(Made & Pick<PagePlan, "sideEffects">) | undefined> {
   for (let attempt = 1; ; attempt++) {
     const proposal = await propose();
     const plan = await planPages(context, home, proposal);
@@ -158,7 +168,7 @@ export async function decide<Made extends Proposal>(
     }
     try {
       await applyPlan(context, home, plan);
-      return proposal;
+      return { ...proposal, sideEffects: plan.sideEffects };
     } catch (error) {
       if (!(error instanceof StaleError) || attempt === 5) throw error;
     }
@@ -183,7 +193,9 @@ export async function decideOrRequest<Made extends Proposal>(
   }
   try {
     const made = await decide(context, home, propose);
-    return made ? report(made) : declined();
+    if (!made) return declined();
+    const outcome = report(made);
+    return { ...outcome, text: joinLines(outcome.text, made.sideEffects) };
   } catch (error) {
     if (!(error instanceof NotApproverError)) throw error;
     return queueRequests(context, home, paths, wish, `${error.message} The request is in the inbox, for their review.`);

@@ -80,7 +80,7 @@ export async function planSeals(
 
 /** What happens to a seal without the person having asked for it. */
 function sideEffectOf({ path, to, action, approves }: SealedUpdate): string[] {
-  if (action === "carry over") return [`Changes the approved page ${path}, which keeps its approver and date.`];
+  if (action === "carry over") return [`This changes the approved page ${path}, which keeps its approver and date.`];
   return action === "seal" && !approves ? [`${to} is in another scope, so your yes approves it there.`] : [];
 }
 

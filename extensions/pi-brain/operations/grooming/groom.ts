@@ -17,7 +17,7 @@ import { readConfig } from "../../store/home/config.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, requireKnownScope } from "../../store/repositories/links.ts";
-import { decide, type Proposal } from "../approval/plan.ts";
+import { decide, type Proposal, planPages } from "../approval/plan.ts";
 import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { newItem } from "../inbox/items.ts";
 import { planRecord } from "../pages/draft.ts";
@@ -133,8 +133,9 @@ export async function groom(context: Context, { scope }: { scope?: string }): Pr
   if (steps.length === 0) return { text: "Nothing needs grooming.", data: { steps, applied: false } };
   const lines = steps.map((step) => `- ${step}`);
   if (!context.person) {
+    const { sideEffects } = await planPages(context, home, plan);
     return {
-      text: joinLines(`${count(steps.length, "grooming step")}, not applied without a person's yes:`, lines),
+      text: joinLines(`${count(steps.length, "grooming step")}, not applied without a person's yes:`, lines, sideEffects),
       data: { steps, applied: false },
     };
   }
@@ -147,6 +148,7 @@ export async function groom(context: Context, { scope }: { scope?: string }): Pr
   const text = joinLines(
     `Applied ${count(made.notes.length, "grooming step")}:`,
     made.notes.map((step) => `- ${step}`),
+    made.sideEffects,
   );
   const handoff = { skill: "brain-groom", request: joinLines(made.followUps.map((task) => `- ${task}`)) };
   return { text, data: { steps: made.notes, applied: true }, ...(made.followUps.length > 0 && { handoff }) };

@@ -79,7 +79,7 @@ export async function move(context: Context, input: { from: string; to: string }
   const made = await decide(context, home, () => proposeMove(context, home, input), "if needed");
   if (!made) return declined();
   return {
-    text: `Moved ${count(made.moves.size, "file")}, and rewrote the links that needed it.`,
+    text: joinLines(`Moved ${count(made.moves.size, "file")}, and rewrote the links that needed it.`, made.sideEffects),
     data: { moved: [...made.moves].map(([from, to]) => ({ from, to })) },
   };
 }
