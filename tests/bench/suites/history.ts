@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { approved, makeRepository } from "../../support/home.ts";
-import { corpusHome, median, ms, row, time, times } from "../kit.ts";
+import { corpusHome, middle, ms, row, time, times } from "../kit.ts";
 
 const [COMMITS, DECISIONS] = [5000, 500];
 const QUESTION = "How do I encrypt a volume?";
@@ -45,16 +45,29 @@ export default async function history({ data }) {
   rmSync(home.path(".brain/cache"), { recursive: true, force: true });
   const firstIndex = await time(run(home, "ask", QUESTION));
   home.git("status");
-  const ask = await median(run(home, "ask", QUESTION), 5);
-  compare("`list`", await median(run(home, "list"), 5), "`ask`", ask, 1);
-  const follow = await median(() => home.git("log", "--follow", "--", pathOf(7)), 5);
-  compare("`history`", await median(run(home, "history", pathOf(7)), 5), "`git log --follow`", follow, 2);
-
-  const [early, late] = [4000, 2000].map((back) => home.git("rev-parse", `HEAD~${back}`));
-  compare("`ask --at`, the first time", await time(run(home, "ask", QUESTION, "--at", early)), "a first index", firstIndex, 1);
-  compare("`ask --at`, after that", await median(run(home, "ask", QUESTION, "--at", early), 5), "`ask`", ask, 2);
-  const why = await median(run(repository, "why", "src/area-7/a.ts"), 5);
-  const whyThen = run(repository, "why", "src/area-7/a.ts", "--at", late);
-  compare("`why --at`, the first time", await time(whyThen), "`why`", why, 3);
-  compare("`why --at`, after that", await median(whyThen, 5), "`why`", why, 3);
+  /** Runs both by turns, so that a busy machine slows them alike. */
+  const race = async (measure, work, name, yardstick, goal) => {
+    const pairs = [];
+    for (let turn = 0; turn < 7; turn++) pairs.push([await time(() => work(turn)), await time(yardstick)]);
+    compare(measure, middle(pairs.map(([own]) => own)), name, middle(pairs.map(([, other]) => other)), goal);
+  };
+  const ask = run(home, "ask", QUESTION);
+  const why = run(repository, "why", "src/area-7/a.ts");
+  const commits = Array.from({ length: 8 }, (_, index) => home.git("rev-parse", `HEAD~${1000 + 500 * index}`));
+  const [askThen, whyThen] = [
+    (commit) => run(home, "ask", QUESTION, "--at", commit)(),
+    (commit) => run(repository, "why", "src/area-7/a.ts", "--at", commit)(),
+  ];
+  await race("`list`", run(home, "list"), "`ask`", ask, 1);
+  await race(
+    "`history`",
+    run(home, "history", pathOf(7)),
+    "`git log --follow`",
+    () => home.git("log", "--follow", "--", pathOf(7)),
+    2,
+  );
+  compare("`ask --at`, the first time", await time(() => askThen(commits[7])), "a first index", firstIndex, 1);
+  await race("`ask --at`, after that", () => askThen(commits[7]), "`ask`", ask, 2);
+  await race("`why --at`, the first time", (turn) => whyThen(commits[turn]), "`why`", why, 3);
+  await race("`why --at`, after that", () => whyThen(commits[6]), "`why`", why, 3);
 }

@@ -4,7 +4,7 @@ import { isRecasing } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { faultInName } from "../../core/moves/names.ts";
 import { INDEX, isPage, toPosix } from "../../core/pages/paths.ts";
-import { clip, count, firstLines, oneLine } from "../../core/text.ts";
+import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { allPaths } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, pathWithin, readBytes, realPath, resolvePath } from "../../store/disk/files.ts";
