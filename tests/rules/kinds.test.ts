@@ -1,5 +1,6 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { CLI, constraint } from "../support/home.ts";
 import { checkIn, places, RULE, sharedProject } from "./support.ts";
 
 const CODE = {
@@ -79,6 +80,16 @@ describe("forbid_code", () => {
     const rule = { forbid_code: ["console.log($$$)", "export default $X"] };
     expect((await project.attempt(rule, { "src/ui/old.ts": text })).problems).toEqual([]);
     expect(places((await project.attempt(rule, { "src/ui/old.ts": "console.log(2);\n" })).problems)).toEqual(["src/ui/old.ts:1"]);
+  });
+
+  it("finds what an edit adds to a long file, also by taking a comment's mark away", async () => {
+    const filler = Array.from({ length: 200 }, (_, index) => `export const value${index} = "é😀";\n`).join("");
+    const { attempt } = await sharedProject({ "a.ts": `console.log(0)\n${filler}/*\nconsole.log(1) // */\n@a class B {}\n` });
+    const edited = `${filler}console.log(0)\n\nconsole.log(1) // */\n@a class B {}\nconsole.log(0)\n`;
+    expect(places((await attempt({ forbid_code: ["console.log($$$)"] }, { "a.ts": edited })).problems)).toEqual([
+      "a.ts:203",
+      "a.ts:205",
+    ]);
   });
 
   it.each([
@@ -221,6 +232,14 @@ describe("what a change adds", () => {
     expect(places((await project.attempt({ ...ALL, globs: [] }, change, { staged: true })).problems)).toEqual(["AGENTS.md:4"]);
   });
 
+  it("judges a new file in the middle of a merge, and not the other side's", async () => {
+    const { repository, attempt } = await sharedProject();
+    repository.git("switch", "-qc", "other");
+    repository.write({ "src/theirs.ts": "parseFloat(1)" }).commit().git("switch", "-q", "main");
+    repository.git("merge", "--no-ff", "--no-commit", "other");
+    expect(places((await attempt(ALL, { "src/new.ts": "parseFloat(2)" })).problems)).toEqual(["src/new.ts:1"]);
+  });
+
   it("warns for `should`, and is silent for `may`", async () => {
     const files = { "src/a.ts": "parseFloat(1)" };
     expect(await project.attempt({ ...ALL, severity: "should" }, files)).toMatchObject({
@@ -246,6 +265,21 @@ describe("what a change adds", () => {
     expect((await checkIn(project.repository, { all: true })).problems).toEqual([]);
     expect((await checkIn(project.repository, { all: true, drafts: true })).problems).toHaveLength(4);
   });
+});
+
+it("loads a parser only for a rule that needs it", async () => {
+  const { home, repository } = await sharedProject();
+  const report = "process.on('exit',()=>console.log(process.report.getReport().sharedObjects.join()))";
+  const loaded = (fields, ...args) => {
+    home.write({ [RULE]: constraint("The rule", fields) });
+    const { out } = repository.run(process.execPath, ["--import", `data:text/javascript,${report}`, CLI, ...args]);
+    return ["ast-grep", "oxc-parser"].filter((name) => out.includes(name));
+  };
+  repository.write({ "a.ts": "print(1)" });
+  expect(loaded({ forbid: ["print"] }, "check")).toEqual([]);
+  expect(loaded({ forbid_code: ["print($X)"] }, "ask", "rule")).toEqual([]);
+  expect(loaded({ forbid_code: ["print($X)"], globs: ["lib"] }, "check")).toEqual([]);
+  expect(loaded({ forbid_code: ["print($X)"] }, "check")).toEqual(["ast-grep", "oxc-parser"]);
 });
 
 describe("frozen and changes_with", () => {

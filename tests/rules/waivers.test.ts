@@ -33,7 +33,7 @@ it("excuses its paths in the gate, the hook and CI, shows in why, and expires", 
   home.commit();
   expect(await ci({ strict: true }, "2999-01-31")).toMatchObject({ code: 0, allowed: [{ path: "src/price.ts", by: path }] });
   expect((await ci({ format: "markdown" }, "2999-01-31")).text).toMatch(
-    /### Waivers used\n\n- .*until 2999-01-31.*Used by `src\/price.ts`/,
+    /### Waivers used\n\n- `src\/price.ts`, by .*until 2999-01-31/,
   );
   expect(await ci({}, "2999-02-01")).toMatchObject({ code: 1, text: expect.stringContaining("ended on 2999-01-31") });
   expect((await why(repository.context(on("2999-02-01")), { path: "src/price.ts" })).text).not.toContain("waivers/");

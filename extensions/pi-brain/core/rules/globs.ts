@@ -1,4 +1,5 @@
 import { toPosix } from "../pages/paths.ts";
+import { remembered } from "../remembered.ts";
 
 export type PathMatcher = (path: string) => boolean;
 
@@ -33,7 +34,7 @@ export function globMatcher(globs: readonly string[]): PathMatcher {
   };
 }
 
-function matcherOf(glob: string): PathMatcher {
+const matcherOf = remembered((glob): PathMatcher => {
   if (glob === "." || glob === "**") return () => true;
   const prefix = glob.slice(0, glob.search(/\/\*\*$|[*?[{]|$/));
   let compiled: RegExp[] | undefined;
@@ -43,7 +44,7 @@ function matcherOf(glob: string): PathMatcher {
     compiled ??= [...new Set([glob, ...expandBraces(glob)])].map(compile);
     return compiled.some((regex) => regex.test(`${path}/`));
   };
-}
+});
 
 /** `*.{ts,tsx}` → `*.ts` and `*.tsx`. Stops once it is past the limit, which `globFault` reports. */
 export function expandBraces(glob: string): string[] {

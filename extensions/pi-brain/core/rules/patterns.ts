@@ -1,6 +1,7 @@
 import type * as Re2 from "re2js";
 import { messageOf } from "../errors.ts";
 import { onDemand } from "../on-demand.ts";
+import { remembered } from "../remembered.ts";
 import { lineFinder } from "../text.ts";
 
 /** Users' regular expressions run on RE2, in linear time, so none can hang the agent. */
@@ -9,19 +10,14 @@ const re2 = onDemand<typeof Re2>("re2js");
 /** In double quotes YAML reads `\b` as a backspace, where a word boundary was meant. */
 export const asMeant = (pattern: string): string => pattern.replaceAll("\b", "\\b");
 
-const compiled = new Map<string, Re2.RE2JS | string>();
-
 /** The expression, or why it does not compile. */
-function compile(pattern: string): Re2.RE2JS | string {
-  let regex = compiled.get(pattern);
+const compile = remembered((pattern): Re2.RE2JS | string => {
   try {
-    regex ??= re2().RE2JS.compile(pattern, re2().RE2JS.MULTILINE);
+    return re2().RE2JS.compile(pattern, re2().RE2JS.MULTILINE);
   } catch (error) {
-    regex = messageOf(error);
+    return messageOf(error);
   }
-  compiled.set(pattern, regex);
-  return regex;
-}
+});
 
 /** Why a pattern cannot be used, if it cannot. */
 export function patternFault(pattern: string): string | undefined {
@@ -38,26 +34,27 @@ function regexOf(pattern: string): Re2.RE2JS {
 }
 
 /** The plain text with which every match starts. Looking for it rules out most files without loading RE2. */
-function literalStart(pattern: string): string {
+const literalStart = remembered((pattern) => {
   if (pattern.includes("|")) return "";
   const start = /^(?:\^|\\b)?((?:(?:[\w -]|\\[^\w\s])(?![*?{]))*)/.exec(pattern)?.[1] ?? "";
   return start.replace(/\\(.)/g, "$1");
-}
-
-const starts = new Map<string, string>();
+});
 
 export function matches(pattern: string, text: string): boolean {
-  if (!starts.has(pattern)) starts.set(pattern, literalStart(pattern));
-  return text.includes(starts.get(pattern) ?? "") && regexOf(pattern).test(text);
+  return text.includes(literalStart(pattern)) && regexOf(pattern).test(text);
 }
 
 /** The lines on which a match starts, each with the text of the lines that the match covers. */
 export function matchingLines(pattern: string, text: string): { line: number; text: string }[] {
-  if (!matches(pattern, text)) return [];
+  if (!text.includes(literalStart(pattern))) return [];
   const found: { line: number; text: string }[] = [];
   const lineAt = lineFinder(text);
   const matcher = regexOf(pattern).matcher(text);
-  for (let from = 0; from < text.length && matcher.find(from); ) {
+  const start = literalStart(pattern);
+  for (let from = 0; from < text.length; ) {
+    // RE2 is slow in JavaScript, so it starts where a match can.
+    from = text.indexOf(start, from);
+    if (from === -1 || !matcher.find(from)) break;
     const lineEnd = text.indexOf("\n", Math.max(matcher.start(), matcher.end() - 1));
     from = lineEnd === -1 ? text.length : lineEnd + 1;
     found.push({ line: lineAt(matcher.start()), text: text.slice(text.lastIndexOf("\n", matcher.start()) + 1, from).trim() });

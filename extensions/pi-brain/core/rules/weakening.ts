@@ -31,6 +31,7 @@ const without = (all: readonly string[], some: readonly string[]): string[] => a
 const exclusions = (values: readonly string[]): string[] => values.filter((value) => value.startsWith("!"));
 
 function lossesOf(old: Rule, next: Rule): string[] {
+  if (next.page.kind === "") return ["can no longer be read"];
   if (!next.binds)
     return [
       next.page.kind === "constraint" ? `is no longer in force: its status is ${next.page.status}` : "is no longer a constraint",

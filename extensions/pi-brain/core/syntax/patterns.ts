@@ -1,6 +1,6 @@
 import type { Rule as Matcher, SgNode } from "@ast-grep/napi";
+import { remembered } from "../remembered.ts";
 import { errorsIn, LANGUAGES, type Language, parseTree } from "./languages.ts";
-import { remembered } from "./repository.ts";
 import type { Source } from "./source.ts";
 
 const METAVARIABLE = /\$(?:\$\$[A-Z_\d]*|\$?[A-Z_][A-Z_\d]*)/g;

@@ -3,9 +3,10 @@ import { posix } from "node:path";
 import type * as Jsonc from "jsonc-parser";
 import { BrainError } from "../errors.ts";
 import { onDemand } from "../on-demand.ts";
+import { remembered } from "../remembered.ts";
 import { withoutBom } from "../text.ts";
 import { type Fields, isFields, listOf, textOf, type Value } from "../yaml/values.ts";
-import { foldersAbove, foldersWith, type RepositoryFiles, remembered, type Target } from "./repository.ts";
+import { foldersAbove, foldersWith, type RepositoryFiles, type Target } from "./repository.ts";
 
 const jsonc = onDemand<typeof Jsonc>("jsonc-parser");
 

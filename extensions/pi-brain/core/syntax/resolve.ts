@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { remembered } from "../remembered.ts";
 import type { Import } from "./imports.ts";
 import type { Language } from "./languages.ts";
-import { foldersAbove, foldersWith, type RepositoryFiles, remembered, type Target } from "./repository.ts";
+import { foldersAbove, foldersWith, type RepositoryFiles, type Target } from "./repository.ts";
 import { scriptResolver } from "./resolve-script.ts";
 
 export type ImportResolver = (path: string, language: Language | undefined, found: Import) => Target;

@@ -105,8 +105,8 @@ async function summary(home: Home, top: string, checked: Checked, weakened: read
     if (!page) return [];
     const until = textOf(page.fields, "until");
     const files = firstLines([...new Set(findings.map(({ path }) => code(path)))], 5).join(", ");
-    const terms = page.kind === "waiver" ? plain(`, ${until ? `until ${until}` : "with no end date"}: ${page.gist}`) : ".";
-    return [{ kind: page.kind, item: `${plain(page.title)} (${code(page.path)})${terms} Used by ${files}.` }];
+    const terms = page.kind === "waiver" ? plain(`, ${until ? `until ${until}` : "with no end date"}: ${page.gist}`) : "";
+    return [{ kind: page.kind, item: `${files}, by ${plain(page.title)} (${code(page.path)})${terms}` }];
   });
   const itemsOf = (isWaiver: boolean): string[] =>
     waivers.filter(({ kind }) => (kind === "waiver") === isWaiver).map(({ item }) => item);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { remembered } from "../../core/remembered.ts";
 import { needsText, type Rulebook } from "../../core/rules/judge.ts";
-import { remembered } from "../../core/syntax/repository.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { plainText } from "../../core/text.ts";
 import { commitNamed } from "../../store/commits/base.ts";

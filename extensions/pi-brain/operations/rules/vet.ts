@@ -5,14 +5,15 @@ import { lineOfKey, parsePage } from "../../core/pages/frontmatter.ts";
 import { classOf } from "../../core/pages/kinds.ts";
 import { isConstraint, isShared } from "../../core/pages/paths.ts";
 import { isError, type Problem, warningAt } from "../../core/problems.ts";
+import { remembered } from "../../core/remembered.ts";
 import { cannotApply } from "../../core/rules/constraints.ts";
 import { failedExamples, samplePaths } from "../../core/rules/examples.ts";
+import { whatItStops } from "../../core/rules/explain.ts";
 import { globMatcher } from "../../core/rules/globs.ts";
 import { isExempt } from "../../core/rules/judge.ts";
 import { guard } from "../../core/rules/kinds/all.ts";
 import { appliesIn, isProse, type Rule, toRule } from "../../core/rules/rules.ts";
 import { hasExpired, isGranted, isWaiverOf } from "../../core/rules/waivers.ts";
-import { remembered } from "../../core/syntax/repository.ts";
 import { importResolver } from "../../core/syntax/resolve.ts";
 import { count, firstLines, joinLines, localDate } from "../../core/text.ts";
 import { listOf, textOf, wordOf } from "../../core/yaml/values.ts";
@@ -173,16 +174,11 @@ function explainWaiver(page: Entry, rules: readonly Rule[]): string {
 }
 
 async function explain(context: Context, home: Home, trial: Trial, rule: Rule, waivers: readonly Rule[]): Promise<string[]> {
-  const { page, globs, checks, commands, must } = rule;
+  const { page, globs, checks, must } = rule;
   if (isProse(rule)) return [`"${page.title}" is prose: the agent is shown it, and it stops nothing.`];
   if (wordOf(page.fields, "severity") === "may")
     return [`"${page.title}" is a \`may\`: the agent is shown it, and it stops nothing.`];
-  const asked = commands.map((pattern) => `/${pattern}/`).join(" or ");
-  const stopped = joinLines(
-    `"${page.title}" will ${must ? "stop" : "warn of, and not stop"}:`,
-    checks.map(({ kind, values }) => `- in ${globs.join(", ")}, a change that ${kind.explain(values)}`),
-    asked && `- a shell command of the agent's that matches ${asked}, unless you say yes to it`,
-  );
+  const stopped = joinLines(`"${page.title}" will ${must ? "stop" : "warn of, and not stop"}:`, whatItStops(rule));
   if (globs.length === 0) return [stopped];
 
   const files = (await trial.filesOf(rule)).filter(({ places }) =>

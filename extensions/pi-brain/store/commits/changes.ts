@@ -40,15 +40,15 @@ export async function readChanges(
   let differences = listed.flatMap((line, index): Difference[] =>
     index % 2 ? [] : [{ path: listed[index + 1] ?? "", status: STATUSES[line.slice(-1)] ?? "changed" }],
   );
-  if (!staged && named === undefined) {
-    differences = differences.concat(
-      (await gitList(top, ["ls-files", "-z", "--others", "--exclude-standard"])).map((path) => ({ path, status: "added" })),
-    );
-  }
   if (merging && named === undefined) {
     // What a merge takes unchanged from the other side was judged when it was committed there.
     const ours = new Set(await diff(merging, "--name-only"));
     differences = differences.filter(({ path }) => ours.has(path));
+  }
+  if (!staged && named === undefined) {
+    differences = differences.concat(
+      (await gitList(top, ["ls-files", "-z", "--others", "--exclude-standard"])).map((path) => ({ path, status: "added" })),
+    );
   }
 
   const wanted = differences.filter(({ path }) => needsText(path));

@@ -1,7 +1,8 @@
 import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { hasCode } from "../../core/errors.ts";
-import { MANIFESTS, type RepositoryFiles, remembered } from "../../core/syntax/repository.ts";
+import { remembered } from "../../core/remembered.ts";
+import { MANIFESTS, type RepositoryFiles } from "../../core/syntax/repository.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { readBytes } from "../disk/files.ts";
 import { walk } from "../disk/walk.ts";

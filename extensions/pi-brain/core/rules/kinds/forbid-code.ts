@@ -1,8 +1,9 @@
+import { changedParts } from "../../syntax/changed-parts.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import { findCode, isPatternIn, mayMatch } from "../../syntax/patterns.ts";
 import type { Source } from "../../syntax/source.ts";
 import { addedBy, type Occurrence, unparsable } from "./added.ts";
-import { type Hit, quoted, type RuleKind } from "./kind.ts";
+import { type ChangedFile, type Hit, quoted, type RuleKind } from "./kind.ts";
 
 /** Code without what a formatter decides: spaces, the kind of quotes, and trailing commas and semicolons. */
 const withoutLayout = (code: string): string =>
@@ -27,6 +28,11 @@ function occurrences(pattern: string, source: Source): Occurrence[] {
   }));
 }
 
+function narrowed(file: ChangedFile, pattern: string): ChangedFile {
+  const { before, after, theirs } = file;
+  return before && after && !theirs && mayMatch(pattern, after.text) ? { ...file, ...changedParts(before, after) } : file;
+}
+
 function fault(pattern: string, paths: readonly string[]): string | undefined {
   const languages = [...new Set(paths.flatMap((path) => languageOf(path) ?? []))];
   if (isPatternIn(pattern, languages.length > 0 ? languages : undefined)) return undefined;
@@ -46,7 +52,13 @@ export const forbidCode: RuleKind = {
       const wayForward = suspect && fault(pattern, []);
       if (suspect && wayForward)
         return [{ path: suspect.path, line: 1, what: "could not be checked", wayForward, force: "stops", isUnchecked: true }];
-      return suspect ? addedBy(files, (source) => occurrences(pattern, source), "Do it another way.") : [];
+      return suspect
+        ? addedBy(
+            files.map((file) => narrowed(file, pattern)),
+            (source) => occurrences(pattern, source),
+            "Do it another way.",
+          )
+        : [];
     }),
     ...unparsable(files, (text) => patterns.some((pattern) => mayMatch(pattern, text))),
   ],
