@@ -10,8 +10,8 @@ active_repos: []
 # Stop the agent's first change to a governed file until it has seen the pages that govern it.
 intent_first: true
 
-# Add the approved records that match a prompt to the agent's context.
-inject_context: false
+# Remind the agent of the decisions that bear on a prompt.
+inject_context: true
 
 # Repositories for `pi-brain connect`, each as owner/name. The token goes in .env.
 connectors:

@@ -1,6 +1,10 @@
 import { cpSync, readdirSync, renameSync, truncateSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { describePage } from "../../extensions/pi-brain/core/catalog/describe.ts";
 import { embed } from "../../extensions/pi-brain/operations/embedding/embed.ts";
+import { SeenPages } from "../../extensions/pi-brain/operations/gates/seen.ts";
+import { precedentWarnings } from "../../extensions/pi-brain/operations/precedents/warnings.ts";
+import { remind } from "../../extensions/pi-brain/operations/reminders/remind.ts";
 import { ask } from "../../extensions/pi-brain/operations/search/ask.ts";
 import { embedBacklog, readProgress } from "../../extensions/pi-brain/store/embedding/backlog.ts";
 import { sharedEncoder } from "../../extensions/pi-brain/store/embedding/encoder.ts";
@@ -35,6 +39,25 @@ describe.skipIf(await useRealModel())("search by meaning, on the real model", ()
     });
     expect(await answerOf(home, "which Kafka topics exist")).toMatchObject({ confident: false });
     expect(home.json("status").search).toEqual({ meaning: "on", embedded: 3, total: 3 });
+  });
+
+  it("reminds of a decision, and warns of a rejected page, in other words", async () => {
+    const rejected = "## Decision\n\nCustomers may combine several discount coupons in one order.";
+    const home = homeOf({
+      ...PAGES,
+      "wiki/shop/adrs/coupons.md": approved("Stackable promotions", rejected, { status: "rejected" }),
+    });
+    const pathsFor = async (prompt) => (await remind(home.context(), home, new SeenPages(), prompt))?.paths;
+    expect([await pathsFor("shrink each picture on every upload"), await pathsFor("how do I exit vim")]).toEqual([
+      ["wiki/shop/adrs/photos.md"],
+      undefined,
+    ]);
+    const warningsFor = (decision) => {
+      const text = page("Proposal", `## Decision\n\n${decision}`, { kind: "decision" });
+      return precedentWarnings(home, describePage("wiki/shop/adrs/new.md", text), text);
+    };
+    expect(await warningsFor("An order can have several coupons.")).toEqual([expect.stringContaining("coupons.md")]);
+    expect(await warningsFor("Expired coupons are purged every night.")).toEqual([]);
   });
 
   it("embeds the wiki first, resumes, and does only what an edit or a move changed", async () => {

@@ -128,6 +128,8 @@ describe("the decision behind a file", () => {
 
   it("stops a whole unseen batch once, and again after a compaction, which keeps the person's decisions", async () => {
     const { home, repository } = await makeProject(RECORD, CODE);
+    // A reminder would show the record before the gate does.
+    home.write({ "brain.config.yml": "approvals: required\ninject_context: false\n" });
     const pi = await startPi(repository, { settings: { compaction: { keepRecentTokens: 1 } } });
     const batch = [write("src/cart/a.ts"), write("src/cart/b.ts")];
     const said = "We decided to round half up. Can you fix the cart?";
@@ -150,12 +152,12 @@ describe("the decision behind a file", () => {
     const { pi } = await project(
       { ...RECORD, "wiki/shop/records/draft.md": approved("Cart draft", "Cart.", { kind: "record", status: "draft" }) },
       CODE,
-      "inject_context: true",
     );
     for (const prompt of ["Hello", "How are cart totals kept?", "And the cart again?"]) await pi.prompt(prompt);
     const [, second, third] = pi.model.requests.map(({ messages }) => messages);
-    expect(textOf(second.at(-1))).toMatch(/^Approved records.*\n- wiki\/shop\/records\/cart.md[^\n]*$/);
+    expect(textOf(second.at(-1))).toMatch(/^The team has settled.*\n- [^\n]*wiki\/shop\/records\/cart.md\)$/);
     expect(third.slice(0, second.length)).toEqual(second);
-    expect(JSON.stringify(third).match(/Approved records/g)).toHaveLength(1);
+    expect(JSON.stringify(third).match(/The team has settled/g)).toHaveLength(1);
+    expect(pi.events.filter(({ message }) => /^Reminded the agent of: /.test(message))).toHaveLength(1);
   });
 });

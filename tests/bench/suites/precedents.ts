@@ -4,14 +4,16 @@ import { describePage } from "../../../extensions/pi-brain/core/catalog/describe
 import { findSection } from "../../../extensions/pi-brain/core/markdown/headings.ts";
 import { bodyOf } from "../../../extensions/pi-brain/core/markdown/split.ts";
 import { findPrecedents } from "../../../extensions/pi-brain/core/precedents/precedents.ts";
-import { Folder } from "../../support/home.ts";
+import { rejectedKin } from "../../../extensions/pi-brain/operations/precedents/warnings.ts";
+import { Folder, makeHome } from "../../support/home.ts";
 import { row } from "../kit.ts";
+import { withMeaning } from "../meaning.ts";
 import { LABELS } from "../precedent-labels.ts";
 
 const SETS = { "madr-decisions": "docs/decisions/0*.md", "existing-home": "wiki/*/adrs/*.md" };
 
-const pageOf = (name, status, body) =>
-  describePage(`wiki/org/adrs/${name}`, `---\nkind: decision\nstatus: ${status}\n---\n${body}`);
+const withStatus = (status, body) => `---\nkind: decision\nstatus: ${status}\n---\n${body}`;
+const pageOf = (name, status, body) => describePage(`wiki/org/adrs/${name}`, withStatus(status, body));
 const draftOf = (title, decision) => ({ title, body: `# ${title}\n\n## Decision\n\n${decision}\n` });
 
 function readAdrs(data, set) {
@@ -33,16 +35,16 @@ function readAdrs(data, set) {
 }
 
 /** How often the warning about a rejected alternative is right, on real ADRs. `VERBOSE=1` lists each mistake. */
-export default function precedents({ data }) {
+export default async function precedents({ data }) {
   for (const set of Object.keys(SETS)) {
     const adrs = readAdrs(data, set);
     const labelled = adrs.filter(({ against }) => against);
     const pages = adrs.map(({ page }) => page);
     /** A trial is a draft, the pages that the home holds, and the one that the draft is about, if any. */
-    const measure = (name, isWanted, trials) => {
-      const results = trials.map(([{ title, body }, earlier, about]) => ({
+    const measure = (name, isWanted, trials, kin = []) => {
+      const results = trials.map(([{ title, body }, earlier, about], index) => ({
         body,
-        found: findPrecedents(title, body, earlier).filter(({ page }) => !about || page === about),
+        found: findPrecedents(title, body, earlier, kin[index]).filter(({ page }) => !about || page === about),
       }));
       row(`${set}: ${name}`, `${results.filter(({ found }) => found.length > 0).length} of ${trials.length}`);
       if (!process.env.VERBOSE) return;
@@ -75,5 +77,19 @@ export default function precedents({ data }) {
     measure("ADRs warned of, each against all the others", false, crossed("page"));
     measure("hits on what a rejected page proposed, reworded", true, reworded("agreeing", "rejected"));
     measure("ADRs warned of, were all the others rejected", false, crossed("rejected"));
+
+    const home = await makeHome(
+      Object.fromEntries(adrs.map(({ rejected, body }) => [rejected.path, withStatus("rejected", body)])),
+    );
+    await withMeaning(home, undefined, async () => {
+      for (const [name, isWanted, trials] of [
+        ["with meaning, hits on what a rejected page proposed, reworded", true, reworded("agreeing", "rejected")],
+        ["with meaning, ADRs warned of, were all the others rejected", false, crossed("rejected")],
+      ]) {
+        const kin = [];
+        for (const [{ title, body }] of trials) kin.push(await rejectedKin(home, title, body));
+        measure(name, isWanted, trials, kin);
+      }
+    });
   }
 }

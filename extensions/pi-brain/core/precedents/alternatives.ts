@@ -1,9 +1,12 @@
 import { findSection, headingsOf } from "../markdown/headings.ts";
 import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
+import { isLinkList, readable } from "../search/prose.ts";
 import { clip, oneLine } from "../text.ts";
 import { proposalOf, sharedTerms, stanceOf } from "./stance.ts";
 
 const ALTERNATIVES = /^(?:(?:rejected|considered|other) )?(?:alternatives?|options)(?: considered| rejected)?$/i;
+const PROS_AND_CONS = /^pros and cons\b/i;
+const AGAINST = /^(?:bad,? because|cons?:|rejected(?: because|:)) */i;
 const CHOSEN =
   /\((?:\W*)(?:chosen|selected|accepted|preferred|this (?:adr|decision))\b|\W(?:chosen|selected|accepted)(?::|\.?\W*$)|✅/i;
 /** How much of an option's name the decision must repeat for it to be the chosen one. */
@@ -38,6 +41,25 @@ export function rejectedAlternatives(title: string, text: string): string[] {
   });
   const chosen = options.some(({ isMarked }) => isMarked) ? undefined : (byDecision ?? byTitle);
   return options.filter((option) => option.terms.length > 0 && !option.isMarked && option !== chosen).map(({ name }) => name);
+}
+
+/** What an ADR says against an option that it lists, or "". MADR says it apart from the list, under pros and cons. */
+export function reasonAgainst(name: string, text: string): string {
+  const options = [PROS_AND_CONS, ALTERNATIVES].flatMap((heading) =>
+    optionsIn(withoutComments(findSection(text, heading)?.text.slice(0, 20_000) ?? "")),
+  );
+  const reasons = options.flatMap((option) => {
+    const [first = "", ...rest] = option.trim().split("\n");
+    if (nameOf(first.slice(0, 500)) !== name) return [];
+    const opening = readable(first);
+    const lines = [
+      opening.includes(name) ? opening.slice(opening.indexOf(name) + name.length) : "",
+      ...rest.filter((line) => !isLinkList(line)).map(readable),
+    ];
+    const against = lines.filter((line) => AGAINST.test(line)).map((line) => line.replace(AGAINST, ""));
+    return oneLine(against.length > 0 ? against.join("; ") : lines.join(" ")).replace(/^[\s.,:;–—-]+|[\s|]+$/g, "") || [];
+  });
+  return reasons[0] ?? "";
 }
 
 /** The subsections, list items, table rows or paragraphs of a section. */

@@ -7,6 +7,8 @@ const MOST = 0.75;
 const HALF = 0.5;
 /** A term that more titles than this share have, such as the product's name, says nothing about any of them. */
 const COMMON = { share: 0.15, titles: 3 };
+/** Below this similarity, shared words are chance. Above it, similarity and the weighted share of words must reach `enough`. */
+const KINSHIP = { least: 0.42, wordWeight: 2, enough: 1.65 };
 /** MongoDB, S3, or the Kafka of "Events through Kafka". */
 const PROPER_NAME = /\b\p{L}*\p{Ll}\p{Lu}\w*|\b\p{L}+\d\w*|(?<=\p{Ll} )\p{Lu}\p{Ll}+/gu;
 
@@ -16,6 +18,12 @@ export interface Precedent {
   rejected: string;
 }
 
+/** A rejected page that search by meaning has held against a draft. */
+export interface Kin {
+  similarity: number;
+  text: string;
+}
+
 /** What a draft or an option is about, less the home's common terms. */
 interface Claim {
   terms: string[];
@@ -23,8 +31,13 @@ interface Claim {
   names: string[];
 }
 
-/** The earlier rejections that a draft runs into. */
-export function findPrecedents(title: string, text: string, earlier: readonly Entry[]): Precedent[] {
+/** The earlier rejections that a draft runs into. `kin` is by path, and empty without the model. */
+export function findPrecedents(
+  title: string,
+  text: string,
+  earlier: readonly Entry[],
+  kin: ReadonlyMap<string, Kin> = new Map(),
+): Precedent[] {
   const common = commonTerms(earlier);
   const telling = (terms: string[]): string[] => terms.filter((term) => !common.has(term));
   const claimOf = (sentence: string): Claim => ({
@@ -38,16 +51,27 @@ export function findPrecedents(title: string, text: string, earlier: readonly En
   return earlier.flatMap((page) => {
     const [decision = ""] = sentencesOf(page.gist);
     const isRejected = page.status === "rejected";
+    const near = isRejected ? kin.get(page.path) : undefined;
+    if (near && near.similarity < KINSHIP.least) return [];
+    if (near && isRewording(stancesOf(title, text), stancesOf(page.title, near.text), near.similarity))
+      return [{ page, rejected: page.title }];
     const rejected = (isRejected ? [page.title, decision] : page.alternatives).find((name) => {
       const option = claimOf(name);
-      const near = proposals.filter(({ terms }) => sharedTerms(option.terms, terms).length > 0);
-      if (near.length === 0) return false;
+      const sharing = proposals.filter(({ terms }) => sharedTerms(option.terms, terms).length > 0);
+      if (sharing.length === 0) return false;
       const topic = keyTerms(`${page.title} ${decision}`).filter((term) => !option.terms.includes(term));
       const isOnTopic = !isRejected && sharedTerms(topic, subject).length > 0;
-      return near.some((proposal) => proposes(proposal, option, isRejected ? [] : claimOf(decision).terms, isOnTopic));
+      return sharing.some((proposal) => proposes(proposal, option, isRejected ? [] : claimOf(decision).terms, isOnTopic));
     });
     return rejected === undefined ? [] : [{ page, rejected }];
   });
+}
+
+const stancesOf = (title: string, text: string): string[] => [...new Set([title, ...proposalOf(text)].flatMap(stanceOf))];
+
+/** Similarity alone finds every page on the topic, and the opposite proposal too, so the draft's words must agree as well. */
+function isRewording(draft: readonly string[], rejected: readonly string[], similarity: number): boolean {
+  return similarity + (KINSHIP.wordWeight * sharedTerms(draft, rejected).length) / draft.length >= KINSHIP.enough;
 }
 
 /** Whether one sentence of a draft speaks for an option, and not for the `chosen` one that beat it. */

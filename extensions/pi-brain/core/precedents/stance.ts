@@ -16,7 +16,7 @@ const AGAINST = "-";
 const FILLER = new Set(
   termsOf(
     `use adopt keep add make do choose chosen option go switch move just only one new current existing previous nothing quo
-    behavior behaviour approach based alternative adr prd decision via other each every must let allow include context`,
+    behavior behaviour approach based alternative adr prd decision via other each every must let allow include context proposal`,
   ),
 );
 

@@ -3,9 +3,9 @@ import { isFraming } from "./query.ts";
 import type { Match } from "./rank.ts";
 import type { WeighedQuery, WeighedWord } from "./weigh.ts";
 
-/** A page cannot have all of a long question. As much as this many of the rarest words counts as all. */
-const ENOUGH_WORDS = 2;
-const MIN_COVERAGE = 0.6;
+/** A page cannot have all of a long question. As much as two of the rarest words counts as all, and less past six words, which ramble. */
+const ENOUGH = { rarest: 2, upToWords: 6 };
+const MIN_COVERAGE = 0.62;
 /** How far coverage adds to similarity, and what the sum must reach in a home of one file. */
 const COVERAGE_SHARE = 0.5;
 const MIN_SUPPORT = 0.43;
@@ -27,7 +27,8 @@ export function coverageOf({ words, highestRarity }: WeighedQuery, { together, f
   const telling = subject.length > 0 ? subject : words;
   const asked = telling.reduce((sum, { rarity }) => sum + rarity, 0);
   const held = telling.reduce((sum, word) => sum + (word.rarity * (shareOf(word, together) + shareOf(word, found))) / 2, 0);
-  return Math.min(1, held / Math.min(asked, ENOUGH_WORDS * highestRarity)) || 0;
+  const enough = ENOUGH.rarest * highestRarity * Math.min(1, Math.sqrt(ENOUGH.upToWords / telling.length));
+  return Math.min(1, held / Math.min(asked, enough)) || 0;
 }
 
 /** Whether any of the first hits seems to answer the question, in a home of so many files. */

@@ -1,6 +1,6 @@
 import { blankGenerated } from "../markdown/generated.ts";
-import { headingsOf } from "../markdown/headings.ts";
-import { splitPage } from "../markdown/split.ts";
+import { headingOn } from "../markdown/patterns.ts";
+import { lineFinder } from "../text.ts";
 import { type Fields, listOf } from "../yaml/values.ts";
 import type { Language } from "./languages.ts";
 
@@ -22,13 +22,12 @@ export function labelsOf(path: string, fields: Fields): string {
   return [path.replace(/^\w+\/|\.md$/g, ""), ...LABEL_KEYS.flatMap((key) => listOf(fields, key))].join(" ").slice(0, 2000);
 }
 
-export function searchDocument(title: string, labels: string, text: string): SearchDocument {
-  const { bodyStart, bodyLine } = splitPage(text);
-  return { title, labels, body: blankGenerated(text.slice(bodyStart)), bodyLine };
+/** The catalog keeps `bodyStart`, so that a question need not load the library that splits a page. */
+export function searchDocument(title: string, labels: string, text: string, bodyStart: number): SearchDocument {
+  return { title, labels, body: blankGenerated(text.slice(bodyStart)), bodyLine: lineFinder(text)(bodyStart) };
 }
 
+/** Line by line, as ranking reads headings too. */
 export function headingWords(body: string): string {
-  return headingsOf(body)
-    .map(({ text }) => text)
-    .join("\n");
+  return (body.match(/^#.*/gm) ?? []).flatMap((line) => headingOn(line)?.text ?? []).join("\n");
 }

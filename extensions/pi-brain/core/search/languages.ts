@@ -18,6 +18,7 @@ export type Language = keyof typeof COMMON_WORDS;
 
 const LANGUAGES = Object.keys(COMMON_WORDS) as Language[];
 const COMMON = new Map(LANGUAGES.map((language) => [language, new Set(COMMON_WORDS[language].split(/\s+/))]));
+const ANY_COMMON = new Set([...COMMON.values()].flatMap((words) => [...words]));
 const SAMPLE_LENGTH = 1200;
 
 export const isCommonWord = (word: string, language: Language): boolean => COMMON.get(language)?.has(word.toLowerCase()) === true;
@@ -25,14 +26,11 @@ export const isCommonWord = (word: string, language: Language): boolean => COMMO
 /** The language with the most different common words in the start of a text. English wins a tie. */
 export function languageOf(text: string): Language {
   // Capitals inside a word, and punctuation before it, mark code: `DE`, `.com`, `-o`.
-  const words = new Set(
-    text
-      .slice(0, SAMPLE_LENGTH)
-      .match(/(?<=^|\s)[A-Za-zèé]?[a-zà-ü]{0,8}(?= )/g)
-      ?.filter(Boolean),
-  );
-  const shares = LANGUAGES.map((language) => [...words].filter((word) => isCommonWord(word, language)).length);
-  return LANGUAGES[shares.indexOf(Math.max(...shares))] ?? "english";
+  const words = text.slice(0, SAMPLE_LENGTH).match(/(?<=^|\s)[A-Za-zèé][a-zà-ü]{0,8}(?= )/g) ?? [];
+  const common = [...new Set(words.map((word) => word.toLowerCase()).filter((word) => ANY_COMMON.has(word)))];
+  const shares = [...COMMON.values()].map((own) => common.filter((word) => own.has(word)).length);
+  // One word may be a name, or Latin: van Dijk, de facto.
+  return (Math.max(...shares) > 1 && LANGUAGES[shares.indexOf(Math.max(...shares))]) || "english";
 }
 
 type Stemmer = (word: string) => string;

@@ -11,7 +11,7 @@ const DIGIT_NINE = 0x39;
 const LOWER_A = 0x61;
 const LOWER_CASE_BIT = 0x20;
 const MAX_WORD_LENGTH = 80;
-const MAX_CACHED_WORDS = 200_000;
+const MAX_CACHED_WORDS = 50_000;
 
 const IS_ASCII_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => Number(/[a-z\d]/i.test(String.fromCharCode(code))));
 
@@ -128,6 +128,7 @@ function termOf(word: string, language: Language): string {
 
 /** Letter case, width and the accents that people leave off when typing make no difference. */
 export function fold(word: string): string {
+  if (/^[A-Za-z\d]*$/.test(word)) return word.toLowerCase();
   return word
     .normalize("NFKD")
     .toLowerCase()

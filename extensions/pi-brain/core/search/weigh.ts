@@ -9,6 +9,8 @@ const MAX_KEYWORDS = 4;
 const MAX_CORRECTED = 8;
 /** What another reading of a word counts for, when the word is known as it stands. */
 const OTHER_READING = 0.5;
+/** Pages seldom say "want" or "anyone", which makes such words rare without making them telling. */
+const FRAMING_SHARE = 0.3;
 /** A home of this many terms lacks half of all everyday words, so that it lacks one says little, unless that is a name. */
 const SMALL_HOME_TERMS = 1000;
 
@@ -43,6 +45,8 @@ export interface WeighedQuery {
   averageLength: number;
   /** That of a word which occurs nowhere. */
   highestRarity: number;
+  /** That of a word which one file has. */
+  uniqueRarity: number;
 }
 
 /** BM25's inverse document frequency. */
@@ -104,7 +108,7 @@ export function weighQuery(
     byTerm.set(key, weighed);
     for (const [term, share] of weighed.shares) {
       const worth = Math.min(weighed.rarity, rarity(documents, containing(term)));
-      weights.set(term, (weights.get(term) ?? 0) + share * worth);
+      weights.set(term, (weights.get(term) ?? 0) + share * worth * (isFraming(word) ? FRAMING_SHARE : 1));
     }
     return weighed.shares.keys().next().value ?? key;
   });
@@ -114,5 +118,6 @@ export function weighQuery(
     weights,
     averageLength: collection.averageLength,
     highestRarity: rarity(documents, 0),
+    uniqueRarity: rarity(documents, 1),
   };
 }

@@ -69,8 +69,9 @@ const ANSWERS: Readonly<Record<Moment, (run: Run) => Promise<object | undefined>
     conversation.gates.startTurn();
     // Gemini puts the briefing before the first prompt.
     const prompt = textOf(event, "prompt").replace(/<hook_context>.*?<\/hook_context>/gs, "");
-    const { recordsForPrompt } = await late(() => import("../reminders/inject.ts"));
-    return telling(event, readable(run, await recordsForPrompt(context, home, conversation.gates.seen, prompt)));
+    const { remind } = await late(() => import("../reminders/remind.ts"));
+    const reminded = await remind(context, home, conversation.gates.seen, prompt);
+    return reminded && telling(event, reminded.text, reminded.note);
   },
 
   async before(run) {

@@ -18,7 +18,8 @@ import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { readPage } from "../pages/locate.ts";
-import { constraintLines, precedentWarnings } from "../precedents/advice.ts";
+import { constraintLines } from "../precedents/advice.ts";
+import { precedentWarnings } from "../precedents/warnings.ts";
 import { decideOrRequest, type Proposal } from "./plan.ts";
 import { closeRequests } from "./requests.ts";
 
@@ -41,9 +42,9 @@ export function readCandidate(context: Context, home: Home, typed: string): Cand
 }
 
 /** What approving these pages together would do. Throws, naming what is missing, if a promotion gate is shut. */
-export function proposeAcceptance(context: Context, home: Home, candidates: readonly Candidate[]): Promise<Acceptance> {
+export async function proposeAcceptance(context: Context, home: Home, candidates: readonly Candidate[]): Promise<Acceptance> {
   const { approvals } = readConfig(home);
-  return withCatalog(home, (catalog) => {
+  const { drafts, ...acceptance } = await withCatalog(home, (catalog) => {
     const removed: PageUpdate[] = [];
     const pages = candidates.map((candidate) => {
       const sides = sidesOfSealConflict(candidate.path, candidate.text);
@@ -83,11 +84,10 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
         : [];
     });
     const drafts = pages.filter(({ page }) => page.seal === "none");
-    const warnings = [
-      ...drafts.flatMap(({ page, text }) => precedentWarnings(catalog, page, text, approvals)),
-      // Such as a broken intent block, which the seal turns into an error.
-      ...drafts.flatMap(({ page }) => page.problems.map(({ path, line, message }) => `Warning: ${path}:${line}: ${message}`)),
-    ];
+    // Such as a broken intent block, which the seal turns into an error.
+    const warnings = drafts.flatMap(({ page }) =>
+      page.problems.map(({ path, line, message }) => `Warning: ${path}:${line}: ${message}`),
+    );
     const replaced = drafts.flatMap(({ page }) => supersededBy(catalog, page)).filter(({ path }) => !together.has(path));
     return {
       title:
@@ -122,8 +122,12 @@ export function proposeAcceptance(context: Context, home: Home, candidates: read
       ],
       accepted,
       warnings,
+      drafts,
     };
   });
+  const precedents: string[] = [];
+  for (const { page, text } of drafts) precedents.push(...(await precedentWarnings(home, page, text)));
+  return { ...acceptance, notes: [...precedents, ...acceptance.notes], warnings: [...precedents, ...acceptance.warnings] };
 }
 
 /** Approving again is about what changed, so the advice for a first approval is left out. */

@@ -29,7 +29,7 @@ export interface AskInput extends Filters {
 /** A hit from the personal brain says so, and its path is relative to that home. */
 type ShownHit = Summary & Passage & Pick<Hit, "score" | "successor"> & { personal?: true };
 
-export interface Asked extends Omit<Answer, "hits"> {
+export interface Asked extends Omit<Answer, "hits" | "weighed"> {
   hits: ShownHit[];
   code?: CodeHit[];
 }
@@ -70,7 +70,7 @@ async function askIn(context: Context, home: Home, input: AskInput): Promise<Out
   // One home's near misses are no use beside the other's answer.
   const hitsOf = (answer: Answer | undefined): ShownHit[] =>
     answer?.confident === confident
-      ? answer.hits.map(({ fields, gist, alternatives, links, problems, digest, evidence, ...shown }) => shown)
+      ? answer.hits.map(({ fields, gist, alternatives, links, problems, digest, evidence, match, ...shown }) => shown)
       : [];
   // Scores from two collections cannot be compared, so the personal brain gets a share of the places instead.
   const share = Math.max(Math.round(limit / 3), limit - hitsOf(fromTeam).length);

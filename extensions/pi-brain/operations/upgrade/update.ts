@@ -3,6 +3,7 @@ import type { Edit } from "../../core/edits.ts";
 import { inFile } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
+import { withReminders } from "../../core/reminders/setting.ts";
 import { count, joinLines } from "../../core/text.ts";
 import { mergeUpdate } from "../../core/upgrade/merge.ts";
 import { setYamlKeys } from "../../core/yaml/write.ts";
@@ -70,7 +71,7 @@ function differencesOf(home: Home, version: string): Differences {
     if (after !== undefined && !isRules) differences.given.set(path, offered);
   }
   const before = readHomeFile(home, CONFIG);
-  const after = before && inFile(CONFIG, () => setYamlKeys(before, { template_version: `v${version}` }));
+  const after = before && inFile(CONFIG, () => setYamlKeys(withReminders(before), { template_version: `v${version}` }));
   if (after !== before) differences.edits.push({ path: CONFIG, before, after });
   return differences;
 }

@@ -29,9 +29,9 @@ export function registerGates(session: Session): void {
   pi.on("tool_result", async (event, ctx) => ((loaded ?? session.home(ctx)) ? (await gates()).afterCall(event, ctx) : undefined));
   pi.on("before_agent_start", async (event, ctx) => {
     if (event.messageType !== "user" || !session.home(ctx)) return undefined;
-    const [open, { injectRecords }] = [await gates(), await late(() => import("../reminders/conversation.ts"))];
+    const [open, { addReminders }] = [await gates(), await late(() => import("../reminders/conversation.ts"))];
     const home = open.homeOf(ctx);
-    return home && injectRecords(session, ctx, home, open.seen, event.prompt);
+    return home && addReminders(session, ctx, home, open.seen, event.prompt);
   });
   pi.on("turn_start", () => loaded?.startTurn());
   pi.on("session_compact", () => loaded?.seen.pages.clear());

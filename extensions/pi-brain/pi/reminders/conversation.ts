@@ -1,17 +1,19 @@
 import type { BeforeAgentStartEventResult, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { SeenPages } from "../../operations/gates/seen.ts";
-import { recordsForPrompt } from "../../operations/reminders/inject.ts";
+import { remind } from "../../operations/reminders/remind.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Session } from "../session/session.ts";
 
-/** Records arrive as a message after the prompt, so that the earlier part of the request stays as it was. */
-export async function injectRecords(
+/** Reminders arrive as a message after the prompt, so that the earlier part of the request stays as it was. */
+export async function addReminders(
   session: Session,
   ctx: ExtensionContext,
   home: Home,
   seen: SeenPages,
   prompt: string,
 ): Promise<BeforeAgentStartEventResult | undefined> {
-  const content = await recordsForPrompt(await session.context(ctx, "model"), home, seen, prompt);
-  return content ? { message: { customType: "brain-records", content, display: false } } : undefined;
+  const reminded = await remind(await session.context(ctx, "model"), home, seen, prompt);
+  if (!reminded) return undefined;
+  if (ctx.hasUI) ctx.ui.notify(reminded.note, "info");
+  return { message: { customType: "brain-records", content: reminded.text, display: false } };
 }

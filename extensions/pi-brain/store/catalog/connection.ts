@@ -5,10 +5,15 @@ import { noteStat, wasJustStatted } from "../disk/once.ts";
 import type { Home } from "../home/home.ts";
 import { Catalog, parseCached } from "./catalog.ts";
 import { openCatalogDatabase } from "./schema.ts";
-import { folderStamp, listFiles, type Stamps, stampFiles, UNSETTLED } from "./stamps.ts";
+import { areCurrent, folderStamp, listFiles, type Stamps, stampFiles, UNSETTLED } from "./stamps.ts";
 import type { StampWatcher } from "./watcher.ts";
 
 export const IN_MEMORY = ":memory:";
+
+/** So many new files take some tenths of a second to index. */
+const LARGE_BACKLOG = 500;
+
+export class LargeBacklogError extends Error {}
 
 interface Survey {
   stamps: Stamps;
@@ -20,6 +25,8 @@ interface Survey {
 
 /** An open cache file, and what this process knows of its contents. */
 export class Connection {
+  /** Many files wait to be indexed, or are being indexed now. */
+  hasLargeBacklog = false;
   readonly #home: Home;
   readonly #file: string;
   readonly #inode: number | undefined;
@@ -47,7 +54,8 @@ export class Connection {
     return this.#inode === this.#currentInode();
   }
 
-  async refresh(): Promise<Catalog> {
+  /** `onlyIfQuick` fails with `LargeBacklogError` in place of indexing many files. */
+  async refresh(onlyIfQuick = false): Promise<Catalog> {
     const { root } = this.#home;
     if (!this.#watcher && this.#dataVersion !== undefined && wasJustStatted(root)) return this.#catalog;
     let reloaded = this.#reloadIfChangedElsewhere();
@@ -57,6 +65,9 @@ export class Connection {
     const differs = (path: string): boolean => stamps.get(path) !== known.get(path);
     const stale =
       changed && !reloaded ? [...new Set([...changed, ...this.#unsettled])].filter(differs) : allDifferences(stamps, known);
+    this.#unsettled = stale;
+    this.hasLargeBacklog = stale.filter((path) => !known.has(path)).length >= LARGE_BACKLOG;
+    if (onlyIfQuick && this.hasLargeBacklog) throw new LargeBacklogError();
     let isNew = reloaded;
     if (stale.length > 0) {
       const { indexFiles } = await late(() => import("./indexing/indexer.ts"));
@@ -67,6 +78,7 @@ export class Connection {
       this.#folders = [...folders];
     }
     this.#unsettled = stale.filter(differs);
+    this.hasLargeBacklog = false;
     noteStat(root);
     if (isNew) this.#catalog = new Catalog(this.#home, this.#database);
     return this.#catalog;
@@ -81,7 +93,8 @@ export class Connection {
   #statEverything(): Survey {
     const { root } = this.#home;
     const isSame = ([folder, stamp]: [string, number]): boolean => stamp !== UNSETTLED && stamp === folderStamp(root, folder);
-    if (this.#folders.length > 0 && this.#folders.every(isSame)) return { stamps: stampFiles(root, this.#known.keys()) };
+    if (this.#folders.length > 0 && this.#folders.every(isSame))
+      return { stamps: areCurrent(root, this.#known) ? this.#known : stampFiles(root, this.#known.keys()) };
     const folders: Stamps = new Map();
     const paths = listFiles(root, (folder) => folders.set(folder, folderStamp(root, folder)));
     return { stamps: stampFiles(root, paths), folders };
@@ -111,6 +124,7 @@ export class Connection {
 }
 
 function allDifferences(stamps: Stamps, known: Stamps): string[] {
+  if (stamps === known) return [];
   const paths: string[] = [];
   stamps.forEach((stamp, path) => {
     if (known.get(path) !== stamp) paths.push(path);

@@ -9,7 +9,7 @@ import { Turns } from "../disk/turns.ts";
 import type { Home } from "../home/home.ts";
 import { hasUnfinishedChange, insideHome } from "../write/journal.ts";
 import { Catalog, DamagedCacheError } from "./catalog.ts";
-import { Connection, IN_MEMORY } from "./connection.ts";
+import { Connection, IN_MEMORY, LargeBacklogError } from "./connection.ts";
 import { canWatch, StampWatcher } from "./watcher.ts";
 
 export const CACHE = ".brain/cache";
@@ -38,11 +38,22 @@ export async function withCatalog<Result>(home: Home, read: (catalog: Catalog) =
 
 export const hasCatalog = ({ root }: Home): boolean => existsSync(join(root, CATALOG));
 
-async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Result): Promise<Result> {
+/** Whether the catalog can be read without waiting for a first index. It starts none. */
+export async function isIndexed({ root }: Home): Promise<boolean> {
+  if (connections.get(root)?.hasLargeBacklog) return false;
+  return turns
+    .take(root, () => readWithRepair({ root }, () => true, true))
+    .catch((error) => {
+      if (!(error instanceof LargeBacklogError)) throw error;
+      return false;
+    });
+}
+
+async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Result, onlyIfQuick = false): Promise<Result> {
   let inMemory = false;
   for (let attempt = 1; ; attempt++) {
     try {
-      return read(await connect(home, inMemory).refresh());
+      return read(await connect(home, inMemory).refresh(onlyIfQuick));
     } catch (error) {
       const fault = isUnwritable(error) ? "unwritable" : error instanceof DamagedCacheError ? "damaged" : sqliteCode(error);
       if (!fault || attempt === MAX_ATTEMPTS) throw error;

@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
-export const VERSION = 20;
+export const VERSION = 21;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;
@@ -15,7 +15,7 @@ const SCHEMA = `
     type TEXT NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
     confidence TEXT NOT NULL, scope TEXT NOT NULL, seal TEXT NOT NULL, date TEXT NOT NULL, digest TEXT NOT NULL,
     governs INTEGER NOT NULL, faulty INTEGER NOT NULL, replaces TEXT, weight REAL NOT NULL, length INTEGER,
-    language TEXT
+    language TEXT, body_start INTEGER
   );
   CREATE INDEX files_type ON files (type, kind, length, language);
   CREATE INDEX files_governs ON files (governs) WHERE governs;

@@ -43,6 +43,15 @@ export function stampFiles(root: string, paths: Iterable<string>, visit?: (path:
   return stamps;
 }
 
+/** Whether no file has changed, which is the usual case, and quicker to tell than what has. */
+export function areCurrent(root: string, stamps: Stamps): boolean {
+  for (const [path, stamp] of stamps) {
+    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+    if (!stats || stampOf(stats) !== stamp) return false;
+  }
+  return true;
+}
+
 /** A folder's stamp changes when a name in it comes or goes. One that does not exist has a stamp too. */
 export function folderStamp(root: string, folder: string): number {
   const stats = statSync(`${root}/${folder}`, { throwIfNoEntry: false });

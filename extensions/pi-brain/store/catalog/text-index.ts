@@ -97,9 +97,16 @@ export function englishFiles(catalog: Catalog, filter: Filter = {}): [path: stri
   return parseCached(catalog.select<{ files: string }>(sql, ...values)[0]?.files);
 }
 
-/** What the index knows of a file beside its entry. `newer` is the snapshot that names it as the one before. */
-export function indexFacts(catalog: Catalog, path: string): { language: Language | null; newer: string | null } | undefined {
-  const sql =
-    "SELECT language, (SELECT max(path) FROM files AS newer WHERE newer.replaces = files.path) AS newer FROM files WHERE path = ?";
-  return catalog.select<{ language: Language | null; newer: string | null }>(sql, path)[0];
+/** What the index knows of a searched file beside its entry. */
+interface IndexFacts {
+  language: Language;
+  bodyStart: number;
+  /** The snapshot that names it as the one before. */
+  newer: string | null;
+}
+
+export function indexFacts(catalog: Catalog, path: string): IndexFacts | undefined {
+  const sql = `SELECT language, body_start AS bodyStart, (SELECT max(path) FROM files AS newer WHERE newer.replaces = files.path) AS newer
+    FROM files WHERE path = ? AND language IS NOT NULL`;
+  return catalog.select<IndexFacts>(sql, path)[0];
 }

@@ -3,6 +3,7 @@ import { constants, setPriority } from "node:os";
 import { digestOf } from "../../core/digest.ts";
 import { chunksOf } from "../../core/embedding/chunks.ts";
 import { DIMENSIONS, toBytes } from "../../core/embedding/vectors.ts";
+import { splitPage } from "../../core/markdown/split.ts";
 import { searchDocument } from "../../core/search/document.ts";
 import { withCatalog } from "../catalog/open.ts";
 import { englishFiles } from "../catalog/text-index.ts";
@@ -52,15 +53,16 @@ export async function embedBacklog(home: Home, { encode, signal, onProgress, max
       const bytes = readHomeBytes(home, path);
       // It has changed since, and is in the next backlog.
       if (!bytes || digestOf(bytes) !== digest) continue;
-      const chunks = chunksOf(searchDocument(title, "", bytes.toString()));
-      const keys = chunks.map(({ text }) => digestOf(text).slice(0, 20));
+      const text = bytes.toString();
+      const chunks = chunksOf(searchDocument(title, "", text, splitPage(text).bodyStart));
+      const keys = chunks.map((chunk) => digestOf(chunk.text).slice(0, 20));
       const known = keys.map((key) => cache.chunk(key));
       budget -= known.filter((vector) => !vector).length;
       if (budget < 0) return progress;
       const vectors = new Int8Array(chunks.length * DIMENSIONS);
-      for (const [index, { text }] of chunks.entries()) {
+      for (const [index, chunk] of chunks.entries()) {
         if (signal?.aborted) return progress;
-        vectors.set(known[index] ?? toBytes(await encode(text)), index * DIMENSIONS);
+        vectors.set(known[index] ?? toBytes(await encode(chunk.text)), index * DIMENSIONS);
       }
       cache.write(digest, keys, { lines: chunks.map(({ line }) => line), vectors });
       progress.embedded++;

@@ -62,8 +62,11 @@ export interface OpenFile {
 /** A file as search reads it, or `undefined` if it has just gone. */
 export function openFile(catalog: Catalog, path: string): OpenFile | undefined {
   const [entry, facts] = [catalog.entry(path), indexFacts(catalog, path)];
-  const text = facts?.language && readHomeBytes(catalog.home, path)?.toString();
-  if (!entry || !facts?.language || typeof text !== "string") return undefined;
-  const document = { ...searchDocument(entry.title, labelsOf(path, entry.fields), text), language: facts.language };
+  const text = facts && readHomeBytes(catalog.home, path)?.toString();
+  if (!entry || !facts || text === undefined) return undefined;
+  const document = {
+    ...searchDocument(entry.title, labelsOf(path, entry.fields), text, facts.bodyStart),
+    language: facts.language,
+  };
   return { page: facts.newer ? { ...entry, status: "superseded" } : entry, text, document };
 }

@@ -25,7 +25,9 @@ const MIN_COVERAGE_TO_QUOTE = 0.5;
 
 export interface SearchOptions extends Filter {
   limit: number;
-  /** For a look-up of the very words: no meaning, and no corrections. */
+  /** No word is corrected or completed. */
+  asTyped?: boolean;
+  /** For a look-up of the very words: as typed, and without meaning. */
   wordsOnly?: boolean;
   /** The last word may not be typed to its end. */
   halfTyped?: boolean;
@@ -38,10 +40,13 @@ export interface Hit extends Entry, Passage {
   /** The path of the page that took a superseded one's place. */
   successor?: string;
   evidence: Evidence;
+  match: Match;
 }
 
 export interface Answer {
   hits: Hit[];
+  /** The question as it was understood. */
+  weighed: WeighedQuery;
   /** False when the hits are only near misses. */
   confident: boolean;
   /** The question's telling words that occur nowhere in the home. */
@@ -71,7 +76,7 @@ export async function search(home: Home, question: string, options: SearchOption
 
 /** FTS5 and the vectors each pick candidates, and `core/search` judges them all from the files themselves. */
 function answer(catalog: Catalog, question: string, options: SearchOptions, meaning: Meaning | undefined): Answer {
-  const { limit, near, wordsOnly: exact, halfTyped } = options;
+  const { limit, near, wordsOnly, asTyped: exact = wordsOnly, halfTyped } = options;
   const collection = collectionOf(catalog);
   const query = parseQuery(question, collection.languages);
   const weighed = weighQuery(query.words, collection, { exact, halfTyped });
@@ -105,6 +110,7 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
   const unknown = weighed.words.filter(({ isUnknown, typed }) => isUnknown && !isSpaceless(typed));
   return {
     hits: shown.map((file) => hitOf(weighed, file)),
+    weighed,
     confident: isConfident(
       ranked.map(({ evidence }) => evidence),
       collection.documents,
@@ -138,9 +144,9 @@ function withSuccessorsFirst(
   return [...placed.values()];
 }
 
-function hitOf(weighed: WeighedQuery, { page, text, document, line, score, successor, evidence }: Judged): Hit {
+function hitOf(weighed: WeighedQuery, { page, text, document, line, score, successor, evidence, match }: Judged): Hit {
   const passage = passageAt(weighed, document, line);
-  const hit = { ...page, ...passage, score: Number(score.toPrecision(5)), ...(successor && { successor }), evidence };
+  const hit = { ...page, ...passage, score: Number(score.toPrecision(5)), ...(successor && { successor }), evidence, match };
   // The inbox is one file of many items, and a hit is about one of them.
   const item = page.type === "inbox" ? parseInbox(text).findLast(({ start }) => start < document.bodyLine + line) : undefined;
   if (!item) return hit;

@@ -7,7 +7,7 @@ import { type FileRows, type Given, rowReader } from "./rows.ts";
 import { startSecondReader } from "./second-reader.ts";
 
 /** How long one transaction holds the event loop and the write lock. */
-const SLICE_MS = 120;
+const SLICE_MS = 250;
 /** Below this many new files, a second thread takes longer to start than it saves. */
 const MIN_FOR_TWO_THREADS = 1000;
 
@@ -51,7 +51,7 @@ function prepareWriter(database: DatabaseSync): (path: string, file: FileRows | 
   const deleteFile = database.prepare("DELETE FROM files WHERE id = ?");
   const deleteDetails = database.prepare("DELETE FROM details WHERE id = ?");
   const deleteTerms = database.prepare("DELETE FROM terms WHERE rowid = ?");
-  const insertFile = database.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  const insertFile = database.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   const insertDetails = database.prepare("INSERT INTO details VALUES (?, ?)");
   const insertTerms = database.prepare("INSERT INTO terms (rowid, title, labels, headings, body) VALUES (?, ?, ?, ?, ?)");
   const insertWord = database.prepare("INSERT OR IGNORE INTO words VALUES (?)");

@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { describeFile, describeUnread } from "../../../core/catalog/describe.ts";
 import { digestOf } from "../../../core/digest.ts";
 import { hasCode } from "../../../core/errors.ts";
+import { splitPage } from "../../../core/markdown/split.ts";
 import type { Entry } from "../../../core/pages/entry.ts";
 import { isConstraint } from "../../../core/pages/paths.ts";
 import { headingWords, labelsOf, searchDocument } from "../../../core/search/document.ts";
@@ -12,7 +13,7 @@ import { dictionaryForm } from "../../../core/search/spelling.ts";
 import { Scanner } from "../../../core/search/terms.ts";
 import { fieldOf, textOf } from "../../../core/yaml/values.ts";
 import { settledStampOf, UNSETTLED } from "../stamps.ts";
-import { packTerms } from "./packed-terms.ts";
+import { TermPacker } from "./packed-terms.ts";
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
 
@@ -41,7 +42,7 @@ export interface FileRows {
 
 /** Returns a function that reads a file of the home, or gives `undefined` if it is gone. */
 export function rowReader(root: string, given?: Given): (path: string) => FileRows | undefined {
-  const scanners = new Map<Language, Scanner>();
+  const packers = new Map<Language, TermPacker>();
   const seen = new Set<string>();
   const words: string[] = [];
   const noteWord = (word: string): void => {
@@ -58,16 +59,17 @@ export function rowReader(root: string, given?: Given): (path: string) => FileRo
     const facts = [Number(governs(entry)), Number(entry.problems.length > 0), replaces, standingWeight(entry)];
     const columns = [type, title, kind, status, confidence, scope, seal, date, digest, ...facts];
     const details = JSON.stringify(rest);
-    if (text === undefined) return { columns: [...columns, null, null], details, words: [] };
+    if (text === undefined) return { columns: [...columns, null, null, null], details, words: [] };
 
-    const { labels, body } = searchDocument(title, labelsOf(path, entry.fields), text);
+    const { bodyStart } = splitPage(text);
+    const { labels, body } = searchDocument(title, labelsOf(path, entry.fields), text, bodyStart);
     const language = languageOf(body);
-    const scanner = scanners.get(language) ?? new Scanner(language, noteWord);
-    scanners.set(language, scanner);
-    const spaced = (field: string): string => scanner.terms(field).join(" ");
-    const { bytes, terms } = packTerms(scanner, body);
+    const packer = packers.get(language) ?? new TermPacker(new Scanner(language, noteWord));
+    packers.set(language, packer);
+    const spaced = (field: string): string => packer.scanner.terms(field).join(" ");
+    const { bytes, terms } = packer.pack(body);
     return {
-      columns: [...columns, terms, language],
+      columns: [...columns, terms, language, bodyStart],
       details,
       terms: [spaced(title), `${spaced(labels)} ${namesOf(entry).join(" ")}`, spaced(headingWords(body)), bytes],
       words: words.splice(0),

@@ -23,7 +23,12 @@ export interface SecondReader {
 export function startSecondReader(root: string, paths: readonly string[], given?: Given): SecondReader {
   const { port1, port2: port } = new MessageChannel();
   const order: Order = { root, paths, given, port };
-  const worker = new Worker(ENTRY, { workerData: order, transferList: [port], execArgv: [] });
+  const worker = new Worker(ENTRY, {
+    workerData: order,
+    transferList: [port],
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+  });
   worker.on("error", () => port1.close()).unref();
   return {
     take() {
