@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { digestOf } from "../digest.ts";
 import { ParseError, tryParse } from "../errors.ts";
+import { splitPage } from "../markdown/split.ts";
 import type { Entry } from "../pages/entry.ts";
 import { setFields } from "../pages/frontmatter.ts";
+import { withLineEndsOf } from "../text.ts";
 import { textOf } from "../yaml/values.ts";
 import type { Original } from "./original.ts";
 
@@ -29,7 +31,11 @@ export function contentOf({ path, text, sidecar }: Pick<Original, "path" | "text
 }
 
 export function withImportId(text: string, place: string, content: string): string {
-  return setFields(text, { import_id: [place, content, fingerprint(text)].join("-") });
+  const id = [place, content, fingerprint(text)].join("-");
+  // Where the header ends in a plain line, one more is added without a second pass of the YAML library.
+  const end = splitPage(text).header?.end ?? 0;
+  if (!/\nimported_from: .*\r?\n$/.test(text.slice(0, end))) return setFields(text, { import_id: id });
+  return text.slice(0, end) + withLineEndsOf(text, `import_id: ${id}\n`) + text.slice(end);
 }
 
 export function importedPages(pages: readonly Pick<Entry, "path" | "status" | "fields">[]): Imported[] {

@@ -105,7 +105,8 @@ export function withoutHeadings(text: string): string {
 
 /** The top-level heading that a body opens with, if any, and what follows it. */
 export function splitTitle(body: string): { title?: string; rest: string } {
-  const [first] = headingsOf(body);
+  // A title ends before the first blank line after it.
+  const [first] = headingsOf(/^\s*.*?(?:\n\s*\n|$)/s.exec(body)?.[0] ?? "");
   const isTitle = first?.level === 1 && body.slice(0, first.from).trim() === "";
   return isTitle ? { title: first.text, rest: body.slice(first.to).replace(/^\s*\n/, "") } : { rest: body };
 }

@@ -9,6 +9,14 @@ export interface Rule {
   leaves: readonly string[];
 }
 
+/** Like `matchAll`, which copies its pattern at every call. That costs more than the search, for a short text. */
+export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 export function valueSpan(match: RegExpExecArray): Span | undefined {
   return match.indices?.slice(1).find(Boolean);
 }

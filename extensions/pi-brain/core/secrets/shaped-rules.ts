@@ -1,4 +1,4 @@
-import { ARGUMENT, type Rule, valueSpan } from "./rule.ts";
+import { ARGUMENT, matchesIn, type Rule, valueSpan } from "./rule.ts";
 import { Looks, looksOf, type Span } from "./values.ts";
 
 interface ShapedRule extends Rule {
@@ -135,7 +135,7 @@ export const SHAPED_RULES: readonly ShapedRule[] = [
 
 export function* shapedSecrets(text: string): Generator<Span> {
   for (const { pattern, bar } of SHAPED_RULES) {
-    for (const match of text.matchAll(pattern)) {
+    for (const match of matchesIn(text, pattern)) {
       const span = valueSpan(match);
       if (span && looksOf(text.slice(...span)) >= bar) yield span;
     }

@@ -44,11 +44,11 @@ const PART_LENGTH = 3_000_000;
 /** The content as one Markdown body that opens with its title, or as several where one would be too large to search. */
 export function bodiesOf({ title, text, language }: Content): string[] {
   const pieces = Buffer.byteLength(text) > MAX_WHOLE_BYTES ? cutText(text, PART_LENGTH) : [text];
-  const name = language === undefined ? ownTitle(text) || title : title;
+  const name = (): string => (language === undefined && ownTitle(text)) || title;
   return pieces.map((piece, index) => {
-    const heading = `# ${escapeMarkdown(clip(oneLine(name), 200))}${index > 0 ? ` (part ${index + 1})` : ""}`;
-    if (language !== undefined) return `${heading}\n\n${fenced(piece, language)}\n`;
-    return index > 0 ? `${heading}\n\n${piece.trim()}\n` : underTitle(piece, heading);
+    const heading = (): string => `# ${escapeMarkdown(clip(oneLine(name()), 200))}${index > 0 ? ` (part ${index + 1})` : ""}`;
+    if (language !== undefined) return `${heading()}\n\n${fenced(piece, language)}\n`;
+    return index > 0 ? `${heading()}\n\n${piece.trim()}\n` : underTitle(piece, heading);
   });
 }
 
@@ -77,9 +77,9 @@ function ownTitle(text: string): string {
 }
 
 /** A file's own header goes into a fence, where it stays searchable and cannot pass for the snapshot's. */
-function underTitle(text: string, heading: string): string {
+function underTitle(text: string, heading: () => string): string {
   const { header, bodyStart } = splitPage(text);
   const { title, rest } = splitTitle(text.slice(bodyStart).replace(/^\n+/, "").trimEnd());
   const fields = header && text.slice(header.start, header.end).trim() && fenced(text.slice(header.start, header.end), "yaml");
-  return `${[title ? `# ${oneLine(title)}` : heading, fields, rest].filter(Boolean).join("\n\n")}\n`;
+  return `${[title ? `# ${oneLine(title)}` : heading(), fields, rest].filter(Boolean).join("\n\n")}\n`;
 }

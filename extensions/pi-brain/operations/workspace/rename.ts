@@ -76,11 +76,14 @@ async function moveBetweenHomes(
   if (!home) throw new BrainError(NO_HOME);
   if (editablePage(workspace, to.prefix + named).text !== undefined)
     throw new BrainError(`${to.prefix}${named} exists already. Choose another name.`);
-  const { secrets } = await applyChanges(home, [createFile(named, text), logLine(context.now(), `add: ${named}`)]);
+  const { secrets, redacted } = await applyChanges(home, [createFile(named, text), logLine(context.now(), `add: ${named}`)]);
   await applyChanges(space.home, [
     { path: trashFile(newTrashEntry(), path), from: path },
     logLine(context.now(), `delete: ${path}`),
   ]);
   for (const { root } of [home, space.home]) await views({ ...context, homeFolder: root });
-  return { message: joinLines(`It is now ${to.prefix}${named}, in ${where}.`, redactionNotice(secrets)), id: to.prefix + named };
+  return {
+    message: joinLines(`It is now ${to.prefix}${named}, in ${where}.`, redactionNotice(secrets, redacted)),
+    id: to.prefix + named,
+  };
 }
