@@ -34,7 +34,7 @@ interface Clue {
 }
 
 /** Below this, a finding is no better than a guess. */
-const MIN_SCORE = 1;
+const MIN_SCORE = 1.3;
 const MAX_FINDINGS = 8;
 /** A commit that touches more pages is tidying or importing them. */
 const MAX_CITED = 10;
@@ -95,14 +95,15 @@ export class Evidence {
       .flatMap(([index, found]): Finding[] => {
         const page = this.#pages[index];
         const score = found.reduce((sum, part) => sum + part.score, 0);
-        if (!page || !this.#applies[index] || score < MIN_SCORE) return [];
+        const isStrong = found.some(({ clue }) => clue.isStrong?.(index));
+        if (!page || !this.#applies[index] || (score < MIN_SCORE && !isStrong)) return [];
         const telling = found.filter((part) => part.score >= score / 10);
         return [
           {
             page,
-            score: score * (1 + 0.7 * (this.#recency.get(index) ?? 0)),
+            score: score * (1 + 0.4 * (this.#recency.get(index) ?? 0)),
             reasons: telling.map(({ clue }) => clue.reason(index)),
-            isStrong: found.some(({ clue }) => clue.isStrong?.(index)),
+            isStrong,
           },
         ];
       })
@@ -137,9 +138,9 @@ export class Evidence {
     const original = this.#pages.findIndex((page) => originalOf(page) === path);
     return [
       { weight: 20, pages: each(original === -1 ? [] : [original]), reason: () => "it was imported from the file" },
-      { weight: 3, pages: each(this.#cited(citationsIn(text), path)), reason: () => "the file cites it", isStrong: () => true },
+      { weight: 4, pages: each(this.#cited(citationsIn(text), path)), reason: () => "the file cites it", isStrong: () => true },
       {
-        weight: 2,
+        weight: 1.5,
         // A bare name such as index.ts could be any of many files.
         pages: rated(byFile, (name) =>
           name === path || name.includes("/") ? 1 : /^(?:index|main|mod|readme|__init__)\./i.test(name) ? 0.1 : 0.5,
@@ -152,7 +153,7 @@ export class Evidence {
         pages: rated(byFolder, (name) => Math.min(1, depthOf(name) / 2) / (parts.length - depthOf(name))),
         reason: (page) => `it names ${byFolder.get(page)}/`,
       },
-      { weight: 1.2, pages: each(bySymbol.keys()), reason: (page) => `it names ${bySymbol.get(page)}` },
+      { weight: 1.4, pages: each(bySymbol.keys()), reason: (page) => `it names ${bySymbol.get(page)}` },
     ];
   }
 
@@ -178,7 +179,7 @@ export class Evidence {
         isStrong: (page) => (own.get(page)?.length ?? 0) >= 3,
       },
       {
-        weight: 0.8,
+        weight: 0.5,
         pages: summed(commitsBy(path.includes("/") ? `${posix.dirname(path)}/` : "")),
         reason: () => "commits about it changed files beside this one",
       },
@@ -206,7 +207,7 @@ export class Evidence {
     // One word in common is chance, unless it is much of what both are about.
     for (const [page, sum] of sums.entries())
       if (sum > (shared[page] === 1 ? 0.15 : 0.01)) pages.set(page, MAX_LIKENESS * Math.tanh(sum / MAX_LIKENESS));
-    return { weight: 14, pages, reason: () => "their texts match" };
+    return { weight: 20, pages, reason: () => "their texts match" };
   }
 }
 

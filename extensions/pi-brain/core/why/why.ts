@@ -1,7 +1,7 @@
 import { type Approvals, formatPageLine, sealFault } from "../approval/standing.ts";
 import type { Entry } from "../pages/entry.ts";
 import { classOf } from "../pages/kinds.ts";
-import { governedKind, placeOf } from "../pages/paths.ts";
+import { governedKind, isMarkdown, placeOf } from "../pages/paths.ts";
 import { type Lookup, latest } from "../pages/succession.ts";
 import { globMatcher, normalizeGlob } from "../rules/globs.ts";
 import { appliesIn, codePathOf, isMust, type Rule, type ScopedFile } from "../rules/rules.ts";
@@ -21,8 +21,7 @@ export interface GoverningPage {
 
 const TIES = ["globs", "applies_to", "authorizes", "implemented_in", "waives"] as const;
 /** Evidence alone may outrank a tie to a whole tree, but hardly one to a folder within it. */
-const SCORE_PER_FOLDER = 3;
-const SHARE_OF_EVIDENCE = 0.5;
+const SCORE_PER_FOLDER = 4;
 
 /** The pages whose headers tie them to a file, the most specific first. */
 export function pagesGoverning(
@@ -94,18 +93,24 @@ export function withFindings(
   const backed = declared.map((tie) => {
     const backing = byPath.get(tie.page.path)?.score ?? 0;
     byPath.delete(tie.page.path);
-    return { ...tie, score: Math.max(backing, tie.score + backing * SHARE_OF_EVIDENCE) };
+    // Among ties that are equally narrow, the evidence decides.
+    return { ...tie, score: Math.max(backing, tie.score + SCORE_PER_FOLDER * Math.tanh(backing / 10)) };
   });
   return ranked([...backed, ...[...byPath.values()].filter(({ page }) => mayBeFound(page))]);
 }
 
-/** The pages of several files together. One that bears on many of them rises. */
+/** The pages of several files together. A close tie to one of them counts for more than loose ties to many. */
 export function combined(byFile: ReadonlyMap<string, readonly GoverningPage[]>): (GoverningPage & { files: string[] })[] {
-  const all = [...byFile].flatMap(([file, pages]) => pages.map((found) => ({ ...found, file })));
+  const all = [...byFile].flatMap(([file, pages]) => {
+    // An index or a hub touches on every decision, and so says little about which of them a change is about.
+    const breadth = pages.reduce((sum, { score }) => sum + score, 0);
+    const isProse = isMarkdown(file) && !pages.some(({ page }) => originalOf(page) === file);
+    return pages.map((found) => ({ ...found, file, score: (found.score * (isProse ? 0.6 : 1)) / breadth ** 0.4 }));
+  });
   return ranked(
     [...Map.groupBy(ranked(all), ({ page }) => page.path).values()].flatMap((group) => {
       const best = group.find(({ through }) => through !== "evidence") ?? group[0];
-      const score = Math.sqrt(group.reduce((sum, found) => sum + found.score ** 2, 0));
+      const score = group.reduce((sum, found) => sum + found.score ** 4, 0) ** 0.25;
       return best ? [{ ...best, score, files: [...new Set([best, ...group].map(({ file }) => file))] }] : [];
     }),
   );

@@ -10,7 +10,7 @@ import { pagesBearingOn } from "../why/bearing.ts";
 import type { SeenPages } from "./seen.ts";
 
 /** Nobody asked for this note, so it takes better evidence than `why` does. */
-const MIN_SCORE = 1.8;
+const MIN_SCORE = 2.2;
 const MAX_FOUND = 3;
 
 /** The pages that bear on a file which the agent has just read, unless it has seen them. */
