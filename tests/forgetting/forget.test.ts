@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { relative } from "node:path";
 import { expect, it } from "vitest";
+import { addItem } from "../../extensions/pi-brain/core/inbox/items.ts";
 import { Folder, makeHome, page } from "../support/home.ts";
 
 const LETTER = "Zanzibar Traders will pay four million for the kiln.";
@@ -99,4 +100,19 @@ it("logs again what was forgotten and is then done again", async () => {
   home.cli("ingest", file);
   home.cli("sync");
   expect([home.read("log/log.md"), home.read("wiki/_state/inbox.md")]).toEqual(Array(2).fill(expect.stringContaining("deal")));
+});
+
+it("forgets a harvest, and a source's words in one, before a page whose name ends the same", async () => {
+  const harvest = (id, summary) => addItem({ id, date: "2031-04-09", kind: "harvest", scope: "org", summary });
+  const home = await makeHome({
+    "sources/letter.md": LETTER,
+    "wiki/org/notes/said-abc123.md": page("Said"),
+    ".brain/local/harvests.md": [
+      harvest("said-abc123", "Said:\n- I resign."),
+      harvest("said-def456", `Said:\n- ${LETTER}\n- Use gas.`),
+    ].reduce((text, { amend }) => amend(text), ""),
+  });
+  for (const target of ["said-abc123", "sources/letter.md"]) expect(home.cli("forget", target, "--yes").code).toBe(0);
+  expect(["resign", "zanzibar", "use gas"].map((word) => holding(home, word).length)).toEqual([0, 0, 1]);
+  expect(home.has("wiki/org/notes/said-abc123.md")).toBe(true);
 });

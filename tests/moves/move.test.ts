@@ -120,6 +120,12 @@ it("refuses a name that some disk cannot hold, and changes a folder's case", asy
   expect(await problemsOf(home)).toEqual([]);
 });
 
+it("keeps a link to a .markdown page in its style", () => {
+  const [old, moved] = ["wiki/org/a.markdown", "wiki/org/b.markdown"];
+  const relocation = { moves: new Map([[old, moved]]), before: createResolver([old]), after: createResolver([moved]) };
+  expect(rewriteLinks(relocation, "wiki/org/c.md", "[[a]] [x](a.markdown)")).toBe("[[b]] [x](b.markdown)");
+});
+
 it("takes a page's own name for the other page that has it", () => {
   const [pitch, prd] = ["wiki/shop/pitches/gift-cards.md", "wiki/shop/prds/gift-cards.md"];
   const link = { kind: "wiki", target: "gift-cards" };

@@ -17,7 +17,7 @@ export function referenceOf({ kind, target, wiki }: ValueLink): Pick<Link, "kind
 }
 
 /** Every link, citation and header reference of a page, in order. Give the header's `fields` if they were read already. */
-export function extractLinks(text: string, page?: { fields?: Fields; keys?: unknown }): PlacedLink[] {
+export function extractLinks(text: string, page?: { fields: Fields }): PlacedLink[] {
   const links: PlacedLink[] = [];
   visitPlaced(text, page?.fields, (link, { start, end, wiki }) => links.push({ ...link, start, end, wiki }));
   return links;

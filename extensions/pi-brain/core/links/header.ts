@@ -11,7 +11,7 @@ export type ValueLink = Omit<BodyLink, "kind"> & { kind: string };
 const CODE_KEYS =
   /^(?:forbid|allow|except|exclude|frozen|changes_with|authorizes|applies|applyto|examples|(?:glob|path|file|pattern)s?$)/;
 /** A file's name, up to what may follow it: a line, an anchor or a remark. */
-const FILE_NAME = /^(?:[^()]|\([^()]*\))*?\.md(?=$|[\s,:#|])/i;
+const FILE_NAME = /^(?:[^()]|\([^()]*\))*?\.(?:md|markdown|mdx)(?=$|[\s,:#|])/i;
 
 /** A header whole or, if it is not valid YAML, key by key. A piece that cannot be read has no fields. */
 export function piecesOf(header: string): { source: string; fields?: Fields }[] {

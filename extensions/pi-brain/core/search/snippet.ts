@@ -3,12 +3,13 @@ import { pageOf } from "../markdown/pdf-pages.ts";
 import { clip } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
 import { isLinkList, readable } from "./prose.ts";
-import { termsOf } from "./terms.ts";
+import { scannerOf, termsOf } from "./terms.ts";
 import type { WeighedQuery } from "./weigh.ts";
 
 export const SNIPPET_LENGTH = 280;
 const LEAD_LENGTH = 60;
 const LINES_AHEAD = 40;
+const MAX_LINE_LENGTH = 50_000;
 
 export interface Passage {
   /** The 1-based line in the file. */
@@ -20,7 +21,7 @@ export interface Passage {
 
 /** The text at a line of the body, cut to the part that matches. A short line is followed by those after it. */
 export function passageAt(query: WeighedQuery, document: SearchDocument, matchLine: number): Passage {
-  const all = document.body.split("\n", matchLine + LINES_AHEAD);
+  const all = document.body.split("\n", matchLine + LINES_AHEAD).map((line) => nearMatch(query, line));
   const isProse = (line: string): boolean => !isLinkList(line) && !headingOn(line) && /\p{L}/u.test(readable(line));
   const hasProse = all.some(isProse);
   // Where the match is in a list of links, the text before the list says more about the page.
@@ -43,6 +44,17 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, matchLi
     ...(page && { page }),
     snippet: clip(`${page ? `(p. ${page}) ` : ""}${start > 0 ? "…" : ""}${text}`, SNIPPET_LENGTH).toWellFormed(),
   };
+}
+
+/** Of a huge line, only the part around its first match is looked at. */
+function nearMatch({ weights }: WeighedQuery, line: string): string {
+  if (line.length <= MAX_LINE_LENGTH) return line;
+  let first: number | undefined;
+  scannerOf().scan(line, (term, offset) => {
+    if (weights.has(term)) first ??= offset;
+  });
+  const start = Math.max(0, (first ?? 0) - SNIPPET_LENGTH);
+  return line.slice(start, start + MAX_LINE_LENGTH);
 }
 
 function paragraphStart(lines: readonly string[], line: number): number {

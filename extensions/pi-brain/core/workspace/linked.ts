@@ -10,7 +10,7 @@ export type Locator = (link: Pick<Link, "kind" | "target" | "alternative">) => s
 
 /** A file's body with every link, wikilink and citation as a Markdown link to an id. A dead one leads to a ghost. */
 export function linkedBody(text: string, locate: Locator): string {
-  const splices = extractLinks(text, { keys: [] }).map((link) => spliceFor(text, link, locate));
+  const splices = extractLinks(text, { fields: {} }).map((link) => spliceFor(text, link, locate));
   return applySplices(text, [{ start: 0, end: splitPage(text).bodyStart, text: "" }, ...splices]);
 }
 

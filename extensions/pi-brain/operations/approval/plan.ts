@@ -6,6 +6,7 @@ import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, inFile, StaleError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { lostTarget, rewriteLinks } from "../../core/links/rewrite.ts";
+import { MAX_FOUND } from "../../core/markdown/blocks.ts";
 import { placesIn, redactionNotice } from "../../core/secrets/notice.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { joinLines } from "../../core/text.ts";
@@ -130,7 +131,9 @@ function withLinksRewritten(
     text && inFile(path, () => rewriteLinks(relocation, path, text));
   const all = new Map(updates.map((update) => [update.path, update]));
   for (const { path, links, seal } of catalog.pages()) {
-    const isAffected = (moves.has(path) && seal !== "none") || links.some((link) => lostTarget(relocation, path, link));
+    const hasUnlistedLinks = links.length === MAX_FOUND;
+    const isAffected =
+      (moves.has(path) && seal !== "none") || hasUnlistedLinks || links.some((link) => lostTarget(relocation, path, link));
     if (!isAffected || all.has(path)) continue;
     const text = readHomeFile(catalog.home, path);
     all.set(path, { path, before: text, after: text });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
-import { forgetAgain, forgettingLine } from "../../core/forgetting/marks.ts";
+import { forgetAgain, forgettingLine, withoutForgotten } from "../../core/forgetting/marks.ts";
 import { listsOthers, loggingOf, naming, quoting } from "../../core/forgetting/quotes.ts";
 import { logLine } from "../../core/home/log.ts";
 import { findItem, parseInbox, type StoredItem } from "../../core/inbox/items.ts";
@@ -21,10 +21,11 @@ import { isFolder, readBytes } from "../../store/disk/files.ts";
 import { committedVersions } from "../../store/history/versions.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
+import { HARVESTS, readHarvests } from "../../store/inbox/harvests.ts";
 import { draftFiles } from "../../store/workspace/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
-import { locateByName } from "../pages/locate.ts";
+import { locate, locateByName } from "../pages/locate.ts";
 import { planStatePages } from "../sync/state.ts";
 import { views } from "../sync/sync.ts";
 import { purgeState, trashedCopies } from "./leftovers.ts";
@@ -111,10 +112,15 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
 
 function findTarget(context: Context, home: Home, typed: string): Target | Promise<Target> {
   const inbox = readInbox(home);
-  const path = locateByName(context, home, typed) ?? [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0);
+  const items = `${inbox}\n${readHarvests(home)}`;
+  // What is named in full comes before a page whose path only ends like that.
+  const path =
+    locate(context, home, typed) ??
+    [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0) ??
+    (parseInbox(items).some(({ id }) => id === typed) ? undefined : locateByName(context, home, typed));
   if (path) return fileTarget(home, path, inbox);
   if (typed.includes("/")) throw new BrainError(`Nothing at ${typed}. Give a path in the home, or an inbox item's id.`);
-  const item = findItem(inbox, typed);
+  const item = findItem(items, typed);
   return { name: item.id, what: "an inbox item", text: item.summary, origins: [], items: [item], changes: [], citing: [] };
 }
 
@@ -162,7 +168,9 @@ export async function forget(context: Context, input: { target: string }): Promi
       ...logLine(context.now(), forgettingLine(path, "a former name", [], [])),
       verbatim: true,
     }));
-    return [...changes, ...state, record, ...former, ...forgetAgain(inbox, record.amend(log))];
+    const recorded = record.amend(log) ?? "";
+    const harvests = { path: HARVESTS, amend: (text?: string) => text && withoutForgotten(text, recorded).inbox, verbatim: true };
+    return [...changes, harvests, ...state, record, ...former, ...forgetAgain(inbox, recorded)];
   });
   removeCache(home);
   await views(context);

@@ -6,10 +6,12 @@ import { readBytes } from "../../store/disk/files.ts";
 import { walk } from "../../store/disk/walk.ts";
 import type { Home } from "../../store/home/home.ts";
 import { ASIDE, LOCAL, TRASH } from "../../store/home/local.ts";
+import { HARVESTS } from "../../store/inbox/harvests.ts";
 import { LEDGER } from "../../store/models/ledger.ts";
 import { SET_ASIDE } from "../../store/write/journal.ts";
 
 const STATE_FILES = [
+  HARVESTS,
   `${LOCAL}/detached.txt`,
   `${LOCAL}/deepdives.json`,
   "wiki/_state/deepdives.json",
