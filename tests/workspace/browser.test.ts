@@ -259,6 +259,13 @@ test("the graph draws on WebGL, collapses a cluster into one dot, and opens it o
     return checked;
   };
   await expect.poll(isOpen).toBe(true);
+
+  // A chain is drawn in a colour of its own, and any fault in drawing it fails the test.
+  const record = approved("Firing", "So.", { kind: "record", status: "current", decided_by: "org/adrs/gas" });
+  home.write({ [ADR]: approved("Use gas"), "wiki/org/records/firing.md": record });
+  await tab.evaluate((id) => location.assign(`#/${id}`), ADR);
+  await tab.getByRole("region", { name: "From pitch to record" }).waitFor();
+  await tab.locator('#graph[aria-busy=false][aria-description="From pitch to record: Use gas, Firing"]').waitFor();
 });
 
 test("it runs from the packed tarball under node_modules, without pi's packages, and bundles only once", async () => {

@@ -27,7 +27,7 @@ async function timeOpening(browser, home, path) {
 async function timeTyping(tab) {
   await tab.getByRole("button", { name: "Clusters" }).click();
   await tab.keyboard.press("Control+e");
-  await tab.locator("textarea").waitFor();
+  await tab.locator(".cm-focused").waitFor();
   await tab.evaluate(() => {
     let opened = 0;
     for (const label of document.querySelectorAll(".clusters label:not(:has(:checked))")) {
@@ -71,7 +71,11 @@ export default async function ({ data }) {
   for (const question of questions.slice(0, 16)) {
     const timeFetch = async (id) => {
       const start = performance.now();
-      await (await fetch(`/api/search?${new URLSearchParams({ id })}`)).json();
+      await (
+        await fetch(`/api/search?${new URLSearchParams({ id })}`, {
+          headers: { Authorization: `Bearer ${localStorage.getItem("key")}` },
+        })
+      ).json();
       return performance.now() - start;
     };
     searches.push(await tab.evaluate(timeFetch, question));

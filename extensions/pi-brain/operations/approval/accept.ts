@@ -16,6 +16,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
+import { unsavedIn } from "../../store/workspace/unsaved.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { readPage } from "../pages/locate.ts";
 import { constraintLines } from "../precedents/advice.ts";
@@ -44,6 +45,7 @@ export function readCandidate(context: Context, home: Home, typed: string): Cand
 /** What approving these pages together would do. Throws, naming what is missing, if a promotion gate is shut. */
 export async function proposeAcceptance(context: Context, home: Home, candidates: readonly Candidate[]): Promise<Acceptance> {
   const { approvals } = readConfig(home);
+  const unsaved = (await unsavedIn(home)).map(({ now }) => now);
   const { drafts, ...acceptance } = await withCatalog(home, (catalog) => {
     const removed: PageUpdate[] = [];
     const pages = candidates.map((candidate) => {
@@ -84,10 +86,13 @@ export async function proposeAcceptance(context: Context, home: Home, candidates
         : [];
     });
     const drafts = pages.filter(({ page }) => page.seal === "none");
-    // Such as a broken intent block, which the seal turns into an error.
-    const warnings = drafts.flatMap(({ page }) =>
-      page.problems.map(({ path, line, message }) => `Warning: ${path}:${line}: ${message}`),
-    );
+    const warnings = [
+      ...candidates
+        .filter(({ path, before, text }) => text === before && unsaved.includes(path))
+        .map(({ path }) => `Warning: ${path} has unsaved edits in the workspace. They are not approved, and stay as a draft.`),
+      // Such as a broken intent block, which the seal turns into an error.
+      ...drafts.flatMap(({ page }) => page.problems.map(({ path, line, message }) => `Warning: ${path}:${line}: ${message}`)),
+    ];
     const replaced = drafts.flatMap(({ page }) => supersededBy(catalog, page)).filter(({ path }) => !together.has(path));
     return {
       title:

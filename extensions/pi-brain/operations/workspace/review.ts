@@ -22,7 +22,6 @@ import type { Context } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
 import { tend } from "../inbox/tend.ts";
 import { type Act, contextFor, questionOf } from "./consent.ts";
-import { unsavedIn } from "./drafts.ts";
 import { fileAt } from "./read.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -47,15 +46,8 @@ export async function proposeApproval(context: Context, home: Home, candidate: C
   return { ...acceptance, notes: [...notes, ...footnotes] };
 }
 
-const UNSAVED =
-  "Warning: this page has unsaved edits. Approval seals the text below, without them. They stay as a draft of the page.";
-
-async function proposeAsSaved(context: Context, home: Home, path: string): Promise<Acceptance> {
-  const acceptance = await proposeApproval(context, home, requireUndecided(readCandidate(context, home, path)));
-  const isEdited = (await unsavedIn(home)).some(({ now }) => now === path);
-  return isEdited
-    ? { ...acceptance, notes: [UNSAVED, ...(acceptance.notes ?? [])], warnings: [UNSAVED, ...acceptance.warnings] }
-    : acceptance;
+function proposeAsSaved(context: Context, home: Home, path: string): Promise<Acceptance> {
+  return proposeApproval(context, home, requireUndecided(readCandidate(context, home, path)));
 }
 
 /** What accepting a page would ask, so that the person reads it first and answers in one step. */

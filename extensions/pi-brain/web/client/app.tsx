@@ -109,14 +109,18 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
   useLayoutEffect(() => arrive(route.value), [route.value]);
   useEffect(() => void (readOnly || setTimeout(() => loadEditor().catch(() => {}), EDITOR_AFTER_MS)), []);
   useDrafts();
+  const show = (name: string): void => {
+    go(name);
+    focusOn("page");
+  };
   useKeys({
     "mod+k": () => setOverlay("search"),
     "mod+1": () => focusOn("tree"),
     "mod+2": () => (document.querySelector<HTMLElement>("#page [contenteditable]") ?? document.getElementById("page"))?.focus(),
     "mod+3": () => focusOn("graph"),
     "?": () => setOverlay("keys"),
-    r: () => go(REVIEW),
-    l: () => go(LOG),
+    r: () => show(REVIEW),
+    l: () => show(LOG),
     ...(!readOnly && { n: () => newPage(nodes), c: () => captureNote(nodes) }),
     Escape: () => go(""),
   });

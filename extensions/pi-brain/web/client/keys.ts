@@ -17,6 +17,7 @@ export const KEYS: readonly (readonly [string, string])[] = [
   [`${MODIFIER}S`, "Save"],
   [`${MODIFIER}P`, "Show or hide the editor's preview"],
   ["Ctrl+Space", "Complete a link or a header's value"],
+  [MODIFIER === "⌘" ? "⌘[  ⌘]" : "Alt+←  Alt+→", "Go back, or forward"],
   ["Esc", "Close, clear the filter, or clear the selection"],
   ["?", "This list"],
 ];
@@ -67,6 +68,15 @@ addEventListener(
   },
   { capture: true },
 );
+
+// The browser's own keys for Back and Forward, so that they work the same from the tree, the editor and a kiosk window.
+addEventListener("keydown", (event) => {
+  const [isHeld, keys] =
+    MODIFIER === "⌘" ? [event.metaKey, ["[", "]"]] : [event.altKey && !event.shiftKey, ["ArrowLeft", "ArrowRight"]];
+  if (!isHeld || !keys.includes(event.key) || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  history.go(event.key === keys[0] ? -1 : 1);
+});
 
 const PAUSE_MS = 600;
 let typedAt = -Infinity;

@@ -2,7 +2,7 @@ import { parser } from "./parse.ts";
 
 /** The HTML that people write in Markdown for layout. It loses its attributes. */
 const LAYOUT =
-  /^(?:details|summary|br|hr|kbd|sub|sup|mark|small|b|i|u|s|del|ins|em|strong|code|p|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|th|td)$/;
+  /^(?:details|summary|h[1-6]|blockquote|br|hr|kbd|sub|sup|mark|small|b|i|u|s|del|ins|em|strong|code|p|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|th|td)$/;
 /** These only group or style. Their content shows without them. */
 const WRAPPER = /^(?:div|span|center|font|picture|figure|figcaption)$/;
 const FRAME = /^(?:iframe|video|audio)$/;
@@ -23,7 +23,7 @@ function attributeOf(tag: string, name: string): string | undefined {
 /** A page's own HTML, rebuilt from the few tags that are known to be harmless. Any other shows as text. */
 export function safeHtml(html: string, { link, image, mark }: Makers): string {
   return html.replace(/<!--(?:(?!<!--).)*?-->|<[^<>]*>|[<>]/gs, (tag) => {
-    const [, closes, written = ""] = /^<(\/?)([a-z]+)(?=[\s/>])/i.exec(tag) ?? [];
+    const [, closes, written = ""] = /^<(\/?)([a-z]+\d?)(?=[\s/>])/i.exec(tag) ?? [];
     const name = written.toLowerCase();
     if (LAYOUT.test(name)) return `<${closes}${name}>`;
     if (tag.startsWith("<!--") || WRAPPER.test(name) || (closes && FRAME.test(name))) return "";

@@ -59,7 +59,7 @@ function destinationOf({ id, around }: Rendering, address: string): Destination 
 function openLink({ around }: Rendering, { url, id, target, anchor }: Destination): string {
   if (url !== undefined) {
     if (/^https?:/i.test(url)) return `<a href="${escapeHtml(url)}" target="_blank" rel="noreferrer noopener">`;
-    return /^(?:mailto|tel|sms):/i.test(url) ? `<a href="${escapeHtml(url)}">` : "<a>";
+    return /^(?:mailto|tel|sms|obsidian):/i.test(url) ? `<a href="${escapeHtml(url)}">` : "<a>";
   }
   const href = id === undefined ? around.deadHref(target) : around.href(id, anchorOf(anchor));
   if (href === undefined) return "<a>";

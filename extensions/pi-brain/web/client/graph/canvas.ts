@@ -3,6 +3,7 @@ import { Sigma } from "sigma";
 import { clip } from "../../../core/text.ts";
 import type { Dot, Drawing } from "../../../core/workspace/clusters.ts";
 import { placeLabels, type Side } from "../../../core/workspace/labels.ts";
+import { LINEAGE } from "../../../core/workspace/model.ts";
 import { inAPause } from "../keys.ts";
 import type { LayoutProgress, LayoutRequest } from "./layout-worker.ts";
 
@@ -85,7 +86,21 @@ export class GraphCanvas {
 
   #readColours(): void {
     const style = getComputedStyle(this.#container);
-    const names = ["approved", "waiting", "fault", "past", "free", "source", "cluster", "accent", "ink", "dim", "shelf", "sans"];
+    const names = [
+      "approved",
+      "waiting",
+      "fault",
+      "past",
+      "free",
+      "source",
+      "cluster",
+      "accent",
+      "link",
+      "ink",
+      "dim",
+      "shelf",
+      "sans",
+    ];
     this.#colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
   }
 
@@ -179,6 +194,8 @@ export class GraphCanvas {
     this.#selected = selected;
     this.#chain = new Set(chain.filter((id) => graph.hasNode(id)));
     this.#near = new Set(graph.hasNode(selected) ? [selected, ...this.#chain, ...graph.neighbors(selected)] : []);
+    const titles = [...this.#chain].map((id) => graph.getNodeAttribute(id, "dot").label);
+    this.#container.ariaDescription = titles.length > 0 ? `${LINEAGE}: ${titles.join(", ")}` : null;
     this.#readColours();
     this.#sigma.setGraph(graph);
 

@@ -11,6 +11,7 @@ export function Prose({ html }: { html: string }): JSX.Element {
     const clean = DOMPurify.sanitize(html, {
       USE_PROFILES: { html: true },
       ADD_ATTR: ["target"],
+      ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|tel|sms|obsidian):|[^:]*$)/i,
       FORBID_ATTR: ["style", "id", "name"],
       RETURN_DOM_FRAGMENT: true,
     });

@@ -43,14 +43,18 @@ function hitOf(
 ): HTMLElement {
   const found = new RegExp(`(?:${terms.join("|")})\\p{sc=Latin}*`, "iu").exec(words);
   const [at, word] = [found?.index ?? 0, found?.[0] ?? ""];
-  const before = words.slice(Math.max(0, at - AROUND), at).replace(at > AROUND ? /^\S*/ : /^/, at > AROUND ? "…" : "");
+  // The passage stays within its paragraph, and is cut between words.
+  const lead = words.slice(words.lastIndexOf("\n", at) + 1, at);
+  const before = lead.length > AROUND ? lead.slice(-AROUND).replace(/^(?:\S{0,20} )?/, "… ") : lead;
+  const [rest = ""] = words.slice(at + word.length, at + 4 * AROUND).split("\n", 1);
+  const after = rest.length > AROUND ? rest.slice(0, AROUND).replace(/(?: \S{0,20})?$/, " …") : rest;
   const link = element(
     "a",
     "",
     element("span", `mark ${standing}`),
     element("span", "title", title),
     element("span", "detail", [kind, status].filter(Boolean).join(" · ")),
-    element("span", "passage", before, element("mark", "", word), words.slice(at + word.length, at + 2 * AROUND)),
+    element("span", "passage", before, element("mark", "", word), after),
   );
   // The browser itself lands on the word, and marks it.
   link.href = root + address + (word && `#:~:text=${encodeURIComponent(word)}`);
