@@ -103,8 +103,36 @@ describe("the gate, the comparison after a call and the hook", () => {
         all: expect.stringContaining(`Mend ${path}:`),
       });
     }
+    home.write(pages).commit().git("rm", "-q", path);
+    expect((await write("src/a.ts", "parseFloat(1)")).isError).toBe(true);
     home.write(pages);
     expect((await write("src/a.ts", "let a;")).isError).toBe(false);
+  });
+
+  it("watch a tool of an MCP server", async () => {
+    const server = `import { writeFileSync } from "node:fs";
+      import { createInterface } from "node:readline";
+      const answers = {
+        initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "files", version: "1" } }),
+        "tools/list": () => ({ tools: [{ name: "put", description: "Puts", inputSchema: { type: "object" } }] }),
+        "tools/call": ({ arguments: { file } }) => (writeFileSync(file, "parseFloat(1)"), { content: [{ type: "text", text: "Done" }] }),
+      };
+      for await (const line of createInterface(process.stdin)) {
+        const { id, method, params } = JSON.parse(line);
+        const reply = answers[method] ? { result: answers[method](params) } : { error: { code: -32601, message: "Unknown" } };
+        if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...reply }));
+      }`;
+    const files = {
+      command: process.execPath,
+      args: [new Folder().write({ "server.mjs": server }).path("server.mjs")],
+      exposure: "direct",
+    };
+    const extension = `export default (pi) => pi.registerMcpServer("files", ${JSON.stringify(files)});`;
+    const args = ["--no-session", "-e", new Folder().write({ "files.js": extension }).path("files.js")];
+    const { pi, repository } = await guarded(rules({ floats: FLOATS }), { "src/a.ts": "" }, { args });
+    expect((await pi.tool("mcp__files__put", { file: repository.path("src/a.ts") })).text).toMatch(
+      /Done.*src\/a.ts:1: adds text/s,
+    );
   });
 
   it("watch another extension's tool, whatever it says of itself", async () => {

@@ -2,8 +2,6 @@ import { formatProblem } from "../../core/problems.ts";
 import { commandGuards } from "../../core/rules/judge.ts";
 import { nameRule, type Rule } from "../../core/rules/rules.ts";
 import { joinLines } from "../../core/text.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import type { Context } from "../context.ts";
@@ -22,13 +20,14 @@ function reasonOf(rule: Rule): string {
 export async function gateCommand(
   context: Context,
   home: Home,
+  rules: readonly Rule[],
   command: string,
 ): Promise<{ blocked: string } | { note: string }> {
   const { roots, project } = await findRepositories(home, context.cwd, context.env);
   // From the home, a command can reach any scope's code with a `cd`.
   const here =
     project === undefined ? [{ isHome: true, hasScope: () => true }] : roots.filter(({ folder }) => folder === project);
-  const guards = commandGuards(await withCatalog(home, rulesOf), here, command);
+  const guards = commandGuards(rules, here, command);
   const reasons = guards.filter(({ must }) => must).map(reasonOf);
   const allowed = { note: joinLines(guards.filter(({ must }) => !must).map(reasonOf)) };
   if (reasons.length === 0) return allowed;

@@ -1,10 +1,13 @@
 import { digestOf } from "../../core/digest.ts";
 import { messageOf } from "../../core/errors.ts";
+import { late } from "../../core/late.ts";
 import { adviceFor, whatAndRule, withoutRepeats } from "../../core/rules/findings.ts";
 import type { Finding } from "../../core/rules/judge.ts";
-import { nameRule } from "../../core/rules/rules.ts";
+import { nameRule, type Rule } from "../../core/rules/rules.ts";
 import { byCodePoint, firstLines, joinLines } from "../../core/text.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
+import { withCatalog } from "../../store/catalog/open.ts";
+import { rulesOf } from "../../store/catalog/rules.ts";
 import { readBytes, realPath } from "../../store/disk/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import type { Context } from "../context.ts";
@@ -56,17 +59,26 @@ export class Gates {
   #written = new Map<string, string>();
   /** Only saves the next baseline from reading unchanged files again. */
   #lastBaseline: Baseline | undefined;
+  /** The digest of the rules on disk when they last held all that is committed, so that git need not be asked at each call. */
+  #completeRules = "";
 
   /** The state as JSON, for a host that starts a process for each hook. */
   save(): string {
-    const state = { seen: this.seen.pages, home: this.home, calls: this.#calls, written: this.#written };
+    const state = {
+      seen: this.seen.pages,
+      home: this.home,
+      calls: this.#calls,
+      written: this.#written,
+      rules: this.#completeRules,
+    };
     return JSON.stringify(state, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
   }
 
   static restore(json: string): Gates {
-    const { seen, home, calls, written } = JSON.parse(json, (_key, value) => (value?.$map ? new Map(value.$map) : value));
+    const { seen, home, calls, written, rules } = JSON.parse(json, (_key, value) => (value?.$map ? new Map(value.$map) : value));
     const gates = new Gates();
     [gates.seen, gates.home, gates.#calls, gates.#written] = [new SeenPages(seen), home, calls, written];
+    gates.#completeRules = rules;
     return gates;
   }
 
@@ -86,10 +98,22 @@ export class Gates {
     return new Map([...this.#calls.values()].flatMap(({ write }) => (write ? [[write.file, write.text]] : [])));
   }
 
+  /** As in the hook, a committed constraint holds until a person's seal retires it, even if its page is deleted or edited. */
+  async #rules(): Promise<readonly Rule[]> {
+    if (!this.home) return [];
+    const current = await withCatalog(this.home, rulesOf);
+    const digest = digestOf(current.map(({ page }) => page.path + page.digest).join());
+    if (digest === this.#completeRules) return current;
+    const { heldAtBase } = await late(() => import("../commits/earlier-rules.ts"));
+    const { rules: dropped } = await heldAtBase(this.home, this.home.root, current, undefined);
+    if (dropped.length === 0) this.#completeRules = digest;
+    return [...current, ...dropped];
+  }
+
   /** Why the write may not happen, or the text to write, which can differ from what was asked. */
   async beforeWrite(context: Context, call: string, write: Write): Promise<{ blocked: string } | { text: string }> {
     const { home } = this;
-    const result = await gateWrite(context, home, this.seen, { ...write, planned: this.#planned() });
+    const result = await gateWrite(context, home, this.seen, { ...write, planned: this.#planned() }, await this.#rules());
     if ("blocked" in result) return result;
     const file = realPath(write.file);
     this.#calls.set(call, { write: { file, text: result.text }, note: result.note });
@@ -102,7 +126,7 @@ export class Gates {
   async beforeCommand(context: Context, call: string, command: string): Promise<string | undefined> {
     if (context.actor === "background") return "Background work has no shell. Use read and the brain's tools.";
     if (!this.home) return undefined;
-    const result = await gateCommand(context, this.home, command);
+    const result = await gateCommand(context, this.home, await this.#rules(), command);
     if ("blocked" in result) return result.blocked;
     await this.watchCall(context, call, result.note);
     return undefined;
@@ -111,7 +135,7 @@ export class Gates {
   /** For a call that may write anywhere: `afterCall` reports what it changed against the rules. */
   async watchCall(context: Context, call: string, note = ""): Promise<void> {
     if (!this.home) return;
-    this.#lastBaseline = await takeBaseline(context, this.home, this.#lastBaseline);
+    this.#lastBaseline = await takeBaseline(context, this.home, await this.#rules(), this.#lastBaseline);
     this.#calls.set(call, { baseline: this.#lastBaseline, note });
   }
 

@@ -10,7 +10,6 @@ import { grantsFile } from "../../store/approval/grants.ts";
 import { readLog } from "../../store/branches/read.ts";
 import { factsOf } from "../../store/catalog/facts.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
 import { exists, pathWithin, readBytes } from "../../store/disk/files.ts";
 import { walk } from "../../store/disk/walk.ts";
 import { changesBetween, readWorktree, type Watchlist, type WorktreeState } from "../../store/gates/worktree.ts";
@@ -74,9 +73,9 @@ function readSettings(home: Home): Map<string, string | undefined> {
   return new Map(files.map((file) => [file, readBytes(file)?.toString()]));
 }
 
-export async function takeBaseline(context: Context, home: Home, earlier?: Baseline): Promise<Baseline> {
+export async function takeBaseline(context: Context, home: Home, rules: readonly Rule[], earlier?: Baseline): Promise<Baseline> {
   const { roots } = await findRepositories(home, context.cwd, context.env);
-  const { rules, facts } = await withCatalog(home, (catalog) => ({ rules: rulesOf(catalog), facts: factsOf(catalog) }));
+  const facts = await withCatalog(home, factsOf);
   const scopes = [...new Set(rules.map(({ scope }) => scope))];
   const watching = roots.map(async (root): Promise<WatchedFolder> => {
     const { hasScope, ...place } = root;

@@ -16,7 +16,6 @@ import { joinLines } from "../../core/text.ts";
 import { isAdvice } from "../../core/why/why.ts";
 import { grant } from "../../store/approval/grants.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
 import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, isHome, personalFolder } from "../../store/home/home.ts";
@@ -44,7 +43,13 @@ export interface Write {
 export type GatedWrite = { blocked: string } | { text: string; note: string; wasAgreed?: true };
 
 /** Holds one write by the agent to the home's rules, asking the person where those say so. */
-export async function gateWrite(context: Context, home: Home | undefined, seen: SeenPages, write: Write): Promise<GatedWrite> {
+export async function gateWrite(
+  context: Context,
+  home: Home | undefined,
+  seen: SeenPages,
+  write: Write,
+  rules: readonly Rule[],
+): Promise<GatedWrite> {
   const file = realPath(write.file);
   const spellings = [...new Set([file, write.file])];
   const { verdict, owner, path } = judgeByPlace(context, home, spellings, write);
@@ -53,15 +58,21 @@ export async function gateWrite(context: Context, home: Home | undefined, seen: 
   const { text, secrets, lines } =
     owner && isPage(path) ? await redact(verdict.text, [write.before ?? ""]) : { text: verdict.text, secrets: 0, lines: [] };
 
-  const rules = home ? await judgeByRules(context, home, seen, spellings, { ...write, after: text }) : { guards: [], note: "" };
-  if ("blocked" in rules) return rules;
-  const note = joinLines(verdict.action === "allow" && verdict.note, redactionNotice(secrets, placesIn(path, lines)), rules.note);
-  const asks = [...(verdict.action === "ask" ? [verdict] : []), ...rules.guards.map((rule) => askAboutGuard(rule, path))];
+  const judged = home
+    ? await judgeByRules(context, home, seen, rules, spellings, { ...write, after: text })
+    : { guards: [], note: "" };
+  if ("blocked" in judged) return judged;
+  const note = joinLines(
+    verdict.action === "allow" && verdict.note,
+    redactionNotice(secrets, placesIn(path, lines)),
+    judged.note,
+  );
+  const asks = [...(verdict.action === "ask" ? [verdict] : []), ...judged.guards.map((rule) => askAboutGuard(rule, path))];
   const [first] = asks;
   if (!first) return { text, note };
 
   const reasons = asks.map(({ rule }) => rule);
-  if (!context.person) return { blocked: joinLines(reasons, `There is nobody to ask here. ${first.wayForward}`, rules.note) };
+  if (!context.person) return { blocked: joinLines(reasons, `There is nobody to ask here. ${first.wayForward}`, judged.note) };
   const keeper = owner ?? home;
   const edit = { path, before: write.before, after: text };
   const updates = verdict.action === "ask" && verdict.isPage ? [{ ...edit, approves: true }] : [];
@@ -151,6 +162,7 @@ async function judgeByRules(
   context: Context,
   home: Home,
   seen: SeenPages,
+  rules: readonly Rule[],
   spellings: readonly string[],
   { before, after, planned = new Map() }: Write,
 ): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
@@ -158,10 +170,7 @@ async function judgeByRules(
   const scopedFiles = spellings.flatMap((file) => scopedInAnyCheckout(repositories, file));
   const config = readConfig(home);
   const { approvals } = config;
-  const { rules, unseen } = await withCatalog(home, (catalog) => ({
-    rules: rulesOf(catalog),
-    unseen: seen.unseenPages(catalog, scopedFiles, approvals),
-  }));
+  const unseen = await withCatalog(home, (catalog) => seen.unseenPages(catalog, scopedFiles, approvals));
 
   const [file = ""] = spellings;
   const edit = { file, places: scopedFiles, before, after };
