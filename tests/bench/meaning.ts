@@ -9,7 +9,7 @@ export async function withMeaning(home, kept, work) {
   if (cause) throw new Error(cause);
   try {
     if (kept && existsSync(kept)) cpSync(kept, home.path(".brain/cache"), { recursive: true });
-    if (home) await embed(home.context());
+    await embed(home.context());
     for (const name of kept ? readdirSync(home.path(".brain/cache")).filter((found) => found.startsWith("vectors")) : [])
       cpSync(home.path(`.brain/cache/${name}`), join(kept, name), { recursive: true });
     return await work();

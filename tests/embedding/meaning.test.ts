@@ -10,6 +10,7 @@ import { embedBacklog, readProgress } from "../../extensions/pi-brain/store/embe
 import { sharedEncoder } from "../../extensions/pi-brain/store/embedding/encoder.ts";
 import { useRealModel } from "../support/embedding.ts";
 import { approved, Folder, page } from "../support/home.ts";
+import { startPi } from "../support/pi.ts";
 
 const PAGES = {
   "sources/holidays.md": "# Holidays\n\nStaff get thirty days of paid vacation a year.",
@@ -58,6 +59,16 @@ describe.skipIf(await useRealModel())("search by meaning, on the real model", ()
     };
     expect(await warningsFor("An order can have several coupons.")).toEqual([expect.stringContaining("coupons.md")]);
     expect(await warningsFor("Expired coupons are purged every night.")).toEqual([]);
+  });
+
+  it("works in pi, where a reminder by meaning comes with the first prompt of each conversation", async () => {
+    const pi = await startPi(homeOf(PAGES));
+    expect(await pi.command("/brain:embed")).toContain("Search by meaning is on");
+    for (const _ of ["first", "after /new"]) {
+      await pi.send({ type: "new_session" });
+      await pi.prompt("let us keep the total cost as a decimal fraction of euros");
+      expect(JSON.stringify(pi.model.requests.at(-1).messages)).toContain("- Amounts are integers");
+    }
   });
 
   it("embeds the wiki first, resumes, and does only what an edit or a move changed", async () => {

@@ -177,9 +177,18 @@ describe("ranking", () => {
   });
 
   it("shows prose, not a list of links", async () => {
-    const body = "Pots **need** `shelter`.\n\n## See also\n\n- [Saggar firing](a.md)\n- [[Saggar clay]]";
+    const body = "**Pots** need `shelter`.\n\n## See also\n\n- [Saggar firing](a.md)\n- [[Saggar clay]]";
     const home = await makeHome({ "wiki/a.md": page("Shelter", body) });
     expect(await hitsOf(home, "saggar")).toMatchObject([{ snippet: "Pots need shelter." }]);
+  });
+
+  it("answers the same from a file that was saved with CRLF and a BOM", async () => {
+    const text = page("Größe", "## Öfen\n\n- Die Zahlungen werden nicht geprüft.\n\n```\ncode\n```");
+    const answers = [];
+    for (const saved of [text, `\uFEFF${text.replaceAll("\n", "\r\n")}`])
+      answers.push(await hitsOf(await makeHome({ "wiki/a.md": saved }), "Zahlung"));
+    expect(answers[1]).toEqual(answers[0]);
+    expect(answers[0]).toMatchObject([{ snippet: "Die Zahlungen werden nicht geprüft." }]);
   });
 
   it("shows some text when only the title matches", async () => {

@@ -34,10 +34,10 @@ export default async function daily({ data, peer }) {
       `${goal}× faster`,
       theirs && theirs / own >= goal,
     );
-  versus("First index, whole process", index, qmd?.add, "qmd collection add", 3);
-  versus("`pi-brain ask`, whole process", ask, qmd && qmd.update + qmd.search, "qmd update and search", 5);
+  versus("First index, whole process", index, qmd?.add, "qmd collection add", 5);
+  versus("`pi-brain ask`, whole process", ask, qmd && qmd.update + qmd.search, "qmd update and search", 12);
   versus("The same", ask, qmd?.search, "qmd search alone", 1);
-  versus("`pi-brain sync`, nothing changed", sync, qmd?.update, "qmd update", 3);
+  versus("`pi-brain sync`, nothing changed", sync, qmd?.update, "qmd update", 8);
   row("Peak memory, first index", `${megabytes} MB`, "at most 400 MB", megabytes <= 400);
 
   const stat = await timeToStat(home);

@@ -12,6 +12,8 @@ const COMMON_WORDS = {
   italian: "il lo la gli le di del della dei che e è un una sono per con non nel alla si perché",
   portuguese: "o os a as de do da dos das que e é um uma são para com não em no na por se como",
   dutch: "de het een en van is zijn niet dat voor met op wij wordt worden te bij hoe waarom",
+  // Any text that is mostly in another script. Its Latin words are taken for English.
+  other: "и в во не на с со что как по к из у за о от для это мы ли почему где",
 };
 
 export type Language = keyof typeof COMMON_WORDS;
@@ -19,14 +21,17 @@ export type Language = keyof typeof COMMON_WORDS;
 const LANGUAGES = Object.keys(COMMON_WORDS) as Language[];
 const COMMON = new Map(LANGUAGES.map((language) => [language, new Set(COMMON_WORDS[language].split(/\s+/))]));
 const ANY_COMMON = new Set([...COMMON.values()].flatMap((words) => [...words]));
+const OTHER_SCRIPTS = /[\u0370-\u1dff\u3040-\ud7af]+/g;
 const SAMPLE_LENGTH = 1200;
 
 export const isCommonWord = (word: string, language: Language): boolean => COMMON.get(language)?.has(word.toLowerCase()) === true;
 
 /** The language with the most different common words in the start of a text. English wins a tie. */
 export function languageOf(text: string): Language {
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  if (4 * (sample.match(OTHER_SCRIPTS)?.join("").length ?? 0) > sample.length) return "other";
   // Capitals inside a word, and punctuation before it, mark code: `DE`, `.com`, `-o`.
-  const words = text.slice(0, SAMPLE_LENGTH).match(/(?<=^|\s)[A-Za-zèé][a-zà-ü]{0,8}(?= )/g) ?? [];
+  const words = sample.match(/(?<=^|\s)[A-Za-zèé][a-zà-ü]{0,8}(?= )/g) ?? [];
   const common = [...new Set(words.map((word) => word.toLowerCase()).filter((word) => ANY_COMMON.has(word)))];
   const shares = [...COMMON.values()].map((own) => common.filter((word) => own.has(word)).length);
   // One word may be a name, or Latin: van Dijk, de facto.
@@ -40,7 +45,9 @@ function snowball(name: string): Stemmer {
   return (word) => library().stemmer(word);
 }
 
-const LATIN = new Map(LANGUAGES.map((language) => [language, language === "english" ? stemEnglish : snowball(language)]));
+const LATIN = new Map(
+  LANGUAGES.map((language) => [language, ["english", "other"].includes(language) ? stemEnglish : snowball(language)]),
+);
 /** Outside the Latin script, a word's letters are enough to choose its stemmer. */
 const BY_SCRIPT: readonly [RegExp, Stemmer][] = [
   [/^\p{sc=Cyrillic}+$/u, snowball("russian")],

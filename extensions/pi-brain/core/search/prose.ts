@@ -8,7 +8,7 @@ const ADDRESSES = /(?<!\]\()https?:\/\/\S+/g;
 /** One line of Markdown as a reader sees it. A heading keeps its `#`. */
 export function readable(line: string): string {
   const text = withoutLinks(withoutComments(line).replace(UNSEEN, "")).replace(WIKILINKS, "$1");
-  return oneLine(withoutEscapes(text.replace(/^[ \t>]*(?:[-*+] )?|\*\*|`/g, "")));
+  return oneLine(withoutEscapes(text.replace(/^[ \t>]*(?:[-*+] |\[!\w+\][+-]?)?/, "").replace(/\*\*|`/g, "")));
 }
 
 export const withoutAddresses = (line: string): string => line.replace(ADDRESSES, "");

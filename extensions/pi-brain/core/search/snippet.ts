@@ -28,7 +28,10 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, matchLi
   const before = hasProse && isLinkList(all[matchLine] ?? "") ? all.slice(0, matchLine).findLastIndex(isProse) : -1;
   const bodyLine = before === -1 ? matchLine : paragraphStart(all, before);
   const page = pageOf(all.slice(0, bodyLine + 1));
-  const lines = all.slice(bodyLine).map((line) => (hasProse && isLinkList(line) && !headingOn(line) ? "" : readable(line)));
+  // Code that follows is no part of the sentence before it.
+  const fence = all.findIndex((line, index) => index > bodyLine && /^\s*(?:```|~~~)/.test(line));
+  const end = fence !== -1 && all.slice(bodyLine, fence).some(isProse) ? fence : undefined;
+  const lines = all.slice(bodyLine, end).map((line) => (hasProse && isLinkList(line) && !headingOn(line) ? "" : readable(line)));
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;

@@ -42,7 +42,7 @@ export async function encoderWithin(patienceMs?: number): Promise<Encoder | unde
 
 /** `undefined` where the model has nothing to say, so that search goes by words. */
 export async function meaningOf(home: Home, question: string, patienceMs?: number): Promise<Meaning | undefined> {
-  const encode = isEnglish(question) ? await encoderWithin(patienceMs) : undefined;
+  const encode = languageOf(`${question} `) === "english" ? await encoderWithin(patienceMs) : undefined;
   const files = encode && (await loadVectors(home, encode));
   if (!encode || !files?.size) return undefined;
   const vector = await encode(question);
@@ -88,9 +88,4 @@ async function loadVectors(home: Home, encode: Encoder): Promise<Map<string, Fil
     if (!isUnwritable(error) && !sqliteCode(error)) throw error;
   }
   return files;
-}
-
-function isEnglish(text: string): boolean {
-  const others = text.match(/[^\P{L}\p{sc=Latin}]/gu)?.length ?? 0;
-  return 4 * others < text.length && languageOf(`${text} `) === "english";
 }

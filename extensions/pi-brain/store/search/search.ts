@@ -96,7 +96,9 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
       quotes: quoting.has(path),
       naming: namingOf(question, file.page),
     };
-    const line = likeness && evidence.coverage < MIN_COVERAGE_TO_QUOTE ? likeness.line : match.line;
+    const answering = likeness && evidence.coverage < MIN_COVERAGE_TO_QUOTE ? likeness.line : match.line;
+    // Whoever asks for a page by its name wants its opening.
+    const line = evidence.naming > 0 && file.page.type !== "inbox" ? 0 : answering;
     return { ...file, match, evidence, line, score: 0 };
   };
   const judged = [...new Set([...paths, ...nearest])].flatMap((path) => judge(path) ?? []);

@@ -1,0 +1,70 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { chunksOf } from "../../../extensions/pi-brain/core/embedding/chunks.ts";
+import { loadEncoder } from "../../../extensions/pi-brain/store/embedding/encoder.ts";
+import { makeHome } from "../../support/home.ts";
+import { benchPi, measureCli, median, ms, readCorpus, readQuestions, row, time, times, timeTool } from "../kit.ts";
+import { withMeaning } from "../meaning.ts";
+
+const SAMPLE_STEP = 100;
+const BATCH = 32;
+
+async function timeQuestions(home, questions) {
+  const command = await median((run) => home.cli("ask", questions[run * 6]));
+  const pi = await benchPi(home);
+  const tool = await timeTool(pi, "brain_ask", (run) => ({ question: questions[run * 3] }));
+  await pi.close();
+  return { command, tool };
+}
+
+/** Transformers.js as it comes, one text at a time and in batches. The quicker counts. */
+async function timePeer(folder, texts) {
+  const { pipeline } = createRequire(join(folder, "package.json"))("@huggingface/transformers");
+  const extract = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2");
+  const inBatchesOf = (size) =>
+    time(async () => {
+      for (let start = 0; start < texts.length; start += size)
+        await extract(texts.slice(start, start + size), { pooling: "mean", normalize: true });
+    });
+  return Math.min(await inBatchesOf(1), await inBatchesOf(BATCH));
+}
+
+/** On `awsdocs`, laid out as in the suite `relevance`, so that `--vectors` serves both. */
+export default async function meaning({ data, vectors, transformers }) {
+  const files = readCorpus(data).map(({ title, text }, index) => ({
+    path: `sources/d${index}.md`,
+    title,
+    body: `# ${title}\n\n${text}\n`,
+  }));
+  const homeOf = (some) => makeHome(Object.fromEntries(some.map(({ path, body }) => [path, body])));
+  const home = await homeOf(files);
+  const questions = readQuestions(data).map(({ text }) => text);
+  const byWords = await timeQuestions(home, questions);
+  await withMeaning(home, vectors && join(vectors, "awsdocs"), async () => {
+    const withModel = await timeQuestions(home, questions);
+    for (const [name, key, goal] of [
+      ["in a running pi", "tool", 12],
+      ["as a command", "command", 5],
+    ]) {
+      const ratio = withModel[key] / byWords[key];
+      row(
+        `A question with meaning, ${name}`,
+        `${ms(withModel[key])}; by words ${ms(byWords[key])}: ${times(ratio)}`,
+        `at most ${goal}×`,
+        ratio <= goal,
+      );
+    }
+
+    const sample = files.filter((_, index) => index % SAMPLE_STEP === 0);
+    const texts = sample.flatMap((file) => chunksOf(file).map(({ text }) => text));
+    const encode = await loadEncoder("all cores");
+    const own = await time(async () => {
+      for (const text of texts) await encode(text);
+    });
+    const peer = transformers && (await timePeer(transformers, texts));
+    const beside = peer ? `; Transformers.js ${ms(peer)}: ${times(peer / own)} faster` : "";
+    row(`Embedding ${texts.length} passages`, ms(own) + beside, "2× faster", peer && peer / own >= 2);
+    const { megabytes } = measureCli(await homeOf(sample), "embed");
+    row(`Peak memory of \`embed\`, ${sample.length} files`, `${megabytes} MB`, "1 GB", megabytes <= 1024);
+  });
+}
