@@ -16,6 +16,8 @@ const WINDOW_SHARE = 0.4;
 const PAIR_BONUS = 0.2;
 /** Two terms count as adjacent across this many positions, so that a dropped "of" does not part them. */
 const PAIR_REACH = 2;
+/** Far fewer saturate any score, and each one takes memory. */
+const MAX_OCCURRENCES = 100_000;
 
 export interface Match {
   score: number;
@@ -97,7 +99,7 @@ function findOccurrences(
         weight: FIELD_WEIGHTS.body + (headingOn(body.slice(lineStart, lineStart + 10)) ? FIELD_WEIGHTS.headings : 0),
       };
     }
-    occurrences.push({ term, position, line, weight: current.weight });
+    if (occurrences.length < MAX_OCCURRENCES) occurrences.push({ term, position, line, weight: current.weight });
   };
   scannerOf(language).scan(body, visit, initials);
   return { occurrences, length: position };

@@ -2,7 +2,8 @@ import { type Language, stemOf } from "./languages.ts";
 
 /** `C++` and `C#`, which Markdown may write with backslashes. */
 const SIGNS = /\\?\+\\?\+(?![+\p{L}])|\\?#(?![#\p{L}\p{N}])/uy;
-const LETTERS = /[\p{L}\p{N}\p{M}]+/uy;
+/** Bounded, since in a script without spaces a whole page may be one word. */
+const LETTERS = /[\p{L}\p{N}\p{M}]{1,10000}/uy;
 const WORD = new RegExp(`[A-Za-z](?:${SIGNS.source})|${LETTERS.source}`, "gu");
 const SPACELESS = /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
 const HUMP = /(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/u;

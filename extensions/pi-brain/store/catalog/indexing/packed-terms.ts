@@ -61,12 +61,17 @@ export class TermPacker {
         if (length + to - from > packed.length) packed = withRoom(packed, length + to - from);
         while (from < to) packed[length++] = records[from++] as number;
         terms += records[record + 1] as number;
+      } else if (end - start > MAX_REMEMBERED_BYTES) {
+        const run = this.#packRun(text.toString("utf8", start, end));
+        packed = withRoom(packed, length + run.bytes.length);
+        length += run.bytes.copy(packed, length);
+        terms += run.terms;
       } else {
         const found = this.scanner.terms(text.toString("utf8", start, end));
         const spaced = found.map((term) => `${term} `).join("");
         packed = withRoom(packed, length + 3 * spaced.length);
         const size = packed.write(spaced, length);
-        if (end - start <= MAX_REMEMBERED_BYTES && size < 256)
+        if (size < 256)
           records = this.#remember(slot, text.subarray(start, end), packed.subarray(length, length + size), found.length);
         length += size;
         terms += found.length;
@@ -74,6 +79,19 @@ export class TermPacker {
     }
     this.#packed = packed;
     return { bytes: packed.subarray(0, length), terms };
+  }
+
+  /** A run without spaces can be as long as the page, so its terms are never all strings at once. */
+  #packRun(run: string): { bytes: Buffer; terms: number } {
+    const pieces: Buffer[] = [];
+    let [spaced, terms] = ["", 0];
+    this.scanner.scan(run, (term) => {
+      spaced += `${term} `;
+      if (++terms % 10_000 > 0) return;
+      pieces.push(Buffer.from(spaced));
+      spaced = "";
+    });
+    return { bytes: Buffer.concat([...pieces, Buffer.from(spaced)]), terms };
   }
 
   #remember(slot: number, word: Uint8Array, packed: Uint8Array, terms: number): Buffer {

@@ -16,6 +16,8 @@ import { settledStampOf, UNSETTLED } from "../stamps.ts";
 import { TermPacker } from "./packed-terms.ts";
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
+/** How many words one file may add to those that typos are corrected to. Its other words are still found as typed. */
+const MAX_NEW_WORDS = 50_000;
 
 type Reading = { stamp: number; digest: string } & ({ bytes: Buffer } | { cause: string });
 
@@ -46,7 +48,7 @@ export function rowReader(root: string, given?: Given): (path: string) => FileRo
   const seen = new Set<string>();
   const words: string[] = [];
   const noteWord = (word: string): void => {
-    const form = dictionaryForm(word);
+    const form = words.length < MAX_NEW_WORDS && dictionaryForm(word);
     if (form && seen.size < seen.add(form).size) words.push(form);
   };
   const rowsOf = (path: string, reading: Reading): Rows => {
