@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { readBlocks } from "../../extensions/pi-brain/core/intent/blocks.ts";
 import { selectIntent } from "../../extensions/pi-brain/core/intent/select.ts";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
-import { parse } from "../../extensions/pi-brain/core/intent/typescript/syntax.ts";
+import { parse, syntaxFault } from "../../extensions/pi-brain/core/intent/typescript/compiler.ts";
 import { makeHome, page } from "../support/home.ts";
 import { check } from "../support/seeded.ts";
 import { adr, block, intentOf, model, PAGE } from "./support.ts";
@@ -41,7 +41,7 @@ describe("the schemas", () => {
     const yaml =
       'fields:\n  - name: state\n    type: "a" | "b"\n    description: Note: in cents\n  - name: at\n    type: { x: number }\n';
     expect(intentOf(block("data_model", "task", yaml)).models).toMatchObject([
-      { name: "task", fields: [{ type: '"a" | "b"', description: "Note: in cents" }, { type: "{ x: number }" }] },
+      { name: "Task", fields: [{ type: '"a" | "b"', description: "Note: in cents" }, { type: "{ x: number }" }] },
     ]);
   });
 
@@ -155,14 +155,14 @@ describe("generated bad input", () => {
       const { intent } = selectIntent("shop", [{ path: PAGE, blocks, outranks: new Set() }]);
       for (const { file, build } of Object.values(TARGETS)) {
         if (file.endsWith(".json")) JSON.parse(build(intent));
-        else expect(parse({ path: file, text: build(intent) }).errors).toEqual([]);
+        else expect(syntaxFault(parse(file, build(intent)))).toBeUndefined();
       }
     };
     await check(fc.property(fc.constantFrom("data_model", "api_surface", "behavior", "invariant"), content, holds), 1500);
   });
 
   it.each([
-    ["nested brackets", `fields:\n  - name: a\n    type: "${"(".repeat(100_000)}"\n`, /within 1000 characters and 12 levels/],
+    ["nested brackets", `fields:\n  - name: a\n    type: "${"(".repeat(100_000)}"\n`, /within 10,000 characters and 12 levels/],
     ["nested generics", `fields:\n  - name: a\n    type: "${"A<(".repeat(300)}"\n`, /12 levels/],
     ["nested YAML", `fields: ${"[".repeat(100_000)}\n`, /Invalid YAML/],
     [

@@ -3,8 +3,11 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { beforeAll, describe, expect, it } from "vitest";
+import { readBlocks } from "../../extensions/pi-brain/core/intent/blocks.ts";
+import { selectIntent } from "../../extensions/pi-brain/core/intent/select.ts";
+import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
 import { approved, constraint, Folder, makeHome, makeProject, PACKAGE, page } from "../support/home.ts";
-import { adr, block, compile, fields, model, PAGE } from "./support.ts";
+import { adr, block, compile, fields, intentOf, model, PAGE } from "./support.ts";
 
 const BUILT = "wiki/shop/ai-suggestions/build";
 const NASTY = '*/ throw new Error("ran"); /* ` $x "\\ $&\n// @ts-nocheck\u2028</script>';
@@ -151,7 +154,10 @@ describe("what builds", () => {
       /broken.md.*needs `fields`/,
     ])
       expect(out).toMatch(reason);
-    expect(home.json("diff", "shop", "types").unchecked).toMatchObject([{ name: "data_model:broken" }]);
+    expect(home.json("diff", "shop", "types").unchecked).toMatchObject([
+      { name: "data_model:broken" },
+      { name: "data_model:forged" },
+    ]);
   });
 
   it("a record wins over its commitment, and any other disagreement stops build and diff", async () => {
@@ -186,7 +192,7 @@ describe("what builds", () => {
 });
 
 it("--out writes into the repository only on a yes, within it, and under its constraints", async () => {
-  const { home, repository } = await makeProject({
+  const { repository } = await makeProject({
     [PAGE]: adr(model("Cart", { id: "string" })),
     "wiki/shop/constraints/api.md": constraint("No interfaces in api", { globs: ["api/**"], forbid: ["interface"] }),
   });
@@ -201,5 +207,83 @@ it("--out writes into the repository only on a yes, within it, and under its con
   expect(run("src/gen", "--yes").code).toBe(0);
   expect(repository.read("src/gen/generated.ts")).toContain("export interface Cart");
   expect(run("src/gen").out).toContain("up to date");
-  expect(home.cli("diff", "shop", "types").code).toBe(0);
+  repository.write({ "src/own.ts": "export const mine = 1;\n" });
+  expect(run("src/own.ts", "--yes")).toMatchObject({ code: 2, err: expect.stringContaining("would erase it") });
+});
+
+it("--out keeps the tests that people wrote, and adds the cases that are new", async () => {
+  const rules = (...titles) => ({ [PAGE]: adr(block("invariant", "totals", { rules: titles })) });
+  const { home, repository } = await makeProject(rules("Never negative"));
+  const build = () => repository.cli("build", "shop", "tests", "--out", "tests", "--yes");
+  build();
+  const written = repository
+    .read("tests/generated.test.ts")
+    .replace('it.todo("Never negative")', 'it("Never negative", () => check())');
+  repository.write({ "tests/generated.test.ts": written });
+  home.write(rules("Never negative", "Whole cents"));
+  expect(build().code).toBe(0);
+  expect(repository.read("tests/generated.test.ts")).toBe(written.replace(/\}\);\n$/, '  it.todo("Whole cents");\n});\n'));
+});
+
+describe("what is built", () => {
+  const USER = block("data_model", "user", {
+    fields: [
+      { name: "id", type: "uuid" },
+      { name: "password", type: "string", min: 8 },
+      { name: "role", type: "role", default: "reader", optional: true },
+      { name: "tags", type: "string[]", max: 3 },
+    ],
+  });
+  const ROLE = block("enum", "role", { values: ["reader", "admin"] });
+  const responseTo = (response) => {
+    const api = block("api_surface", "api", { endpoints: [{ method: "GET", path: "/me", response, errors: [{ status: 401 }] }] });
+    const { responses } = JSON.parse(TARGETS.openapi.build(intentOf([USER, ROLE, api]))).paths["/me"].get;
+    expect(responses[401]).toEqual({ description: "Unauthorized" });
+    return responses[200].content["application/json"].schema;
+  };
+
+  it("has the fields that Omit, Pick and Partial leave, with their formats, bounds and defaults", () => {
+    const id = { type: "string", format: "uuid" };
+    const role = { $ref: "#/components/schemas/Role", default: "reader" };
+    const tags = { type: "array", items: { type: "string" }, maxItems: 3 };
+    const object = { type: "object", additionalProperties: false };
+    expect(responseTo("Omit<User, 'password'>")).toEqual({ ...object, properties: { id, role, tags }, required: ["id", "tags"] });
+    expect(responseTo("Pick<user, 'id'>[]").items).toEqual({ ...object, properties: { id }, required: ["id"] });
+    expect(responseTo("Partial<User>")).toEqual({
+      ...object,
+      properties: { id, role, tags, password: { type: "string", minLength: 8 } },
+    });
+  });
+
+  it("compiles, also where models have the names of the language's own types", () => {
+    const text = TARGETS.types.build(
+      intentOf([
+        ROLE,
+        block("data_model", "article", {
+          fields: fields({ at: "date", by: "Record<string, record>", cost: "Pick<Money, 'cents'>" }),
+        }),
+        ...["record", "date_", "promise"].map((name) => block("data_model", name, { fields: fields({ role: "role" }) })),
+        block("api_surface", "api", {
+          functions: [
+            {
+              name: "Articles.delete",
+              async: true,
+              params: fields({ request: "Request<article>", other: "Articles" }),
+              returns: "promise",
+            },
+          ],
+        }),
+      ]),
+    );
+    const use = `import type { Article, Articles } from "./built";
+      export const use = (all: Articles, { at, by }: Article) => [at.getTime(), by.a.role, all.delete(1, all).then(({ role }) => role)];`;
+    expect(compile({ "built.ts": text, "use.ts": use })).toBe("");
+  });
+
+  it("leaves out a type that would not compile, and says why", () => {
+    const blocks = readBlocks(PAGE, [USER, model("Name", { of: "Pick<User, 'nme'>" })].join("\n"));
+    expect(selectIntent("shop", [{ path: PAGE, blocks, outranks: new Set() }]).leftOut).toMatchObject([
+      { name: "Name", isBroken: true, reason: expect.stringContaining("nme") },
+    ]);
+  });
 });

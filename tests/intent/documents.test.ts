@@ -86,10 +86,37 @@ components:
     }
   });
 
-  it("calls a missing file drift, and what it cannot read unchecked", () => {
+  it("compares and mends error responses, formats and bounds", () => {
+    const blocks = [
+      block("data_model", "cart", {
+        fields: [
+          { name: "id", type: "email" },
+          { name: "note", type: "string | null", optional: true },
+          { name: "total", type: "integer", min: 0 },
+        ],
+      }),
+      block("api_surface", "carts", {
+        endpoints: [
+          { method: "GET", path: "/carts/{id}", response: "Cart", errors: [{ status: 404, response: "{ message: string }" }] },
+        ],
+      }),
+    ];
+    const result = compare("openapi", blocks, { "a.yml": FILE });
+    expect(result.drift).toEqual([
+      "missing_in_code GET /carts/{id}.error 404",
+      "type_mismatch Cart.id",
+      "type_mismatch Cart.total",
+    ]);
+    expect(result.patch()).toMatchObject({
+      files: { "a.yml": expect.stringMatching(/Not Found.*format: email.*minimum: 0/s) },
+      remaining: [],
+    });
+  });
+
+  it("calls a missing file, and what it cannot read, unchecked", () => {
     const missing = compare("openapi", BLOCKS, {});
-    expect(missing.drift).toHaveLength(2);
-    expect(missing.patch()).toMatchObject({ files: { "openapi.json": expect.stringContaining("3.1.0") }, remaining: [] });
+    expect(missing).toMatchObject({ drift: [], unchecked: { length: 2 } });
+    expect(missing.patch().files).toEqual({});
     expect(compare("openapi", BLOCKS, { "a.yml": `${FILE}  : [` })).toMatchObject({ drift: [], unchecked: { length: 2 } });
     expect(
       compare("openapi", BLOCKS, { "a.yml": FILE.replace("$ref: '#/components/schemas/Cart'", "$ref: other.yml#/Basket") })
@@ -143,6 +170,15 @@ describe("tests", () => {
     const behavior = block("behavior", "pay_now", { description: "Pays at once", steps: ["Click"] });
     for (const title of ["Pays at once", "pay now"])
       expect(compare("tests", behavior, { "tests/a.ts": `it("${title}", run)` }).drift).toEqual([]);
+  });
+
+  it.each([
+    [{ jest: "29", "@types/jest": "29" }, /^\/\*\*.*it\.todo/s],
+    [{ jest: "29" }, /^import \{ describe, it \} from "@jest\/globals"/],
+    [{ mocha: "10" }, /^\/\*\*.*it\("It isn't negative"\);/s],
+  ])("writes for the repository's own runner: %j", (devDependencies, text) => {
+    const { files } = compare("tests", RULE, { "package.json": JSON.stringify({ devDependencies }) }).patch();
+    expect(files["tests/intent.test.ts"]).toMatch(text);
   });
 
   it("adds missing cases as todo, which are drift until they are written", () => {

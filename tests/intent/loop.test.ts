@@ -1,11 +1,12 @@
-import { chmodSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { revise } from "../../extensions/pi-brain/operations/intent/revise.ts";
 import { syncCode } from "../../extensions/pi-brain/operations/intent/sync-code.ts";
 import { replaceFiles } from "../../extensions/pi-brain/store/write/code.ts";
-import { constraint, Folder, makeHome, makeProject, page, person } from "../support/home.ts";
+import { approved, constraint, Folder, makeHome, makeProject, page, person } from "../support/home.ts";
 import { call, textOf } from "../support/model.ts";
 import { startPi } from "../support/pi.ts";
-import { adr, model, PAGE } from "./support.ts";
+import { adr, block, model, PAGE } from "./support.ts";
 
 const PAGES = { [PAGE]: adr(model("Cart", { id: "string", total: "integer", "note?": "string" })) };
 const RIGHT = "// The cart.\nexport interface Cart {\n  id: string; // never reused\n  total: number;\n  note?: string;\n}\n";
@@ -33,6 +34,50 @@ describe("diff", () => {
     expect(repository.write({ "src/cart.ts": RIGHT }).cli("diff", "shop", "types").code).toBe(0);
     rmSync(repository.root, { recursive: true });
     expect(home.cli("diff", "shop", "types")).toMatchObject({ code: 2, err: expect.stringContaining("pi-brain link shop") });
+  });
+
+  it("does not pass what it could not compare, unless that is allowed, and says so in every format", async () => {
+    const { home, repository } = await makeProject(
+      { ...PAGES, "wiki/shop/adrs/rule.md": adr(block("invariant", "totals", { rules: ["Never negative"] })) },
+      { "src/cart.ts": WRONG },
+    );
+    const run = (...args) => repository.cli("diff", "shop", ...args);
+    expect(JSON.parse(run("--json").out).drift.map(({ name }) => name)).toEqual(["Cart", "Cart", "totals"]);
+    expect(run("--format", "github")).toMatchObject({
+      code: 1,
+      out: expect.stringMatching(/^::error file=src\/cart.ts,line=4,.*type_mismatch/),
+    });
+
+    home.write({ [PAGE]: home.read(PAGE).replace("It is so", "It is so!") });
+    expect(run("types")).toMatchObject({
+      code: 2,
+      out: expect.stringMatching(/cart.md:\d+: unchecked: data_model:cart.*seal broken/),
+    });
+    expect(run("types", "--format", "markdown").out).toMatch(/### Unchecked\n\n- \*\*error\*\*.*seal broken/);
+    const allowed = run("types", "--allow-unchecked", "--format", "sarif");
+    expect([allowed.code, JSON.parse(allowed.out).runs[0].results]).toMatchObject([0, [{ level: "warning" }]]);
+  });
+
+  it("drafts blocks from code, which have no drift once approved, and notice a change", async () => {
+    const { home, repository } = await makeProject(
+      {},
+      {
+        "src/cart.ts": RIGHT,
+        "src/carts.ts":
+          'import type { Cart } from "./cart";\nexport const open = async (password: string, { id }: Cart) => ({ id, password });',
+      },
+    );
+    const paths = ["src/carts.ts", "src/cart.ts"].map(
+      (file, index) => repository.json("new", "adr", "shop", `Code ${index}`, "--from", file).path,
+    );
+    expect(home.read(paths[0])).toMatch(/implemented_in:\s+.*src\/carts.ts.*intent:data_model:Cart.*- name: open/s);
+    for (const path of paths) expect(home.cli("accept", path, "--yes")).toMatchObject({ code: 0 });
+    expect(repository.cli("diff", "shop")).toMatchObject({ code: 0, out: expect.stringContaining("No drift") });
+    expect(repository.write({ "src/cart.ts": WRONG }).cli("diff", "shop").code).toBe(1);
+    expect(repository.cli("new", "record", "shop", "Out", "--from", "../x.ts")).toMatchObject({
+      code: 2,
+      err: expect.stringContaining("There is no ../x.ts"),
+    });
   });
 
   it("follows tsconfig paths and the packages of a monorepo", async () => {
@@ -96,7 +141,10 @@ describe("sync-code", () => {
     expect(home.json("sync").problems).toEqual([]);
 
     home.cli("reject", proposals[1], "--yes");
-    expect((await applyAs(repository, person())).text).toContain("its proposal was rejected");
+    expect(await applyAs(repository, person())).toMatchObject({
+      text: expect.stringContaining("its proposal was rejected"),
+      exitCode: 1,
+    });
     expect(repository.read("src/cart.ts")).toBe(`\n${RIGHT.replace("note?", "note")}`);
     expect(home.read(proposals[0])).toContain("status: closed");
     expect(proposalsIn(home)).toHaveLength(2);
@@ -155,9 +203,28 @@ describe("a patch of several files", () => {
       { file: folder.path("b.ts"), before: undefined, after: "new" },
       { file: folder.path("taken/c.ts"), before: undefined, after: "new" },
     ];
-    expect(() => replaceFiles(files)).toThrow(/c\.ts.*Nothing was changed/);
+    expect(() => replaceFiles(files, folder.root)).toThrow(/c\.ts.*Nothing was changed/);
     expect(folder.snapshot()).toEqual({ "a.ts": "old", taken: "a file" });
   });
+});
+
+it("revises a record by its path alone, from the files that changed and from evidence that is neither past nor older", async () => {
+  const record = "wiki/shop/records/cart.md";
+  const linking = (status, at) => approved("On the cart", `See [it](../records/cart.md).`, { status, date: at });
+  const { repository } = await makeProject(
+    {
+      [record]: approved("The cart", "It is so.", { kind: "record", status: "current", implemented_in: ["src/cart.ts"] }),
+      "wiki/shop/adrs/past.md": linking("superseded", "2099-01-01"),
+      "wiki/shop/adrs/older.md": linking("accepted", "2001-01-01"),
+      "wiki/shop/adrs/newer.md": linking("accepted", "2099-01-01"),
+    },
+    { "src/cart.ts": RIGHT },
+  );
+  const later = new Date("2099-01-01");
+  utimesSync(repository.write({ "src/cart.ts": WRONG }).path("src/cart.ts"), later, later);
+  const { request } = (await revise(repository.context(), { scope: record })).handoff;
+  expect(request).toMatch(/changed since approval \(src\/cart.ts\).*newer.md/s);
+  expect(request).not.toMatch(/No drift|past.md|older.md/);
 });
 
 describe("in pi", () => {
@@ -186,7 +253,7 @@ describe("in pi", () => {
     const draft = home.path("wiki/shop/ai-suggestions/revisions/cart.md");
     let request = "";
     const write = ({ messages }) => {
-      request = textOf(messages.findLast(({ role }) => role === "user"));
+      request = messages.map(textOf).find((text) => text.includes("Its header:"));
       const header = /Its header:\n(---.*?---)/s.exec(request)[1];
       const body = `# The cart\n\n## Decision\n\nIt is so.\n\n${model("Cart", { id: "string", total: "string", note: "string" })}`;
       return call("write", { path: draft, content: `${header}\n\n${body}` });

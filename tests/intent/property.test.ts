@@ -3,7 +3,7 @@ import { dump } from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
 import { check, samples } from "../support/seeded.ts";
-import { block, compare, compile, intentOf } from "./support.ts";
+import { block, compare as compareFiles, compile, intentOf } from "./support.ts";
 
 const MODELS = ["Cart", "Item", "Печь"];
 /** No two of them are the same type, in TypeScript or in JSON Schema. */
@@ -120,6 +120,7 @@ describe.each([
   ["openapi", "openapi.yaml", asYaml],
 ])("%s in %s", (target, file, save) => {
   const built = (data) => ({ [file]: save(TARGETS[target].build(intentOf(blocksOf(data)))) });
+  const compare = (name, blocks, files) => compareFiles(name, blocks, files, undefined, file);
   const expectMended = (blocks, result) => {
     const { files, remaining } = result.patch();
     expect(remaining).toEqual([]);
@@ -152,7 +153,7 @@ it("a type that is removed from built code is found and put back, and all of it 
   const patched = (await samples(design, 30)).map((intended, index) => {
     const [blocks, name] = [blocksOf(intended), MODELS[index % MODELS.length]];
     const text = TARGETS.types.build(intentOf(blocks)).replace(new RegExp(`export interface ${name} \\{.*?\\n\\}\\n`, "s"), "");
-    const result = compare("types", blocks, { "a.ts": text });
+    const result = compareFiles("types", blocks, { "a.ts": text }, undefined, "a.ts");
     expect(result.drift).toEqual([`missing_in_code ${name}`]);
     return [`design-${index}.ts`, result.patch().files["a.ts"]];
   });

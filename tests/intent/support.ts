@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { dump } from "js-yaml";
 import { readBlocks } from "../../extensions/pi-brain/core/intent/blocks.ts";
 import { checkoutOf } from "../../extensions/pi-brain/core/intent/checkout.ts";
-import { planPatch } from "../../extensions/pi-brain/core/intent/patch.ts";
+import { planPatch } from "../../extensions/pi-brain/core/intent/patch/plan.ts";
 import { selectIntent } from "../../extensions/pi-brain/core/intent/select.ts";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
 import { globMatcher } from "../../extensions/pi-brain/core/rules/globs.ts";
+import { openCheckout } from "../../extensions/pi-brain/store/intent/checkout.ts";
 import { approved, Folder, PACKAGE } from "../support/home.ts";
 
 export const PAGE = "wiki/shop/adrs/cart.md";
@@ -34,10 +35,19 @@ export function intentOf(blocks) {
   return selectIntent("shop", [{ path: PAGE, blocks: read, outranks: new Set() }]).intent;
 }
 
-/** Compares files held in memory: `{ drift, unchecked }` as `kind Name.field` lines, the findings, and `patch()`. */
-export function compare(target, blocks, files, globs = undefined) {
+const installed = openCheckout(join(PACKAGE, "templates"), () => true);
+
+/** Files held in memory. If they have `node_modules: true`, they can import this package's own dependencies. */
+export function checkoutWith({ node_modules: hasPackages, ...files }) {
   const checkout = checkoutOf(new Map(Object.entries(files)));
-  const subject = { intent: intentOf(blocks), checkout, areaOf: () => globs && { globs, covers: globMatcher(globs) } };
+  const disk = Object.assign(installed.disk, { directoryExists: () => true });
+  return hasPackages ? { ...checkout, root: installed.root, disk } : checkout;
+}
+
+/** Compares files held in memory: `{ drift, unchecked }` as `kind Name.field` lines, the findings, and `patch()`. */
+export function compare(target, blocks, files, globs = undefined, onlyFile = undefined) {
+  const checkout = checkoutWith(files);
+  const subject = { intent: intentOf(blocks), checkout, areaOf: () => globs && { globs, covers: globMatcher(globs) }, onlyFile };
   const findings = TARGETS[target].compare(subject);
   const label = ({ name, field }) => (field === null ? name : `${name}.${field}`);
   return {

@@ -24,6 +24,11 @@ describe("a field's type", () => {
     ["Item | null", "Maybe<Item>", "type Maybe<T> = T | null"],
     ["Item", "{ sku: string }"],
     ["string", "Item['sku']"],
+    ["string", "Item extends object ? string : never"],
+    ["uuid", "string"],
+    ["{ sku?: string }", "{ [Key in keyof Item]?: Item[Key] }"],
+    ["Item", "Awaited<ReturnType<typeof load>>", "const load = async () => ({ sku: 'a' })"],
+    ["Decimal | null", "Decimal | null", "import { Decimal } from 'decimal.js'"],
     ["string", "'a' | (string & {})"],
     ["Record<string, date>", "{ [key: string]: Date }"],
     ["(x: string) => void", "(other: string) => void"],
@@ -56,10 +61,10 @@ describe("a field's type", () => {
     ["string", "Uuid", "import type { Uuid } from 'ids'"],
     ["string", "Gone", "import { Gone } from './gone'"],
     ["string", "z.infer<typeof schema>"],
-    ["string", "Item extends object ? string : never"],
     ["string", "A", "type A = B; type B = A"],
     ["string", "G<string>", "type G<T> = G<T[]> | G<[T]>"],
-    ["uuid", "string"],
+    ["Money", "string"],
+    ["string", "keyof Gone"],
   ])("%s against %s is unchecked", (...types) => {
     expect(field(...types)).toMatchObject({ drift: [], unchecked: ["Cart.a"] });
   });
@@ -113,7 +118,7 @@ describe("a model", () => {
         "menu.ts": "export interface Item { label: string }",
       });
     expect(from("./item")).toMatchObject({ drift: [], unchecked: [] });
-    expect(from("./menu")).toMatchObject({ drift: [], unchecked: ["Line.item"] });
+    expect(from("./menu")).toMatchObject({ drift: ["type_mismatch Line.item"], unchecked: [] });
     expect(from("some-package")).toMatchObject({ drift: [], unchecked: ["Line.item"] });
   });
 
@@ -154,11 +159,10 @@ describe("a function", () => {
       [],
     ],
     ["function add(id: string, n?: number): boolean {}", ["missing_in_code add"]],
-    ["export function other() {}", ["missing_in_code add"]],
     ["export function add(id: string): boolean {}", ["missing_in_code add.n"]],
     ["export function add(id: string, n?: number, force?: true): boolean {}", ["extra_in_code add.force"]],
     [
-      "export function add(id: number, n: number): string {}",
+      "export function add(id: number, n: number): string { throw id }",
       ["type_mismatch add.id", "optional_mismatch add.n", "type_mismatch add.returns"],
     ],
   ])("%s", (code, drift) => {
@@ -167,16 +171,41 @@ describe("a function", () => {
     expect(result.patch().remaining).toEqual([]);
   });
 
-  it("is unchecked where it is JavaScript, or passed on from a package", () => {
-    for (const files of [{ "a.js": "export function add() {}" }, { "a.ts": 'export { sum as add } from "maths"' }])
+  it("is unchecked where it has no types, is in another language, or is passed on from a package", () => {
+    const script = compare("types", api(), { "a.js": "export function add(id, n = 1) { return true }" });
+    expect(script).toMatchObject({ drift: [], unchecked: ["add.id"] });
+    for (const files of [{ "a.py": "def add(id): pass" }, { "a.ts": 'export { sum as add } from "maths"' }])
       expect(compare("types", api(), files)).toMatchObject({ drift: [], unchecked: ["add"] });
   });
 
-  it("is unchecked where a type is left to inference", () => {
-    expect(compare("types", api(), { "a.ts": "export function add(id: string, n?: number) {}" })).toMatchObject({
-      drift: [],
-      unchecked: ["add.returns"],
-    });
+  it("is compared by its inferred result", () => {
+    const returning = (value) =>
+      compare("types", api(), { "a.ts": `export function add(id: string, n?: number) { return ${value} }` });
+    expect(returning("id === 'a'")).toMatchObject({ drift: [], unchecked: [] });
+    expect(returning("id").drift).toEqual(["type_mismatch add.returns"]);
+    expect(returning("JSON.parse(id)")).toMatchObject({ drift: [], unchecked: ["add.returns"] });
+  });
+
+  it.each([
+    ["add", "export class Carts { add(id: string, n?: number) { return true } }"],
+    [
+      "Carts.add",
+      "class Base { add = (id: string, n = 1) => true }\nexport class Carts extends Base {}\nexport class Other { add() {} }",
+    ],
+    ["carts.add", "export const carts = { add(id: string, n?: number): boolean { return true } }"],
+  ])("is found as the method %s", (name, code) => {
+    expect(compare("types", api({ name }), { "a.ts": code })).toMatchObject({ drift: [], unchecked: [] });
+    expect(compare("types", api({ name }), { "a.ts": code.replace("id: string", "id: number") }).drift).toEqual([
+      `type_mismatch ${name}.id`,
+    ]);
+  });
+
+  it("has drifted when its parameters change places, whatever their types", () => {
+    const remove = api({ name: "remove", params: fields({ userId: "integer", id: "integer" }), returns: "void" });
+    const files = { "a.ts": "export function remove(id: number, userId: number) {}" };
+    const { findings, patch } = compare("types", remove, files);
+    expect(findings.drift).toMatchObject([{ kind: "type_mismatch", message: expect.stringContaining("another order") }]);
+    expect(patch().files).toEqual(files);
   });
 });
 
@@ -244,8 +273,10 @@ describe("a patch", () => {
     const { files, remaining } = compare("types", blocks, {
       "src/cart.ts": "export interface Cart { a: string, old: 1 }",
     }).patch();
-    expect(remaining).toEqual([]);
-    expect(compile({ ...files, ...compare("types", blocks, { "other/src/x.ts": "" }).patch().files })).toBe("");
+    expect(remaining).toMatchObject([{ name: "add", message: expect.stringContaining("not implemented") }]);
+    const elsewhere = compare("types", blocks, { "other/x.ts": "" }, ["other"]).patch().files;
+    expect(elsewhere["other/intent.ts"]).toContain("export interface Item");
+    expect(compile({ ...files, ...elsewhere })).toBe("");
   });
 
   it("leaves a shared base alone where mending one model would break another", () => {
@@ -253,7 +284,63 @@ describe("a patch", () => {
       "a.ts": "interface Base { id: string }\nexport interface A extends Base { n: string }\nexport interface B extends Base {}",
     };
     const patch = compare("types", [model("A", { id: "number", n: "number" }), model("B", { id: "string" })], files).patch();
-    expect(patch.files["a.ts"]).toBe(files["a.ts"].replace("n: string", "n: number"));
-    expect(patch.remaining).toMatchObject([{ name: "A", field: "id", fix: expect.stringContaining("B") }]);
+    expect(patch.files).toEqual(files);
+    expect(patch.remaining).toMatchObject([{ name: "A", field: "id", fix: expect.stringContaining("B") }, { field: "n" }]);
   });
+
+  const USER = model("User", { id: "number", passwordHash: "string" });
+  const STATE = [model("Cart", { state: '"open" | "paid"' })];
+  it.each([
+    [
+      api({ params: fields({ id: "number", payload: "any" }) }),
+      "export function add(payload: any, id: number): boolean { return true }",
+      "by position",
+    ],
+    [
+      api({ params: fields({ id: "string" }) }),
+      "export function add(id: string, name?: string): boolean { return id === name }",
+      "uses name",
+    ],
+    [api({ async: true }), "export function add(id: string, n?: number): boolean { return JSON.parse(id) }", "async"],
+    [api(), "export function other() {}", "where it belongs"],
+    [USER, "export class User { id = 1; password = '' }", /new field|together with/],
+    [
+      USER,
+      "declare const Column: any;\nexport class User { @Column() id!: number; @Column() passwordHash!: string; @Column() old!: 1 }",
+      "decorators",
+    ],
+    [
+      USER,
+      "export interface User { id: number; password: string }\nexport const f = (user: User) => user.password",
+      /type error at a.ts:2/,
+    ],
+    [STATE, "enum State { Open = 'open' }\nexport interface Cart { state: State }", "when the code runs"],
+  ])("is left as a proposal, whole, where it is not safe: %#", (blocks, code, reason) => {
+    const { files, remaining } = compare("types", blocks, { "a.ts": code }).patch();
+    expect(files).toEqual({ "a.ts": code });
+    expect(remaining.length).toBeGreaterThan(0);
+    for (const { fix } of remaining) expect(fix).toMatch(reason);
+  });
+
+  it("is refused for an error in a file that only imports it, and does not hold back the others", () => {
+    const files = {
+      "user.ts": "export interface User { id: string; passwordHash: string }\nexport interface Item { sku: number }",
+      "index.ts": 'export * from "./user";',
+      "use.ts":
+        'import type { User } from "./index";\nconst wrong: number = "";\nexport const size = (user: User) => user.id.length;',
+    };
+    const patch = compare("types", [USER, ITEM], files).patch();
+    expect(patch.files).toEqual({ ...files, "user.ts": files["user.ts"].replace("sku: number", "sku: string") });
+    expect(patch.remaining).toMatchObject([{ name: "User", fix: expect.stringContaining("use.ts:3") }]);
+  });
+
+  it.each([[STATE], [[block("enum", "state", { values: ["open", "paid"] }), model("Cart", { state: "state" })]]])(
+    "names an enum's values, and mends its alias",
+    (blocks) => {
+      const code = (values) => `export type State = ${values};\nexport interface Cart { state: State }`;
+      const { findings, patch } = compare("types", blocks, { "a.ts": code('"open" | "lost"') });
+      expect(findings.drift).toMatchObject([{ message: 'the code lacks "paid", and also has "lost"' }]);
+      expect(patch()).toEqual({ files: { "a.ts": code('"open" | "paid"') }, remaining: [] });
+    },
+  );
 });

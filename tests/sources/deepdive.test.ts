@@ -21,6 +21,16 @@ it("finds the part deep in a long file, at its line, and stores no source", asyn
   expect(home.snapshot()).toEqual(before);
 });
 
+it("leaves out lockfiles and built output, unless one is named", async () => {
+  const made = ["package-lock.json", "api/yarn.lock", "pnpm-lock.yaml", "go.sum", "dist/a.js", "build/a.js", "web/a.min.js"];
+  const own = ["src/build/a.ts", "src/file-lock.ts"];
+  const folder = new Folder().write(Object.fromEntries([...made, ...own].map((path) => [path, "the password is hashed"])));
+  const pathsOf = async (target) =>
+    (await dive(folder, { target, question: "hashed" })).data.parts.map(({ path }) => path).sort();
+  expect(await pathsOf(".")).toEqual(own);
+  expect(await pathsOf("go.sum")).toEqual(["go.sum"]);
+});
+
 it("notes the question in the checkout's history, unless told not to", async () => {
   const home = await makeHome({ "code/a.ts": "kiln" });
   await dive(home, { target: "code", question: "kiln" });

@@ -18,11 +18,12 @@ export async function main(words: readonly string[]): Promise<void> {
   const json = beforeDashes(words).includes("--json");
   const cancel = new AbortController();
   try {
-    const { text, data, exitCode = 0 } = await run(words, cancel);
+    const { text, data, exitCode = 0, isReport } = await run(words, cancel);
     clearProgress();
     process.exitCode = exitCode;
     if (json) console.log(JSON.stringify(data));
-    if (text && (!json || exitCode === 2)) (exitCode === 2 ? console.error : console.log)(printable(text));
+    const isFailure = exitCode === 2 && !isReport;
+    if (text && (!json || isFailure)) (isFailure ? console.error : console.log)(printable(text));
   } catch (error) {
     clearProgress();
     process.exitCode = 2;

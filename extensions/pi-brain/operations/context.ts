@@ -68,6 +68,8 @@ export interface Outcome<Data extends object = object> {
   data: Data;
   /** 1: a check found errors. 2: the job could not be done, as when the person said no. */
   exitCode?: 1 | 2;
+  /** Though it exits 2, its text is the report that was asked for, and no error. */
+  isReport?: boolean;
   /** Work for the model to go on with, where the door has one: a skill's name and what to apply it to. */
   handoff?: { skill: string; request: string };
   /** The home was made or moved, so pi must load its tools and skills again. */

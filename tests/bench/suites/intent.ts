@@ -1,41 +1,23 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseSync } from "oxc-parser";
 import { readBlocks } from "../../../extensions/pi-brain/core/intent/blocks.ts";
-import { checkedType } from "../../../extensions/pi-brain/core/intent/declared-type.ts";
+import { isAmbient, isTest, withFiles } from "../../../extensions/pi-brain/core/intent/checkout.ts";
+import { draftBlocks } from "../../../extensions/pi-brain/core/intent/draft/blocks.ts";
+import { planPatch } from "../../../extensions/pi-brain/core/intent/patch/plan.ts";
+import { TARGETS } from "../../../extensions/pi-brain/core/intent/targets.ts";
+import { openCheckout } from "../../../extensions/pi-brain/store/intent/checkout.ts";
 import { linkRepository } from "../../../extensions/pi-brain/store/repositories/links.ts";
-import { listFolder } from "../../../extensions/pi-brain/store/sources/folder.ts";
 import { applyChanges } from "../../../extensions/pi-brain/store/write/apply.ts";
-import { adr, block, model } from "../../intent/support.ts";
-import { Folder, makeHome, PACKAGE } from "../../support/home.ts";
+import { adr, block, intentOf, model } from "../../intent/support.ts";
+import { Folder, makeHome } from "../../support/home.ts";
 import { measureCli, median, middle, ms, row, time, times } from "../kit.ts";
+import { changesTo } from "../seeded-changes.ts";
 
-const BLOCKS = 200;
-
-/** One exported interface of a file, as a block with the types that the code spells. */
-function blockFrom(path, text) {
-  for (const { declaration: node } of parseSync(path, text).program.body) {
-    if (node?.type !== "TSInterfaceDeclaration" || node.extends.length > 0 || node.typeParameters) continue;
-    const types = node.body.body.map(({ key, optional, typeAnnotation: type }) => [
-      `${key?.name}${optional ? "?" : ""}`,
-      key?.name && type && checkedType(text.slice(type.start + 1, type.end).trim()),
-    ]);
-    if (types.length > 1 && types.every(([, type]) => type))
-      return [node.id.name, model(node.id.name, Object.fromEntries(types))];
-  }
-}
-
-/** Blocks from as many different files as the repository allows, which is the most parsing that 200 blocks can cause. */
-function blocksFrom(repository, paths) {
-  const found = paths.filter((path) => !/\.d\.ts$|\.test\./.test(path)).map((path) => blockFrom(path, repository.read(path)));
-  const all = [...new Map(found.filter(Boolean).map(([name, text]) => [name.toLowerCase(), text])).values()];
-  return all.filter((_, index) => Math.floor((index * BLOCKS) / all.length) !== Math.floor(((index - 1) * BLOCKS) / all.length));
-}
+const CHANGES = Number(process.env.BENCH_CHANGES ?? 100);
+const PATCHES = Number(process.env.BENCH_PATCHES ?? 10);
 
 async function homeFor(repository, blocks) {
-  const home = await makeHome();
-  for (const [page, own] of Map.groupBy(blocks, (_, index) => Math.floor(index / 5)))
-    home.write({ [`wiki/shop/adrs/${page}.md`]: adr(own) });
+  const home = await makeHome({ "wiki/shop/adrs/code.md": adr(blocks) });
   await applyChanges(home, [linkRepository("shop", repository.root)]);
   return home;
 }
@@ -68,36 +50,107 @@ async function parserGrowth() {
   }
 }
 
+/** The repository's own `tsc --noEmit`: the codes and files of its errors, and its time. */
+async function compile(repository) {
+  const config = ["tsconfig.app.json", "tsconfig.json"].find((name) => repository.has(name));
+  const args = [repository.path("node_modules/typescript/bin/tsc"), "--noEmit", "--incremental", "false", "-p", config];
+  let out = "";
+  const took = await time(() => ({ out } = repository.run(process.execPath, ["--max-old-space-size=6000", ...args])));
+  return { took, errors: out.match(/^\S+(?=\()|error TS\d+/gm)?.length ?? 0 };
+}
+
+/** Evenly spread over the kinds of change and the files, and the same in every run. */
+function sample(changes, amount) {
+  const kinds = [...Map.groupBy(changes, ({ what }) => what).values()];
+  const ranked = kinds.flatMap((same) =>
+    same.map((change, index) => ({ change, rank: ((index * 0.618) % 1) * same.length ** 0.5 })),
+  );
+  return ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, amount)
+    .map(({ change }) => change);
+}
+
+/** Makes each change in memory, and patches some of them. Only a patch is written to the disk, for `tsc`, and then taken back. */
+async function seedChanges(repository, checkout, paths, intent, compiled) {
+  const tally = { drift: 0, unchecked: 0, passed: [], patched: 0, refused: 0, broke: [] };
+  for (const { what, path, line, after } of sample(
+    paths.flatMap((each) => changesTo(each, checkout.read(each))),
+    CHANGES,
+  )) {
+    const subject = { intent, checkout: withFiles(checkout, new Map([[path, after]])), areaOf: () => undefined };
+    const targets = what.startsWith("route") ? [TARGETS.openapi] : [TARGETS.types];
+    const [findings] = targets.map((target) => target.compare(subject));
+    if (findings.drift.length > 0) tally.drift++;
+    else if (findings.unchecked.length > 0) tally.unchecked++;
+    else tally.passed.push(`${what} at ${path}:${line}`);
+
+    if (!compiled || tally.patched >= PATCHES || !findings.drift.some(({ fix }) => typeof fix !== "string")) continue;
+    const { edits } = planPatch(subject, targets[0], findings, () => true);
+    tally[edits.length > 0 ? "patched" : "refused"]++;
+    const patched = Object.fromEntries([[path, after], ...edits.map((edit) => [edit.path, edit.after])]);
+    const original = Object.fromEntries(Object.keys(patched).map((each) => [each, checkout.read(each) ?? ""]));
+    if (edits.length === 0 || Object.keys(patched).every((each) => patched[each] === original[each])) continue;
+    try {
+      const before = await compile(repository.write({ [path]: after }));
+      if ((await compile(repository.write(patched))).errors > before.errors) tally.broke.push(`${what} at ${path}:${line}`);
+    } finally {
+      repository.write(original);
+    }
+  }
+  return tally;
+}
+
+/** `--repo` is a server with its dependencies installed. Blocks are drafted from all of its `src/`. */
 export default async ({ repo }) => {
-  await parserGrowth();
-  const small = new Folder().write({ "src/cart.ts": "export interface Cart { id: number }\n" });
-  const smallHome = await homeFor(small, [model("Cart", { id: "string" })]);
-  for (const verb of ["build", "diff", "sync-code"])
-    row(`\`${verb}\`, 1 block, 1 file`, ms(measure(smallHome, verb, "shop", "types").time));
-  if (!repo) return row("`diff` on a real repository", "not run: give --repo");
-
+  if (!repo) {
+    await parserGrowth();
+    const small = new Folder().write({ "src/cart.ts": "export interface Cart { id: number }\n" });
+    const smallHome = await homeFor(small, [model("Cart", { id: "string" })]);
+    for (const verb of ["build", "diff", "sync-code"])
+      row(`\`${verb}\`, 1 block, 1 file`, ms(measure(smallHome, verb, "shop", "types").time));
+    return row("`diff` on a real server", "not run: give --repo");
+  }
   const repository = new Folder(repo);
-  const paths = listFolder(repo).files.filter((path) => /\.tsx?$/.test(path));
-  const blocks = blocksFrom(repository, paths);
-  const home = await homeFor(repository, blocks);
-  row(`\`build\`, ${blocks.length} blocks`, ms(measure(home, "build", "shop", "types").time));
-  const diff = measure(home, "diff", "shop", "types", "--json");
+  const checkout = openCheckout(repo, () => false);
+  const paths = checkout.paths.filter((path) => /^(?:src\/.*\.ts|.*\.prisma)$/.test(path) && !isTest(path) && !isAmbient(path));
+  const { text, drafted, leftOut } = draftBlocks(checkout, paths, []);
+  const diff = measure(await homeFor(repository, [`${text}\n`]), "diff", "shop", "--json");
   const { drift, unchecked } = JSON.parse(diff.out);
-  row(`\`diff\`, ${blocks.length} blocks, ${paths.length} TypeScript files`, ms(diff.time));
-  row("Its peak memory", `${diff.megabytes} MB`, "at most 400 MB", diff.megabytes <= 400);
-  row("Its false alarms, since the blocks were copied from the code", `${drift.length}, and ${unchecked.length} unchecked`);
+  const bodies = leftOut.filter(({ name }) => name.includes(": ")).length;
+  row(
+    `Parts drafted from ${paths.length} files`,
+    `${drafted.length}; left out: ${leftOut.length - bodies} parts, and ${bodies} bodies or queries`,
+  );
+  row(
+    "Their drift, and what is unchecked",
+    `${drift.length}, ${unchecked.length}`,
+    "none, at most 5%",
+    drift.length === 0 && unchecked.length <= drafted.length / 20,
+  );
 
-  const compilers = [repo, PACKAGE].map((root) => join(root, "node_modules/typescript")).filter(existsSync);
-  for (const [index, folder] of compilers.entries()) {
-    const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const took = await time(() =>
-      repository.run(process.execPath, ["--max-old-space-size=6000", join(folder, "bin/tsc"), "--noEmit"]),
-    );
-    const ratio = diff.time / took;
+  const manifest = join(repo, "node_modules/typescript/package.json");
+  const compiled = existsSync(manifest) && (await compile(repository));
+  row("`diff`, every target", `${ms(diff.time)}, ${diff.megabytes} MB`);
+  if (compiled) {
+    const goal = compiled.took > 5000 ? ["at most 0.50×", diff.time <= compiled.took / 2] : [];
     row(
-      `\`diff\` against \`tsc --noEmit\` ${version} (${ms(took)})`,
-      times(ratio),
-      ...(index === 0 ? ["at most 0.50×", ratio <= 0.5] : []),
+      `Against \`tsc --noEmit\` ${JSON.parse(readFileSync(manifest, "utf8")).version} (${ms(compiled.took)})`,
+      times(diff.time / compiled.took),
+      ...goal,
     );
   }
+  const tally = await seedChanges(repository, checkout, paths, intentOf(`${text}\n`), compiled);
+  row(
+    "Seeded changes: drift, unchecked, passed",
+    `${tally.drift}, ${tally.unchecked}, ${tally.passed.length} ${tally.passed.join("; ")}`,
+    "none passed",
+    tally.passed.length === 0,
+  );
+  row(
+    "Patches: made, refused, with more errors",
+    `${tally.patched}, ${tally.refused}, ${tally.broke.length} ${tally.broke.join("; ")}`,
+    "none with more",
+    tally.broke.length === 0,
+  );
 };

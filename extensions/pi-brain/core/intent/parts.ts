@@ -1,6 +1,7 @@
 import { oneLine } from "../text.ts";
+import type { Facets } from "./facets.ts";
 
-export const BLOCK_TYPES = ["data_model", "api_surface", "behavior", "invariant"] as const;
+export const BLOCK_TYPES = ["data_model", "enum", "api_surface", "behavior", "invariant"] as const;
 export type BlockType = (typeof BLOCK_TYPES)[number];
 
 /** A line of a page. */
@@ -16,6 +17,7 @@ export interface Field {
   type: string;
   optional: boolean;
   description: string;
+  facets: Facets;
 }
 
 interface Named {
@@ -24,17 +26,29 @@ interface Named {
   origin: Origin;
 }
 
+/** Where a block says that its code is: `src/db/schema.ts#usersTable`. */
+export interface CodeName {
+  path: string;
+  name: string;
+}
+
+/** A `data_model`, or an `enum`. */
 export interface DataModel extends Named {
   is: "model";
   /** The name in its fence, by which other blocks may also refer to it. */
   alias: string;
   fields: Field[];
+  /** An enum's values, as a type. It has no fields. */
+  values?: string;
+  code: CodeName | undefined;
 }
 
+/** A method's name is `Class.method`. */
 export interface Signature extends Named {
   is: "function";
   params: Field[];
   returns: string;
+  code: CodeName | undefined;
 }
 
 /** Its name is `GET /carts/{id}`. What is `undefined` was not stated, and so cannot drift. */
@@ -47,6 +61,13 @@ export interface Endpoint extends Named {
   request: string | undefined;
   response: string | undefined;
   status: string | undefined;
+  errors: ErrorResponse[];
+}
+
+export interface ErrorResponse {
+  status: string;
+  response: string | undefined;
+  description: string;
 }
 
 export interface TestCase {
@@ -91,6 +112,15 @@ export interface Intent {
 
 /** `wiki/shop/adrs/cart.md:14` */
 export const formatPlace = ({ path, line }: Origin): string => `${oneLine(path)}:${line}`;
+
+/** The types that a part is made of. */
+export function typesIn(part: DataModel | Signature | Endpoint): string[] {
+  const typesOf = (fields: readonly Field[] = []): string[] => fields.map(({ type }) => type);
+  if (part.is === "model") return part.values ? [part.values] : typesOf(part.fields);
+  if (part.is === "function") return [...typesOf(part.params), part.returns];
+  const bodies = [part.request, part.response, ...part.errors.map(({ response }) => response)];
+  return [...typesOf(part.params), ...typesOf(part.query), ...bodies].flatMap((type) => type || []);
+}
 
 /** Finds a model by its name, or else by the name in its fence. */
 export function modelFinder(models: readonly DataModel[]): (name: string) => DataModel | undefined {

@@ -2,10 +2,11 @@ import { digestOf } from "../digest.ts";
 import { escapeMarkdown, linkTo } from "../markdown/write.ts";
 import { formatPage } from "../pages/frontmatter.ts";
 import { pageId } from "../pages/paths.ts";
+import { errorAt, type Problem, warningAt } from "../problems.ts";
 import { count, firstLines, joinLines, oneLine } from "../text.ts";
 import { type Drift, type Finding, type Findings, labelOf } from "./drift/findings.ts";
 import { formatPlace } from "./parts.ts";
-import { identityOf } from "./patch.ts";
+import { identityOf } from "./patch/plan.ts";
 import type { LeftOut } from "./select.ts";
 
 const SHOWN = 40;
@@ -23,9 +24,32 @@ export function formatLeftOut(leftOut: readonly LeftOut[]): string[] {
     : ["Left out:", ...firstLines(leftOut.map(leftOutLine), SHOWN / 2, "--json lists all").map((line) => `  ${line}`)];
 }
 
+/** For a pull request. What is unchecked fails the run, and so is an error, unless that is allowed. */
+export function problemsOf({ drift, unchecked }: Findings, allowsUnchecked: boolean): Problem[] {
+  const problem = (finding: Finding, kind: string, at = errorAt): Problem => ({
+    ...at(
+      finding.path,
+      finding.line,
+      `${kind}: ${labelOf(finding)}: ${finding.message} (intent: ${formatPlace(finding.intent)})`,
+    ),
+    rule: finding.intent.path,
+  });
+  return [
+    ...drift.map((found) => problem(found, found.kind)),
+    ...unchecked.map((found) => problem(found, "unchecked", allowsUnchecked ? warningAt : errorAt)),
+  ];
+}
+
+export function missingPackagesNote(names: readonly string[]): string | undefined {
+  return names.length > 0
+    ? `The repository's dependencies are not installed (${firstLines(names, 5).join(", ")}), so types that come from them cannot be read. Install them, and run this again.`
+    : undefined;
+}
+
 export function summaryOf({ drift, unchecked, compared }: Findings): string {
   if (compared + unchecked.length === 0) return "Nothing was compared: no approved page has a block for this target.";
-  const verdict = drift.length > 0 ? count(drift.length, "drift") : unchecked.length > 0 ? "No drift found" : "No drift";
+  if (drift.length === 0 && unchecked.length > 0) return `${unchecked.length} unchecked, and no drift found in the rest.`;
+  const verdict = drift.length > 0 ? count(drift.length, "drift") : "No drift";
   return `${verdict} in ${count(compared, "comparison")}${unchecked.length > 0 ? `; ${unchecked.length} unchecked` : ""}.`;
 }
 
@@ -61,8 +85,8 @@ export function formatProposal(path: string, scope: string, target: string, drif
   const page = pageId(intent.path).slice(scope.length + 1);
   const change =
     typeof fix === "string"
-      ? `This one cannot be patched for you: ${escapeMarkdown(fix)}.`
-      : `\`/brain:sync-code ${scope} ${target} --apply\` shows the patch to ${escapeMarkdown(fix.path)}, and makes it on your yes.`;
+      ? `This one cannot be patched for you: ${escapeMarkdown(fix)}. In pi, ask the agent to make the change that this page describes.`
+      : `\`/brain:sync-code ${scope} ${target} --apply\` shows the patch to ${escapeMarkdown(fix.path)} if it adds no type error, and makes it on your yes.`;
   const body = [
     "> AI suggestion. No person has approved it.",
     `# Drift: ${escapeMarkdown(labelOf(drift))}`,

@@ -1,11 +1,15 @@
-import { clip, oneLine } from "../text.ts";
+import { clip, count, oneLine } from "../text.ts";
 import { placeIn } from "../yaml/places.ts";
 import { type Fields, fieldOf, isFields, keyOf, textOf, type Value, wordOf } from "../yaml/values.ts";
 import { checkedType, listType, MAX_TYPE_LENGTH } from "./declared-type.ts";
-import { bindingName, typeName } from "./names.ts";
+import { boundKeywords, type Facets, FORMATS } from "./facets.ts";
+import { bindingName, pascalCase, typeName } from "./names.ts";
 import {
   type BlockType,
+  type CodeName,
+  type DataModel,
   type Endpoint,
+  type ErrorResponse,
   type Field,
   type Origin,
   type Part,
@@ -16,6 +20,9 @@ import {
 } from "./parts.ts";
 
 const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+
+/** JSON Schema's words for `min` and `max` are taken too. */
+const BOUND_KEYWORDS = [...boundKeywords(0), ...boundKeywords(1)].map((keyword) => keyword.toLowerCase());
 
 const quoted = (text: string): string => `\`${clip(oneLine(text), 60)}\``;
 
@@ -35,18 +42,13 @@ export class BlockReader {
     const common = { name, description: this.#text(data, "description"), origin: this.#origin };
     switch (type) {
       case "data_model":
-        this.#allow(data, "name description fields");
+        this.#allow(data, "name description fields code");
         if (!fieldOf(data, "fields"))
           this.#fault(data, "fields", "A data_model needs `fields`, a list with a `name` and a `type` for each.");
-        return [
-          {
-            ...common,
-            is: "model",
-            name: typeName(this.#text(data, "name") || name),
-            alias: name,
-            fields: this.#fields(data, "fields"),
-          },
-        ];
+        return [{ ...common, ...this.#model(data, name), fields: this.#fields(data, "fields") }];
+      case "enum":
+        this.#allow(data, "name description values type code");
+        return [{ ...common, ...this.#model(data, name), fields: [], values: this.#enum(data, "values") }];
       case "api_surface": {
         this.#allow(data, "name description functions endpoints");
         const parts = [
@@ -74,19 +76,35 @@ export class BlockReader {
     }
   }
 
+  #model(data: Fields, alias: string): Pick<DataModel, "is" | "name" | "alias" | "code"> {
+    const name = typeName(this.#text(data, "name") || pascalCase(alias));
+    return { is: "model", name, alias, code: this.#code(data) };
+  }
+
+  #code(holder: Fields): CodeName | undefined {
+    const text = this.#text(holder, "code");
+    const [, path, name] = /^(?:\.\/)?([^#]+)#([^#\s]+)$/.exec(text) ?? [];
+    if (text && !name) this.#fault(holder, "code", "`code` is a file and a name in it, as in `src/db/schema.ts#usersTable`.");
+    return path && name ? { path, name } : undefined;
+  }
+
   #signature(entry: Fields): Signature {
-    this.#allow(entry, "name description params returns async");
+    this.#allow(entry, "name description params returns async code");
     // `this` is no argument, and the code's is not compared either.
     const params = this.#fields(entry, "params", bindingName).filter(({ name }) => name !== bindingName("this"));
     if (params.some((param, index) => !param.optional && params[index - 1]?.optional))
       this.#fault(entry, "params", "A required parameter follows an optional one. Put the optional ones last.");
     const result = this.#type(entry, "returns") ?? "void";
     const returns = this.#flag(entry, "async") && !result.startsWith("Promise<") ? `Promise<${result}>` : result;
-    return { ...this.#described(entry), is: "function", name: bindingName(this.#required(entry, "name")), params, returns };
+    const typed = this.#required(entry, "name");
+    // A method may have any name, such as `delete`.
+    const [, holder, method] = /^([^.]+)\.([\p{ID_Start}$_][\p{ID_Continue}$]*)$/u.exec(typed) ?? [];
+    const name = holder ? `${typeName(holder)}.${method}` : bindingName(typed);
+    return { ...this.#described(entry), is: "function", name, params, returns, code: this.#code(entry) };
   }
 
   #endpoint(entry: Fields): Endpoint {
-    this.#allow(entry, "name description method path params query request response status");
+    this.#allow(entry, "name description method path params query request response status errors");
     const method = this.#required(entry, "method").toLowerCase();
     if (method && !METHODS.includes(method))
       this.#fault(entry, "method", `${quoted(method)} is not an HTTP method. Use one of: ${METHODS.join(", ")}.`);
@@ -98,21 +116,36 @@ export class BlockReader {
     const inPath = new Set(names);
     for (const name of [...stated.keys()].filter((each) => !inPath.has(each)))
       this.#fault(entry, "params", `The path has no ${quoted(`{${name}}`)}. Add it there, or move the parameter to \`query\`.`);
-    const status = this.#text(entry, "status") || undefined;
-    if (status && !/^[1-5]\d\d$/.test(status))
-      this.#fault(entry, "status", `${quoted(status)} is not an HTTP status, such as 201.`);
     return {
       ...this.#described(entry),
       is: "endpoint",
       name: `${method.toUpperCase()} ${path}`,
       method,
       path,
-      params: names.map((name) => ({ name, type: "", description: "", ...stated.get(name), optional: false })),
+      params: names.map((name) => ({ name, type: "", description: "", facets: {}, ...stated.get(name), optional: false })),
       query: fieldOf(entry, "query") ? this.#fields(entry, "query") : undefined,
       request: this.#type(entry, "request"),
       response: this.#type(entry, "response"),
-      status,
+      status: this.#status(entry, /^[1-5]\d\d$/, "an HTTP status, such as 201") || undefined,
+      errors: this.#errors(entry),
     };
+  }
+
+  #status(holder: Fields, pattern: RegExp, what: string): string {
+    const status = this.#text(holder, "status");
+    if (status && !pattern.test(status)) this.#fault(holder, "status", `${quoted(status)} is not ${what}.`);
+    return status;
+  }
+
+  #errors(endpoint: Fields): ErrorResponse[] {
+    const seen = new Set([textOf(endpoint, "status")]);
+    return this.#maps(endpoint, "errors", "a `status`").map((entry) => {
+      this.#allow(entry, "status response description");
+      const status = this.#required(entry, "status") && this.#status(entry, /^[45]\d\d$/, "an error's status, such as 404");
+      if (status && seen.has(status)) this.#fault(entry, "status", `${status} is listed twice. Remove one.`);
+      seen.add(status);
+      return { status, response: this.#type(entry, "response"), description: this.#text(entry, "description") };
+    });
   }
 
   #described(entry: Fields): { description: string; origin: Origin } {
@@ -122,31 +155,57 @@ export class BlockReader {
   #fields(holder: Fields, key: string, toName = (name: string): string => name): Field[] {
     const seen = new Set<string>();
     return this.#maps(holder, key, "a `name` and a `type`").map((entry) => {
-      this.#allow(entry, "name type optional description enum list");
+      this.#allow(entry, "name type optional description enum list format min max default", BOUND_KEYWORDS);
       const name = toName(this.#required(entry, "name"));
       if (seen.has(name)) this.#fault(entry, "name", `${quoted(name)} is listed twice. Remove or rename one.`);
       seen.add(name);
-      const type = this.#enum(entry) ?? (this.#required(entry, "type") && this.#type(entry, "type")) ?? "";
+      const type = fieldOf(entry, "enum")
+        ? this.#enum(entry, "enum")
+        : ((this.#required(entry, "type") && this.#type(entry, "type")) ?? "");
       return {
         name,
         type: this.#flag(entry, "list") ? listType(type) : type,
         optional: this.#flag(entry, "optional"),
         description: this.#text(entry, "description"),
+        facets: this.#facets(entry, type),
       };
     });
   }
 
-  #enum(entry: Fields): string | undefined {
+  #facets(entry: Fields, type: string): Facets {
+    const facets: Facets = {};
+    const format = this.#text(entry, "format");
+    if (format) facets.format = FORMATS.get(format.toLowerCase()) ?? format;
+    for (const [side, name] of [
+      [0, "min"],
+      [1, "max"],
+    ] as const) {
+      const key = [name, ...boundKeywords(side)].find((each) => fieldOf(entry, each.toLowerCase()))?.toLowerCase();
+      if (!key) continue;
+      facets[name] = String(Number(this.#text(entry, key) || Number.NaN));
+      const isLength = !/^(?:integer|number)\b(?!\[)/.test(type) || this.#flag(entry, "list");
+      if (!(isLength ? /^\d+$/ : /^-?\d/).test(facets[name]))
+        this.#fault(entry, key, `\`${key}\` must be a ${isLength ? "length, such as 1" : "number"}.`);
+    }
+    if (Number(facets.min) > Number(facets.max)) this.#fault(entry, "min", "`min` is above `max`, so no value fits.");
+    const initial = fieldOf(entry, "default") ?? null;
+    if (typeof initial === "object" && initial !== null)
+      this.#fault(entry, "default", "`default` must be text, a number, true or false.");
+    else if (initial !== null) facets.default = /^(?:integer|number)$/.test(type) ? String(Number(initial)) : String(initial);
+    if (facets.default === "NaN" && initial !== "NaN") this.#fault(entry, "default", "This `default` must be a number.");
+    return facets;
+  }
+
+  #enum(entry: Fields, key: string): string {
     const type = textOf(entry, "type");
-    if (!fieldOf(entry, "enum")) return undefined;
     const isNumeric = type === "integer" || type === "number";
-    const values = this.#list(entry, "enum").map((value) => {
+    const values = this.#list(entry, key).map((value) => {
       if (value === null) return "null";
       if (typeof value === "object" || (isNumeric && !Number.isFinite(Number(value || Number.NaN))))
-        this.#fault(entry, "enum", `Each value of this \`enum\` must be ${isNumeric ? "a number" : "text"}.`);
+        this.#fault(entry, key, `Each value of this \`enum\` must be ${isNumeric ? "a number" : "text"}.`);
       return JSON.stringify(isNumeric ? Number(value) : String(value));
     });
-    if (values.length === 0) this.#fault(entry, "enum", "An `enum` needs values, as in `enum: [open, paid]`.");
+    if (values.length === 0) this.#fault(entry, key, `An \`enum\` needs values, as in \`${key}: [open, paid]\`.`);
     if (!isNumeric && !["", "string", "enum"].includes(type))
       this.#fault(entry, "type", "Beside `enum`, the type is string, integer or number. For several values, add `list: true`.");
     return [...new Set(values)].join(" | ");
@@ -159,7 +218,7 @@ export class BlockReader {
       this.#fault(
         holder,
         key,
-        `${quoted(text)} is not a type. Write one such as \`string\`, \`Item[]\` or \`Cart | null\`, within ${MAX_TYPE_LENGTH} characters and 12 levels, or list values under \`enum\`.`,
+        `${quoted(text)} is not a type. Write one such as \`string\`, \`Item[]\` or \`Cart | null\`, within ${count(MAX_TYPE_LENGTH, "character")} and 12 levels, or list values under \`enum\`.`,
       );
     return type;
   }
@@ -217,9 +276,9 @@ export class BlockReader {
     return textOf(holder, key);
   }
 
-  #allow(holder: Fields, keys: string): void {
+  #allow(holder: Fields, keys: string, synonyms: readonly string[] = []): void {
     const known = keys.split(" ");
-    for (const key of Object.keys(holder).filter((name) => !known.includes(name.toLowerCase())))
+    for (const key of Object.keys(holder).filter((name) => ![...known, ...synonyms].includes(name.toLowerCase())))
       this.doubts.push({
         line: this.#lineOf(holder, key),
         message: `Unknown key ${quoted(key)}, which is ignored. Here the keys are: ${known.join(", ")}.`,

@@ -1,7 +1,8 @@
 import { BrainError } from "../errors.ts";
 import { byCodePoint, firstLines, joinLines } from "../text.ts";
 import { Comparer } from "./compare.ts";
-import { shapeOfType } from "./declared-type.ts";
+import { isSimple } from "./declared-type.ts";
+import { FACET_NAMES, FORMATS } from "./facets.ts";
 import {
   type Block,
   type Endpoint,
@@ -12,9 +13,10 @@ import {
   type Origin,
   type Part,
   routeOf,
+  typesIn,
 } from "./parts.ts";
-import { plain, type Shape } from "./shape.ts";
-import { isBuiltIn } from "./typescript/operators.ts";
+import { plain } from "./shape.ts";
+import { IntentTypes } from "./typescript/intent-types.ts";
 
 /** An approved page's blocks. */
 export interface ApprovedPage {
@@ -39,9 +41,18 @@ const keyOf = (part: Part): string => `${part.is} ${part.is === "endpoint" ? rou
 /** Settles which blocks count. Throws if two disagree under one name and neither outranks the other. */
 export function selectIntent(scope: string, pages: readonly ApprovedPage[]): { intent: Intent; leftOut: LeftOut[] } {
   const outranked = new Map(pages.map(({ path, outranks }) => [path, outranks]));
-  const all = pages.flatMap((page) => page.blocks);
-  const findModel = modelFinder(all.flatMap(({ parts }) => parts.filter((part) => part.is === "model")));
-  const agree = agreement((name) => findModel(name)?.name ?? name);
+  const written = pages.flatMap((page) => page.blocks);
+  const findModel = modelFinder(written.flatMap(({ parts }) => parts.filter((part) => part.is === "model")));
+  const all = written.map((block) => ({
+    ...block,
+    parts: block.parts.map((part) => withFormats(part, (name) => !findModel(name))),
+  }));
+  const agree = agreement(
+    intentOf(
+      scope,
+      all.flatMap(({ parts }) => parts),
+    ),
+  );
   const leftOut: LeftOut[] = [];
   const conflicts = new Map<string, string>();
 
@@ -97,26 +108,58 @@ export function selectIntent(scope: string, pages: readonly ApprovedPage[]): { i
       ),
     );
   }
-  const intent = {
+  const intent = intentOf(scope, parts);
+  const types = new IntentTypes(intent);
+  const whole = parts.filter((part) => {
+    const fault =
+      "cases" in part
+        ? undefined
+        : typesIn(part)
+            .map((type) => !isSimple(type) && types.faultOf(type))
+            .find(Boolean);
+    if (fault) leftOut.push({ ...part.origin, name: part.name, reason: fault, isBroken: true });
+    return !fault;
+  });
+  return { intent: whole.length === parts.length ? intent : intentOf(scope, whole), leftOut };
+}
+
+export function intentOf(scope: string, parts: readonly Part[]): Intent {
+  return {
     scope,
     models: parts.filter((part) => part.is === "model"),
     functions: parts.filter((part) => part.is === "function"),
     endpoints: parts.filter((part) => part.is === "endpoint"),
     suites: parts.filter((part) => "cases" in part),
   };
-  return { intent, leftOut };
+}
+
+/** `type: uuid` is a string in that format, unless a model has the name. */
+function withFormats(part: Part, isFree: (name: string) => boolean): Part {
+  const fieldsOf = (fields: readonly Field[]): Field[] =>
+    fields.map((field) => {
+      const [, word = "", rest] = /^(\w+)((?:\[\])?(?: \| null)?)$/.exec(field.type) ?? [];
+      const format = isFree(word) && FORMATS.get(word);
+      return format ? { ...field, type: `string${rest}`, facets: { format, ...field.facets } } : field;
+    });
+  if (part.is === "model") return { ...part, fields: fieldsOf(part.fields) };
+  if (part.is === "function") return { ...part, params: fieldsOf(part.params) };
+  return part.is === "endpoint" ? { ...part, params: fieldsOf(part.params), query: part.query && fieldsOf(part.query) } : part;
 }
 
 /** Two parts agree if they ask the same of the code. Descriptions, the order of fields and the spelling of types are free. */
-function agreement(canonical: (name: string) => string): (a: Part, b: Part | undefined) => boolean {
-  const comparer = new Comparer(() => false);
-  const shapeOf = (type: string): Shape =>
-    shapeOfType(type, (name, args) => (isBuiltIn(name.join(".")) ? undefined : plain(canonical(name.join(".")), args)));
+function agreement(everything: Intent): (a: Part, b: Part | undefined) => boolean {
+  const comparer = new Comparer({ modelOf: ({ model }) => model });
+  const types = new IntentTypes(everything, plain);
   const sameType = (a: string | undefined, b: string | undefined): boolean =>
-    a === b || Boolean(a && b && comparer.types(shapeOf(a), shapeOf(b)) === true);
+    a === b || Boolean(a && b && comparer.types(types.shapeOf(a), types.shapeOf(b)) === true);
   const inOrder = (a: readonly Field[], b: readonly Field[]): boolean =>
     a.length === b.length &&
-    a.every((field, index) => field.optional === b[index]?.optional && sameType(field.type, b[index].type));
+    a.every(
+      (field, index) =>
+        field.optional === b[index]?.optional &&
+        sameType(field.type, b[index].type) &&
+        FACET_NAMES.every((name) => field.facets[name] === b[index]?.facets[name]),
+    );
   const byName = (a: readonly Field[] = [], b: readonly Field[] = []): boolean => {
     const others = new Map(b.map((field) => [field.name, field]));
     return (
@@ -132,6 +175,10 @@ function agreement(canonical: (name: string) => string): (a: Part, b: Part | und
     sameType(a.request, b.request) &&
     sameType(a.response, b.response) &&
     inOrder(a.params, b.params) &&
+    a.errors.length === b.errors.length &&
+    a.errors.every(({ status, response }) =>
+      b.errors.some((other) => other.status === status && sameType(response, other.response)),
+    ) &&
     byName(a.query, b.query);
   const sentences = (part: Part | undefined): string =>
     JSON.stringify(
@@ -139,7 +186,7 @@ function agreement(canonical: (name: string) => string): (a: Part, b: Part | und
     );
 
   return (a, b) => {
-    if (a.is === "model") return b?.is === a.is && byName(a.fields, b.fields);
+    if (a.is === "model") return b?.is === a.is && sameType(a.values, b.values) && byName(a.fields, b.fields);
     if (a.is === "function") return b?.is === a.is && inOrder(a.params, b.params) && sameType(a.returns, b.returns);
     return a.is === "endpoint" ? b?.is === a.is && sameEndpoint(a, b) : sentences(a) === sentences(b);
   };

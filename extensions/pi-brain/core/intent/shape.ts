@@ -1,13 +1,14 @@
-import type { Node } from "oxc-parser";
+import type { Declaration, Node, SignatureDeclaration } from "typescript6";
 import type { JsonObject } from "../yaml/rewrite.ts";
-import type { Source } from "./typescript/syntax.ts";
+import type { Stated } from "./facets.ts";
+import type { Origin } from "./parts.ts";
 
-/** What a type means, whether a block, TypeScript or JSON Schema spelled it. Names and members resolve on demand. */
+/** What a type means, whether a block, TypeScript, Prisma or JSON Schema spelled it. Names and members resolve on demand. */
 export type Shape =
   /** A keyword, or a type that the language supplies, such as `Promise<T>`. */
   | { is: "plain"; name: string; args: Shape[] }
   | { is: "literal"; value: string | number | boolean }
-  | { is: "named"; name: string; args: Shape[]; target(): Shape }
+  | NamedShape
   | { is: "list"; item: Shape }
   | { is: "tuple"; items: Shape[] }
   | { is: "union"; of: Shape[] }
@@ -15,6 +16,19 @@ export type Shape =
   | FunctionShape
   /** `text` is how it was spelled, where the same spelling is known to mean the same. */
   | { is: "unresolved"; why: string; text?: string };
+
+export interface NamedShape {
+  is: "named";
+  name: string;
+  args: Shape[];
+  target(): Shape;
+  /** What declares it in the code: TypeScript, or a block of a Prisma schema. */
+  declaration?: Node | Origin | undefined;
+  /** In the intent, the model that it is. */
+  model?: string;
+  /** In the intent, a name that no block declares. Its target leaves `args` out of account. */
+  isForeign?: boolean;
+}
 
 export interface ObjectShape {
   is: "object";
@@ -29,23 +43,30 @@ export interface FunctionShape {
   is: "function";
   params: (Member & { rest: boolean })[];
   returns: Shape;
+  node?: SignatureDeclaration | undefined;
 }
 
 export interface Member {
   name: string;
   optional: boolean;
   type(): Shape;
-  /** Where it is written: in TypeScript, or in the `properties` of a schema. */
-  site?: CodeSite | { schema: JsonObject };
-  /** A utility type or a type argument reshaped it, so a change where it is written may not change it here. */
+  /** Its format, bounds and default, where it is written in a form that can state them. */
+  stated?(): Stated | undefined;
+  description?: string;
+  /** Where it is written in TypeScript. */
+  node?: Declaration | undefined;
+  /** Where it is written in a Prisma schema. */
+  place?: Origin;
+  /** The JSON schema whose `properties` hold it. */
+  schema?: JsonObject;
+  /** Another part of an `allOf` requires it, so a change where it is written would not change it here. */
   derived?: boolean;
-  /** A method, or a class's getter. It counts if a block names it, and is otherwise no field. */
+  /** A method, a getter or a relation. It counts if a block names it, and is otherwise no field. */
   incidental?: boolean;
-}
-
-export interface CodeSite {
-  source: Source;
-  node: Node;
+  /** A database has one way to say "no value", so optional and `| null` are the same here. */
+  isColumn?: boolean;
+  /** Text from a URL, which the handler reads by name. Only that name can be compared. */
+  isLoose?: boolean;
 }
 
 export const plain = (name: string, args: Shape[] = []): Shape => ({ is: "plain", name, args });
@@ -57,6 +78,9 @@ export const objectOf = (members: readonly Member[]): ObjectShape => ({
   is: "object",
   members: new Map(members.map((member) => [member.name, member])),
 });
+
+/** An `any` that nobody wrote. It fits a block's `any`, and says nothing about any other type. */
+export const UNTYPED: Shape = { is: "unresolved", why: "the code gives it no type", text: "any" };
 
 /** Works a shape out once, on first use. One that needs itself for that is unresolved. */
 export function lazily(work: () => Shape): () => Shape {
@@ -70,7 +94,7 @@ export function lazily(work: () => Shape): () => Shape {
   };
 }
 
-export function named(name: string, args: Shape[], target: () => Shape): Shape {
+export function named(name: string, args: Shape[], target: () => Shape): NamedShape {
   return { is: "named", name, args, target: lazily(target) };
 }
 
@@ -111,9 +135,11 @@ export const mayHaveFields = (shape: Shape): boolean =>
 
 /** A shape without some keywords among its alternatives, such as `undefined`. */
 export function without(shape: Shape, ...keywords: string[]): Shape {
-  const all = alternativesOf(shape);
-  const kept = all.filter((part) => !keywords.some((keyword) => isPlain(unwrap(part), keyword)));
-  return kept.length === all.length ? shape : union(kept);
+  const isUnwanted = (part: Shape): boolean => keywords.some((keyword) => isPlain(unwrap(part), keyword));
+  if (!alternativesOf(shape).some(isUnwanted)) return shape;
+  // The other parts of a union that is written out keep their names.
+  const parts = shape.is === "union" ? shape.of.map((part) => without(part, ...keywords)) : alternativesOf(shape);
+  return union(parts.filter((part) => !isUnwanted(part) && alternativesOf(part).length > 0));
 }
 
 /** Several object types as one. Where two have a member, the later wins, unless `combine` says otherwise. */

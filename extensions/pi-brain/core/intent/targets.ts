@@ -2,6 +2,7 @@ import { buildSchema } from "./build/json-schema.ts";
 import { buildOpenApi } from "./build/openapi.ts";
 import { buildTests } from "./build/tests.ts";
 import { buildTypes } from "./build/typescript.ts";
+import type { Checkout } from "./checkout.ts";
 import { openApiDrift } from "./drift/endpoints.ts";
 import type { Findings, Subject } from "./drift/findings.ts";
 import { schemaDrift } from "./drift/schemas.ts";
@@ -16,28 +17,29 @@ export interface Target {
   blocks: readonly BlockType[];
   /** The parts that it builds and checks. */
   parts(intent: Intent): readonly Part[];
-  build(intent: Intent): string;
+  /** `checkout` is the repository that the file is for, if it has one. */
+  build(intent: Intent, checkout?: Checkout): string;
   compare(subject: Subject): Findings;
 }
 
 export const TARGETS = {
   types: {
     file: "generated.ts",
-    blocks: ["data_model", "api_surface"],
+    blocks: ["data_model", "enum", "api_surface"],
     parts: ({ models, functions }) => [...models, ...functions],
     build: buildTypes,
     compare: typesDrift,
   },
   schema: {
     file: "schema.json",
-    blocks: ["data_model"],
+    blocks: ["data_model", "enum"],
     parts: ({ models }) => models,
     build: buildSchema,
     compare: schemaDrift,
   },
   openapi: {
     file: "openapi.json",
-    blocks: ["data_model", "api_surface"],
+    blocks: ["data_model", "enum", "api_surface"],
     parts: ({ endpoints }) => endpoints,
     build: buildOpenApi,
     compare: openApiDrift,

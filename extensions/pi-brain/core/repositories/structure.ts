@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { byCodePoint } from "../text.ts";
+import { isToolOutput } from "./generated.ts";
 import { type Language, languageOf, languagesOf } from "./languages.ts";
 import { isForeign, type Module, modulesOf } from "./modules.ts";
 import { isManifest, type Package, readManifest } from "./packages.ts";
@@ -25,7 +26,8 @@ const SIDE_FOLDER = /(?:^|\/)(?:tests?|__tests__|examples?|docs?)\//;
 const byDepth = (a: string, b: string): number => a.split("/").length - b.split("/").length || byCodePoint(a, b);
 
 /** `read` gives a file's text, and is called for manifests only. */
-export function structureOf(name: string, paths: readonly string[], read: (path: string) => string): Structure {
+export function structureOf(name: string, all: readonly string[], read: (path: string) => string): Structure {
+  const paths = all.filter((path) => !isToolOutput(path));
   const manifests = paths
     .filter((path) => isManifest(path) && !isForeign(path))
     .sort(byDepth)

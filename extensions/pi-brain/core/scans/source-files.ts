@@ -1,11 +1,8 @@
+import { isBuildOutput, isGeneratedSource } from "../repositories/generated.ts";
 import { languageOf } from "../repositories/languages.ts";
 import { isForeign } from "../repositories/modules.ts";
 import { isKeyText, isSecretFile } from "../secrets/files.ts";
 
-const GENERATED_PATH =
-  /(?:^|\/)(?:dist|coverage|generated|__generated__|\.next)\/|[._-](?:min|bundle|gen|generated|pb|pb2|g|designer)\.\w+$|(?:^|\/)generated\.\w+$/i;
-/** Under `src/`, such a folder holds code about building. */
-const BUILD_FOLDER = /^(?:(?!src\/)[^/]+\/)*(?:build|out|target)\//;
 const GENERATED_MARK =
   /^[ \t]*(?:\/\/|\/?\*|#|--|<!--|;|""").*(?:@generated|do not edit|auto-?generated|automatically generated|generated (?:by|from|file))/im;
 const MINIFIED_LINE = 1000;
@@ -14,7 +11,7 @@ const MINIFIED_LINE = 1000;
 export function isOwnSource(path: string): boolean {
   const language = languageOf(path);
   if (language === undefined || language === "Markdown") return false;
-  return !isForeign(path) && !isSecretFile(path) && !GENERATED_PATH.test(path) && !BUILD_FOLDER.test(path);
+  return !isForeign(path) && !isSecretFile(path) && !isBuildOutput(path) && !isGeneratedSource(path);
 }
 
 /** Whether a file's text deserves a summary: it is not empty, binary, generated, minified or a key. */

@@ -1,25 +1,28 @@
 import { basename, join } from "node:path";
-import { holdsTrue, statusLabel } from "../../core/approval/standing.ts";
+import { holdsTrue, sealFault, statusLabel } from "../../core/approval/standing.ts";
 import { describePage } from "../../core/catalog/describe.ts";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import { readBlocks } from "../../core/intent/blocks.ts";
+import type { Checkout } from "../../core/intent/checkout.ts";
 import type { Area } from "../../core/intent/drift/findings.ts";
 import type { Intent } from "../../core/intent/parts.ts";
 import { type ApprovedPage, blockLabel, type LeftOut, selectIntent } from "../../core/intent/select.ts";
 import type { Target } from "../../core/intent/targets.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { governedKind } from "../../core/pages/paths.ts";
+import { classOf } from "../../core/pages/kinds.ts";
+import { governedKind, placeOf } from "../../core/pages/paths.ts";
 import { globMatcher } from "../../core/rules/globs.ts";
 import { codePathOf } from "../../core/rules/rules.ts";
 import { listOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { resolverOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { readBytes } from "../../store/disk/files.ts";
+import { pathWithin, readBytes } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
+import { openCheckout } from "../../store/intent/checkout.ts";
 import { findRepositories, type Repositories, requireKnownScope } from "../../store/repositories/links.ts";
 import { type Context, requireHome } from "../context.ts";
 import { checkScope } from "../pages/locate.ts";
@@ -68,7 +71,7 @@ export function readIntent({ home, name }: Scope, target: Target): Promise<Appro
   return withCatalog(home, (catalog) => {
     const pages: ApprovedPage[] = [];
     const unapproved: LeftOut[] = [];
-    const areas = new Map<string, Area>();
+    const areas = new Map<string, Area | undefined>();
     for (const { path } of catalog.summaries({ type: "page", scope: name })) {
       const text = readBytes(join(home.root, path))?.toString() ?? "";
       const blocks = readBlocks(path, text).filter(({ type }) => !type || target.blocks.includes(type));
@@ -76,18 +79,37 @@ export function readIntent({ home, name }: Scope, target: Target): Promise<Appro
       if (!page) continue;
       if (holdsTrue(page, approvals)) {
         pages.push({ path, blocks, outranks: page.kind === "record" ? basisOf(catalog, page) : new Set() });
-        const globs = listOf(page.fields, "implemented_in")
-          .filter((entry) => !entry.includes("://"))
-          .map(codePathOf);
-        if (globs.length > 0) areas.set(path, { globs, covers: globMatcher(globs) });
+        areas.set(path, areaOfPage(page));
       } else {
         const reason = `${governedKind(path, page.kind) ? "its page is not approved and in force" : "its page is no commitment or record"} (${statusLabel(page, approvals)})`;
-        unapproved.push(...blocks.map((block) => ({ ...block.origin, name: blockLabel(block), reason })));
+        // A page that claims approval, or that cannot be read, may be meant to bind. Passing over it would turn its drift into a pass.
+        const isClaimed = sealFault(page, approvals) && !placeOf(path).suggestion && classOf(page.status) !== "past";
+        const isBroken =
+          Boolean(isClaimed) || (page.status === "" && governedKind(path, page.kind) !== undefined && !placeOf(path).suggestion);
+        unapproved.push(
+          ...blocks.map((block) => ({ ...block.origin, name: blockLabel(block), reason, ...(isBroken && { isBroken }) })),
+        );
       }
     }
     const { intent, leftOut } = selectIntent(name, pages);
     return { intent, leftOut: [...leftOut, ...unapproved], areaOf: (page) => areas.get(page) };
   });
+}
+
+/** A page's `implemented_in`, if it names any code. */
+export function areaOfPage({ fields }: Entry): Area | undefined {
+  const globs = listOf(fields, "implemented_in")
+    .filter((entry) => !entry.includes("://"))
+    .map(codePathOf);
+  return globs.length > 0 ? { globs, covers: globMatcher(globs) } : undefined;
+}
+
+export const checkoutOfScope = ({ home }: Scope, folder: string): Checkout =>
+  openCheckout(folder, (file) => belongsToHome(home, file));
+
+/** Whether a file is the home's own, as it can be in a repository that holds its home. */
+export function belongsToHome({ root }: Home, file: string): boolean {
+  return /^(?:(?:wiki|sources|log|\.brain)\/|brain\.config\.yml$)/i.test(pathWithin(root, file) ?? "");
 }
 
 /** The seal must be that of the text which is built, even if the file changed a moment ago. */

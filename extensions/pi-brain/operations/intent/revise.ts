@@ -1,6 +1,9 @@
 import { join, posix } from "node:path";
+import { dateOf } from "../../core/approval/dates.ts";
+import { approvalOf } from "../../core/approval/seal.ts";
 import { formatPageLine, holdsTrue, statusLabel } from "../../core/approval/standing.ts";
 import { describePage } from "../../core/catalog/describe.ts";
+import { readDate } from "../../core/dates.ts";
 import { freePath } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { readBlocks } from "../../core/intent/blocks.ts";
@@ -11,17 +14,18 @@ import { bodyOf } from "../../core/markdown/split.ts";
 import { fenced } from "../../core/markdown/write.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
-import { findKind } from "../../core/pages/kinds.ts";
-import { placeOf } from "../../core/pages/paths.ts";
+import { classOf, findKind } from "../../core/pages/kinds.ts";
+import { pageId, placeOf } from "../../core/pages/paths.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
-import { fieldOf, isFields, textOf } from "../../core/yaml/values.ts";
+import { textOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { hasFile } from "../../store/home/files.ts";
 import { search } from "../../store/search/search.ts";
-import type { Context, Outcome } from "../context.ts";
+import { type Context, type Outcome, requireHome } from "../context.ts";
+import { findDriftedRecords } from "../grooming/record-drift.ts";
 import { locate, readPage } from "../pages/locate.ts";
 import { openScope, type Scope } from "./approved.ts";
 import { compare } from "./diff.ts";
@@ -36,19 +40,24 @@ const TARGET_OF: Readonly<Record<Part["is"], TargetName>> = {
 };
 
 /** Gathers what bears on an approved page, and hands the drafting of its revision to the model. */
-export async function revise(context: Context, input: { scope: string; page: string }): Promise<Outcome> {
-  const scope = await openScope(context, input.scope);
-  const { home } = scope;
-  const { path, text } = readPage(context, home, locate(context, home, `wiki/${scope.name}/${input.page}`) ?? input.page);
+export async function revise(context: Context, input: { scope: string; page?: string }): Promise<Outcome> {
+  const home = requireHome(context);
+  // With one word, that word is the page.
+  const typed =
+    input.page === undefined ? input.scope : (locate(context, home, `wiki/${input.scope}/${input.page}`) ?? input.page);
+  const { path, text } = readPage(context, home, typed);
+  const scope = await openScope(context, input.page === undefined ? placeOf(path).scope || "org" : input.scope);
   const page = describePage(path, text);
   const { approvals } = readConfig(home);
-  if (placeOf(path).scope !== scope.name) throw new BrainError(`${path} is not in the scope ${scope.name}. Name its own scope.`);
+  if (input.page !== undefined && placeOf(path).scope !== scope.name)
+    throw new BrainError(`${path} is not in the scope ${scope.name}. Name its own scope.`);
   if (!holdsTrue(page, approvals))
     throw new BrainError(
       `${path} is not approved and in force (${statusLabel(page, approvals)}), so it needs no revision. Edit a draft itself; supersede a past page.`,
     );
 
-  const drift = await driftOf(scope, path, text);
+  const changed = page.kind === "record" ? await findDriftedRecords([page], scope.repositories) : [];
+  const drift = [...changed.map(({ cause }) => `- ${cause}`), ...(await driftOf(scope, path, text))];
   const { hits } = await search(home, `${page.title} ${page.gist}`, { limit: 30 });
   const { evidence, draft } = await withCatalog(home, (catalog) => ({
     evidence: newerEvidence(catalog, page, hits).map((hit) => `- ${formatPageLine(hit, approvals)}`),
@@ -57,7 +66,7 @@ export async function revise(context: Context, input: { scope: string; page: str
   const request = joinLines(
     `Revise ${path}. The home is ${home.root}.`,
     `Write the revision to ${join(home.root, draft)}${hasFile(home, draft) ? ", which holds an earlier draft of it: read that first" : ""}.`,
-    `Its header:\n${formatPage({ kind: page.kind, status: "suggested", confidence: "low", ai_suggestion: true, target: path }, "").trim()}`,
+    `Its header:\n${formatPage({ kind: page.kind, status: "suggested", confidence: "low", ai_suggestion: true, target: pageId(path) }, "").trim()}`,
     drift.length > 0
       ? [`Drift, in ${scope.repositories.folders.get(scope.name) ?? "the built output"}:`, ...firstLines(drift, 30)]
       : "No drift was found.",
@@ -87,8 +96,7 @@ async function driftOf(scope: Scope, path: string, text: string): Promise<string
 
 /** What links to the page or is found by its title, less what is known to be older than its approval. */
 function newerEvidence(catalog: Catalog, page: Entry, found: readonly Entry[]): Entry[] {
-  const seal = fieldOf(page.fields, "approved");
-  const since = (isFields(seal) ? textOf(seal, "at") : dateOf(page)).slice(0, 10);
+  const since = approvalOf(page.fields)?.at.slice(0, 10) || dateOf(page.fields);
   const linking = graphOf(catalog)
     .edges.filter(({ target }) => target === page.path)
     .map(({ source }) => source);
@@ -96,17 +104,18 @@ function newerEvidence(catalog: Catalog, page: Entry, found: readonly Entry[]): 
   return [...paths]
     .flatMap((path) => catalog.entry(path) ?? [])
     .filter((entry) => entry.path !== page.path && !placeOf(entry.path).suggestion && findKind(entry.kind)?.layer !== "view")
-    .filter((entry) => (dateOf(entry) || since) >= since)
+    .filter((entry) => classOf(entry.status) !== "past" && (lastWordOf(entry) || since) >= since)
     .slice(0, MAX_EVIDENCE);
 }
 
-const dateOf = ({ fields }: Entry): string =>
-  ["updated", "ingested_at", "created"].map((key) => textOf(fields, key)).find((date) => /^\d{4}-\d\d-\d\d/.test(date)) ?? "";
+/** An approved page is as old as its decision. Any other says what was known when it was last changed. */
+const lastWordOf = ({ fields, seal }: Entry): string =>
+  (seal === "none" && readDate(textOf(fields, "updated"))) || dateOf(fields);
 
 /** A PRD and its ADR often share a slug, so a name is reused only for a waiting draft of the same page. */
 function draftPath(catalog: Catalog, { path, scope }: Entry): string {
   return freePath(`wiki/${scope}/ai-suggestions/revisions/${posix.basename(path, ".md")}`, (candidate) => {
     const other = catalog.entry(candidate);
-    return other !== undefined && (other.seal !== "none" || textOf(other.fields, "target") !== path);
+    return other !== undefined && (other.seal !== "none" || ![path, pageId(path)].includes(textOf(other.fields, "target")));
   });
 }

@@ -1,10 +1,10 @@
 import { formatDiff } from "../../core/diff.ts";
 import type { Change } from "../../core/edits.ts";
 import { logLine } from "../../core/home/log.ts";
-import { type Drift, labelOf } from "../../core/intent/drift/findings.ts";
+import { type Drift, type Findings, labelOf } from "../../core/intent/drift/findings.ts";
 import { formatPlace } from "../../core/intent/parts.ts";
-import { type Patch, planPatch } from "../../core/intent/patch.ts";
-import { formatFindings, formatProposal, proposalName, summaryOf } from "../../core/intent/report.ts";
+import { type Patch, planPatch } from "../../core/intent/patch/plan.ts";
+import { formatFindings, formatProposal, missingPackagesNote, proposalName, summaryOf } from "../../core/intent/report.ts";
 import { TARGETS, type TargetName } from "../../core/intent/targets.ts";
 import type { Summary } from "../../core/pages/entry.ts";
 import { setFields } from "../../core/pages/frontmatter.ts";
@@ -38,6 +38,7 @@ export async function syncCode(
   const text = joinLines(
     summaryOf(findings),
     formatFindings(findings),
+    missingPackagesNote(findings.missingPackages),
     findings.drift.length > 0 &&
       `${count(created.length, "new proposal")} in ${folder}, each with both ways: --apply changes the code, and /brain:revise the intent.`,
     closed > 0 && `Closed ${count(closed, "proposal")} whose drift is gone.`,
@@ -45,6 +46,7 @@ export async function syncCode(
   return {
     text,
     data: { ...findingsData(findings), proposals: findings.drift.map((drift) => folder + proposalName(drift)), created },
+    ...(input.apply && exitOf(findings)),
   };
 }
 
@@ -87,7 +89,7 @@ async function apply(context: Context, comparison: Comparison, proposals: Readon
     remaining.length === 0
       ? []
       : [
-          `${count(remaining.length, "drift")} left for a person:`,
+          `${count(remaining.length, "drift")} left, as proposals in ${folderOf(comparison)} for a person or the agent:`,
           ...firstLines(
             remaining.map((drift) => `  ${formatPlace(drift)}: ${labelOf(drift)}: ${whyLeft(drift)}`),
             20,
@@ -101,16 +103,25 @@ async function apply(context: Context, comparison: Comparison, proposals: Readon
     return { ...declined(), text: `The person said no, so the code is unchanged. The proposals are in ${folderOf(comparison)}.` };
   }
   const after = isPatched ? await compare(scope, target) : comparison;
+  const reasons = new Map(remaining.map((drift) => [proposalName(drift), drift.fix]));
+  for (const drift of after.findings.drift) drift.fix = reasons.get(proposalName(drift)) ?? drift.fix;
   await keepProposals(after, proposals);
   return {
     text: joinLines(
       patched.length > 0 ? `Patched ${firstLines(patched, 20).join(", ")}.` : "Nothing could be patched.",
       left,
       remaining.length === 0 && summaryOf(after.findings),
+      formatFindings({ drift: [], unchecked: after.findings.unchecked }),
+      missingPackagesNote(after.findings.missingPackages),
     ),
     data: { patched, ...findingsData(after.findings) },
+    ...exitOf(after.findings),
   };
 }
+
+/** `--apply` succeeds only if the code is then known to match. */
+const exitOf = ({ drift, unchecked }: Findings): Pick<Outcome, "exitCode" | "isReport"> =>
+  drift.length > 0 ? { exitCode: 1 } : unchecked.length > 0 ? { exitCode: 2, isReport: true } : {};
 
 /** Whether the person agreed. Built output is the home's own, and no constraint on code covers it. */
 async function writePatch(

@@ -18,7 +18,7 @@ import { replaceFiles } from "../../store/write/code.ts";
 import { type Context, requirePerson } from "../context.ts";
 import { rulebookOf } from "../rules/judge.ts";
 import { judgeStep } from "../rules/unfinished.ts";
-import type { Scope } from "./approved.ts";
+import { belongsToHome, type Scope } from "./approved.ts";
 
 export interface CodeChange {
   /** The repository. The edits' paths are from here. */
@@ -27,11 +27,6 @@ export interface CodeChange {
   title: string;
   notes?: readonly string[];
   log: string;
-}
-
-/** Whether a file is the home's own, as it can be in a repository that holds its home. */
-export function belongsToHome({ root }: Home, file: string): boolean {
-  return /^(?:(?:wiki|sources|log|\.brain)\/|brain\.config\.yml$)/i.test(pathWithin(root, file) ?? "");
 }
 
 /** The file that a path of a repository names. Refused if a write to it would land outside the repository's own code. */

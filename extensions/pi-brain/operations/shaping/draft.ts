@@ -3,6 +3,7 @@ import type { Edit } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { repositoryNamedBy } from "../../core/gates/home-write.ts";
 import { logLine } from "../../core/home/log.ts";
+import { late } from "../../core/late.ts";
 import { headingsOf } from "../../core/markdown/headings.ts";
 import type { Draft } from "../../core/pages/draft.ts";
 import { parsePage } from "../../core/pages/frontmatter.ts";
@@ -13,6 +14,7 @@ import { redact, redactionNotice } from "../../core/secrets/redact.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
 import type { Fields } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { isFolder, resolvePath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -33,7 +35,7 @@ export interface DraftInput {
   title?: string;
   body?: string;
   fields?: Fields;
-  /** The id of an inbox item, which the page takes over. */
+  /** The id of an inbox item, which the page takes over, or a file of the scope's code, which it describes. */
   from?: string;
   suggest?: boolean;
 }
@@ -52,7 +54,10 @@ export interface Drafted {
 export async function draft(context: Context, input: DraftInput): Promise<Outcome<Drafted>> {
   const home = requireHome(context);
   const kind = requireKind(input.kind);
-  const { item, isHarvest, close } = input.from === undefined ? {} : findAnyItem(context, home, input.from);
+  // An item's id is one word of letters, digits and hyphens.
+  const file =
+    input.from && (/[./\\]/.test(input.from) || isFolder(resolvePath(context.cwd, input.from))) ? input.from : undefined;
+  const { item, isHarvest, close } = input.from === undefined || file ? {} : findAnyItem(context, home, input.from);
   const typedTitle = input.title ?? (item && clip(oneLine(item.summary), 80));
   if (!typedTitle) throw new BrainError("Missing the title. Give one, or the id of an inbox item as `from`.");
   const scope = checkScope(input.scope ?? item?.scope ?? (await findRepositories(home, context.cwd, context.env)).scope ?? "org");
@@ -62,12 +67,18 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   if (unattended && kind.layer === "view")
     throw new BrainError("Background work makes only suggestions. Draft one of kind ai-suggestion.");
   if (item && isHarvest && !(await mayShare(context, item))) throw new BrainError("The person said no, so nothing was drafted.");
+  const code = file
+    ? await (await late(() => import("../intent/from-code.ts"))).draftFromCode(context, scope, kind, file)
+    : undefined;
   const wanted: Draft = {
     kind,
     title: title.text,
-    body: input.body && withHomePaths(context, home, input.body),
+    body: [input.body && withHomePaths(context, home, input.body), code?.blocks].filter(Boolean).join("\n\n"),
     context: item?.summary,
-    fields: JSON.parse(withHomePaths(context, home, JSON.stringify(input.fields ?? {}))),
+    fields: {
+      ...(code && { implemented_in: [code.path] }),
+      ...JSON.parse(withHomePaths(context, home, JSON.stringify(input.fields ?? {}))),
+    },
     suggestion: Boolean(input.suggest) || unattended || kind.statuses[0] === "suggested",
   };
 
@@ -88,7 +99,10 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   const { text, data } = await adviceOn(context, home, kind, written);
   const where = context.actor === "person" && context.cwd !== home.root ? ` in ${home.root}` : "";
   const headline = `${page.before ? "Updated your draft" : "Drafted"} ${page.path}${where}${item ? `, and closed ${item.id}` : ""}.`;
-  return { text: joinLines(headline, redactionNotice(secrets + title.secrets), text), data };
+  return {
+    text: joinLines(headline, code?.notes, redactionNotice(secrets + title.secrets), text),
+    data: { ...data, ...(code && { left_out: code.leftOut }) },
+  };
 }
 
 /** An agent that drafts a title again means the same page. Its body and its kind's keys stay unless they are given anew. */

@@ -1,5 +1,6 @@
 import { BrainError } from "../../core/errors.ts";
 import { fenced } from "../../core/markdown/write.ts";
+import { isToolOutput } from "../../core/repositories/generated.ts";
 import type { SearchDocument } from "../../core/search/document.ts";
 import { rankDocuments } from "../../core/search/loose.ts";
 import { parseQuery } from "../../core/search/query.ts";
@@ -88,6 +89,8 @@ async function readCandidates(context: Context, target: Target): Promise<{ candi
   let length = 0;
   const skipped = await readEach(context, target, async (file, name, pause) => {
     if (length > MAX_TOTAL_LENGTH) throw new BrainError("One call reads 200 MB of text. Name a subfolder.");
+    if (target.isFolder && isToolOutput(name))
+      throw new BrainError("It is a lockfile or built output. Name it by itself to read it.");
     const raw = readRaw(file);
     // In a folder, HTML is read as code: it is as often a template as an article, and finding articles is slow.
     const { text, isConverted = false } = await convert(

@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { createPathsMatcher, getTsconfig } from "get-tsconfig";
+import { realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { BrainError, hasCode } from "../../core/errors.ts";
-import type { Checkout } from "../../core/intent/checkout.ts";
-import { pathWithin, readBytes } from "../disk/files.ts";
+import type { Checkout, Disk } from "../../core/intent/checkout.ts";
+import { toPosix } from "../../core/pages/paths.ts";
+import { listNames, readBytes } from "../disk/files.ts";
 import { listFolder } from "../sources/folder.ts";
 
 const MAX_FILE_BYTES = 50 * 1024 * 1024;
@@ -19,20 +19,33 @@ export function openCheckout(folder: string, isOwn: (file: string) => boolean): 
     if (!texts.has(path)) texts.set(path, skim(path));
     return texts.get(path);
   };
+  return { root: toPosix(folder), paths, read, skim, disk: openDisk() };
+}
 
-  const configs = new Map<string, unknown>();
-  let packages: Map<string, string> | undefined;
-  const aliases = (specifier: string, from: string): string[] => {
-    packages ??= packageFolders(paths, read);
-    const [, name = "", subpath = ""] = /^((?:@[^/]*\/)?[^/]+)(.*)/.exec(specifier) ?? [];
-    const root = packages.get(name);
-    const inPackage = root === undefined ? [] : [`${root}/src${subpath}`, root + subpath];
-    return [
-      ...mappedPaths(join(folder, dirname(from)), specifier, configs).flatMap((file) => pathWithin(folder, file) ?? []),
-      ...inPackage,
-    ];
+/** The compiler tries many paths for each import, and the same ones again for the next. */
+function openDisk(): Disk {
+  const kinds = new Map<string, "file" | "folder" | undefined>();
+  const kindOf = (path: string): string | undefined => {
+    if (!kinds.has(path)) kinds.set(path, statKind(path));
+    return kinds.get(path);
   };
-  return { paths, read, skim, aliases };
+  return {
+    fileExists: (file) => kindOf(file) === "file",
+    directoryExists: (folder) => kindOf(folder) === "folder",
+    readFile: readCode,
+    realpath: (file) => (kindOf(file) ? toPosix(realpathSync.native(file)) : file),
+    getDirectories: (folder) => listNames(folder).filter((name) => kindOf(join(folder, name)) === "folder"),
+  };
+}
+
+function statKind(path: string): "file" | "folder" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : undefined;
+  } catch (error) {
+    if (hasCode(error, "ENOTDIR", "EACCES", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE")) return undefined;
+    throw error;
+  }
 }
 
 function readCode(file: string): string | undefined {
@@ -46,21 +59,4 @@ function readCode(file: string): string | undefined {
       throw new BrainError(`There is no permission to read ${file}. Change its permissions.`);
     throw error;
   }
-}
-
-/** Where the nearest tsconfig's `paths` and `baseUrl` send an import. */
-function mappedPaths(folder: string, specifier: string, cache: Map<string, unknown>): string[] {
-  try {
-    const config = getTsconfig(folder, "tsconfig.json", cache);
-    return (config && createPathsMatcher(config)?.(specifier)) ?? [];
-  } catch {
-    // A config that extends a package which is not installed maps nothing, and what rests on the import is reported as unchecked.
-    return [];
-  }
-}
-
-/** The packages of a monorepo, by name. */
-function packageFolders(paths: readonly string[], read: Checkout["read"]): Map<string, string> {
-  const manifests = paths.filter((path) => /(?:^|\/)package\.json$/.test(path));
-  return new Map(manifests.map((path) => [/"name"\s*:\s*"([^"]+)"/.exec(read(path) ?? "")?.[1] ?? "", dirname(path)]));
 }

@@ -1,17 +1,18 @@
 import type { JsonObject } from "../../yaml/rewrite.ts";
-import { referencesIn, shapeOfType } from "../declared-type.ts";
-import { type DataModel, type Field, type Intent, modelFinder } from "../parts.ts";
-import { alternativesOf, isPlain, type ObjectShape, plain, type Shape, spell } from "../shape.ts";
-import { BUILT_MARK, fromPage } from "./typescript.ts";
+import { BUILT_MARK } from "../checkout.ts";
+import { referencesIn } from "../declared-type.ts";
+import { NO_SCHEMA } from "../drift/document.ts";
+import { withFacets } from "../facets.ts";
+import { type DataModel, type Field, type Intent, modelFinder, typesIn } from "../parts.ts";
+import { alternativesOf, isPlain, type Member, type ObjectShape, type Shape, spell, unwrap } from "../shape.ts";
+import { IntentTypes } from "../typescript/intent-types.ts";
+import { fromPage } from "./typescript.ts";
 
 const PLAIN: ReadonlyMap<string, JsonObject> = new Map<string, JsonObject>([
   ...["string", "number", "integer", "boolean", "null", "object"].map((type): [string, JsonObject] => [type, { type }]),
-  ...["json", "unknown", "any"].map((name): [string, JsonObject] => [name, {}]),
-  ...["date", "Date"].map((name): [string, JsonObject] => [name, { type: "string", format: "date-time" }]),
+  ...["unknown", "any"].map((name): [string, JsonObject] => [name, {}]),
+  ["Date", { type: "string", format: "date-time" }],
 ]);
-
-/** Opens the `$comment` of a schema that stands for a type which JSON cannot hold. */
-export const NO_SCHEMA = "No schema for";
 
 /** A model's key among the definitions. OpenAPI allows only ASCII there. */
 export const schemaKey = (name: string): string =>
@@ -22,33 +23,30 @@ export const formatJson = (document: JsonObject): string => `${JSON.stringify(do
 /** Writes models and types as JSON Schema 2020-12, which is also the dialect of OpenAPI 3.1. */
 export class SchemaWriter {
   readonly findModel: (name: string) => DataModel | undefined;
+  readonly #types: IntentTypes;
   readonly #pointer: string;
 
   /** `holder` is the way to the definitions in the document, such as `["$defs"]`. */
-  constructor({ models }: Intent, holder: readonly string[]) {
-    this.findModel = modelFinder(models);
+  constructor(intent: Intent, holder: readonly string[]) {
+    this.findModel = modelFinder(intent.models);
+    this.#types = new IntentTypes(intent);
     this.#pointer = ["#", ...holder, ""].join("/");
   }
 
   type(type: string): JsonObject {
-    const isOwn = (name: string): boolean => PLAIN.has(name) || this.findModel(name) !== undefined;
-    return this.#shape(
-      shapeOfType(type || "string", ([name = "", more], args) =>
-        !more && args.length === 0 && isOwn(name) ? plain(name) : undefined,
-      ),
-    );
+    return this.#shape(this.#types.shapeOf(type || "string"));
   }
 
-  field({ type, description }: Field): JsonObject {
-    return { ...this.type(type), ...(description && { description }) };
+  field(field: Field): JsonObject {
+    return this.#member(this.#types.memberOf(field));
   }
 
-  model({ name, description, origin, fields }: DataModel): JsonObject {
+  model({ name, description, origin, fields, values }: DataModel): JsonObject {
     return {
       $comment: fromPage(origin),
       title: name,
       ...(description && { description }),
-      ...objectSchema(fields.map((field) => ({ ...field, schema: this.field(field) }))),
+      ...(values ? this.type(values) : objectSchema(fields.map((field) => ({ ...field, schema: this.field(field) })))),
     };
   }
 
@@ -60,14 +58,19 @@ export class SchemaWriter {
   reachedFrom(types: readonly string[]): DataModel[] {
     const modelsIn = (type: string): DataModel[] => referencesIn(type).flatMap(({ name }) => this.findModel(name) ?? []);
     const reached = new Set(types.flatMap(modelsIn));
-    for (const { fields } of reached) for (const model of fields.flatMap(({ type }) => modelsIn(type))) reached.add(model);
+    for (const holder of reached) for (const model of typesIn(holder).flatMap(modelsIn)) reached.add(model);
     return [...reached];
   }
 
+  #member({ type, stated, description }: Member): JsonObject {
+    return { ...withFacets(this.#shape(type()), stated?.()?.values ?? {}), ...(description && { description }) };
+  }
+
   #shape(shape: Shape): JsonObject {
-    const model = shape.is === "plain" && this.findModel(shape.name);
-    if (model && !PLAIN.has(shape.name)) return { $ref: this.#pointer + schemaKey(model.name) };
     switch (shape.is) {
+      case "named":
+        if (shape.model) return { $ref: this.#pointer + schemaKey(shape.model) };
+        return unwrap(shape).is === "unresolved" ? { $comment: `${NO_SCHEMA} ${spell(shape)}` } : this.#shape(shape.target());
       case "literal":
         return { type: typeof shape.value, enum: [shape.value] };
       case "list":
@@ -82,7 +85,11 @@ export class SchemaWriter {
         };
       }
       case "union":
-        return this.#union(alternativesOf(shape).filter((part) => !isPlain(part, "undefined")));
+        return this.#union(
+          shape.of
+            .flatMap((part) => (part.is === "named" && part.model ? part : alternativesOf(part)))
+            .filter((part) => !isPlain(part, "undefined")),
+        );
       case "object":
         return this.#object(shape);
       default:
@@ -107,7 +114,7 @@ export class SchemaWriter {
 
   #object({ members, index, gap }: ObjectShape): JsonObject {
     if (gap) return { $comment: `${NO_SCHEMA} a type that builds on another` };
-    const properties = [...members.values()].map((member) => ({ ...member, schema: this.#shape(member.type()) }));
+    const properties = [...members.values()].map((member) => ({ ...member, schema: this.#member(member) }));
     return { ...objectSchema(properties), ...(index && { additionalProperties: this.#shape(index) }) };
   }
 }

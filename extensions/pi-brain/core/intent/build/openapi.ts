@@ -1,12 +1,11 @@
 import type { JsonObject } from "../../yaml/rewrite.ts";
-import { type Endpoint, type Field, type Intent, pathParameters, routeOf } from "../parts.ts";
+import { BUILT_MARK } from "../checkout.ts";
+import { type Endpoint, type ErrorResponse, type Field, type Intent, pathParameters, routeOf, typesIn } from "../parts.ts";
+import { phraseOf } from "../routes/statuses.ts";
 import { formatJson, SchemaWriter } from "./json-schema.ts";
-import { BUILT_MARK, fromPage } from "./typescript.ts";
+import { fromPage } from "./typescript.ts";
 
 export const COMPONENTS = ["components", "schemas"];
-
-export const typesOfEndpoint = ({ params, query = [], request, response }: Endpoint): string[] =>
-  [...[...params, ...query].map(({ type }) => type), request ?? "", response ?? ""].filter(Boolean);
 
 export const hasBody = (type: string | undefined): type is string => type !== undefined && type !== "void";
 
@@ -21,16 +20,21 @@ export const requestOf = (writer: SchemaWriter, type: string): JsonObject => ({
   content: contentOf(writer, type),
 });
 
-export function responseOf(writer: SchemaWriter, { response }: Endpoint): JsonObject {
-  return { description: "Success", ...(hasBody(response) && { content: contentOf(writer, response) }) };
+export function responseOf(writer: SchemaWriter, reply: Endpoint | ErrorResponse): JsonObject {
+  const { response } = reply;
+  const description = "method" in reply ? "Success" : reply.description || (phraseOf(reply.status) ?? "Error");
+  return { description, ...(hasBody(response) && { content: contentOf(writer, response) }) };
 }
 
-export function parameterOf(
-  writer: SchemaWriter,
-  place: "path" | "query",
-  { name, optional, description, type }: Field,
-): JsonObject {
-  return { name, in: place, required: !optional, ...(description && { description }), schema: writer.type(type) };
+export function parameterOf(writer: SchemaWriter, place: "path" | "query", field: Field): JsonObject {
+  const { name, optional, description } = field;
+  return {
+    name,
+    in: place,
+    required: !optional,
+    ...(description && { description }),
+    schema: writer.field({ ...field, description: "" }),
+  };
 }
 
 /** `path` is the route as the document spells it, which may name its parameters otherwise. */
@@ -46,7 +50,10 @@ export function operationOf(writer: SchemaWriter, endpoint: Endpoint, path: stri
     ...(description && { description }),
     ...(parameters.length > 0 && { parameters }),
     ...(hasBody(request) && { requestBody: requestOf(writer, request) }),
-    responses: { [statusOf(endpoint)]: responseOf(writer, endpoint) },
+    responses: {
+      [statusOf(endpoint)]: responseOf(writer, endpoint),
+      ...Object.fromEntries(endpoint.errors.map((error) => [error.status, responseOf(writer, error)])),
+    },
   };
 }
 
@@ -60,6 +67,6 @@ export function buildOpenApi(intent: Intent): string {
     openapi: "3.1.0",
     info: { title: intent.scope, version: "1", description: BUILT_MARK },
     paths: Object.fromEntries(paths),
-    components: { schemas: writer.definitions(writer.reachedFrom(intent.endpoints.flatMap(typesOfEndpoint))) },
+    components: { schemas: writer.definitions(writer.reachedFrom(intent.endpoints.flatMap(typesIn))) },
   });
 }

@@ -1,12 +1,11 @@
 import { byCodePoint, oneLine } from "../../text.ts";
-import { referencesIn, toTypeScript } from "../declared-type.ts";
+import { BUILT_MARK } from "../checkout.ts";
+import { isBuiltIn, referencesIn, toTypeScript } from "../declared-type.ts";
 import { propertyKey } from "../names.ts";
-import { type DataModel, type Field, type Intent, modelFinder, type Origin, type Signature } from "../parts.ts";
-import { isBuiltIn } from "../typescript/operators.ts";
+import { type DataModel, type Field, type Intent, modelFinder, type Origin, type Signature, typesIn } from "../parts.ts";
 
-/** Marks a file as built, so that `diff` prefers real declarations to it. */
-export const BUILT_MARK = "Built by pi-brain from approved intent";
-export const isBuilt = (text: string): boolean => text.slice(0, 300).includes(BUILT_MARK);
+/** Ends the message of a function that `sync-code` added, and that nobody has written yet. */
+export const STUB_MESSAGE = "is not implemented yet";
 
 export const fromPage = ({ path }: Origin): string => `From ${oneLine(path)}`;
 
@@ -21,10 +20,6 @@ export function docComment(paragraphs: readonly string[], indent = ""): string {
   if (lines.length === 1) return lines[0] ? `${indent}/** ${lines[0]} */\n` : "";
   return `${indent}/**\n${lines.map((line) => `${indent} * ${line}`.trimEnd()).join("\n")}\n${indent} */\n`;
 }
-
-/** The types that a model or a function is made of. */
-export const typesIn = (part: DataModel | Signature): string[] =>
-  part.is === "model" ? part.fields.map(({ type }) => type) : [...part.params.map(({ type }) => type), part.returns];
 
 /** Writes models and functions as TypeScript. */
 export class TypeScriptWriter {
@@ -43,7 +38,8 @@ export class TypeScriptWriter {
     return `${propertyKey(name)}${optional ? "?" : ""}: ${this.type(type)}`;
   }
 
-  model({ name, description, origin, fields }: DataModel): string {
+  model({ name, description, origin, fields, values }: DataModel): string {
+    if (values) return `${docComment([description, fromPage(origin)])}export type ${name} = ${values};\n`;
     const members = fields.map((field) => `${docComment([field.description], "  ")}  ${this.field(field)};\n`);
     return `${docComment([description, fromPage(origin)])}export interface ${name} {\n${members.join("")}}\n`;
   }
@@ -58,34 +54,53 @@ export class TypeScriptWriter {
     const { name, description, origin, params } = signature;
     const notes = params.filter((param) => param.description).map((param) => `@param ${param.name} ${param.description}`);
     const head = `function ${name}${this.signature(signature)}`;
-    const code = form === "declared" ? `declare ${head};` : `${head} {\n  throw new Error("${name} is not implemented yet");\n}`;
+    const code = form === "declared" ? `declare ${head};` : `${head} {\n  throw new Error("${name} ${STUB_MESSAGE}");\n}`;
     return `${docComment([description, fromPage(origin), notes.join("\n")])}export ${code}\n`;
+  }
+
+  /** The methods of one class, as an interface that it can implement. */
+  methods(holder: string, signatures: readonly Signature[]): string {
+    const members = signatures.map(
+      (each) =>
+        `${docComment([each.description, fromPage(each.origin)], "  ")}  ${propertyKey(each.name.slice(holder.length + 1)).replace(/^new$/, '"new"')}${this.signature(each)};\n`,
+    );
+    return `export interface ${holder} {\n${members.join("")}}\n`;
   }
 
   /** The names in some types that neither a block nor the language declares, each with its most type arguments. */
   undeclared(types: readonly string[]): Map<string, number> {
     const names = new Map<string, number>();
     for (const { name, arity } of types.flatMap(referencesIn))
-      if (!this.findModel(name) && !isBuiltIn(name)) names.set(name, Math.max(arity, names.get(name) ?? 0));
+      if (!this.findModel(name) && !isBuiltIn(name, arity)) names.set(name, Math.max(arity, names.get(name) ?? 0));
     return new Map([...names].sort(([a], [b]) => byCodePoint(a, b)));
   }
 }
 
 /** Stands in for a type that no block declares, so that the file compiles by itself. */
-function placeholder([name, arity]: [string, number]): string {
+function placeholder(name: string, arity: number, types: readonly string[]): string {
+  // `Pick<Money, "cents">` and `Money["cents"]` do not compile with `unknown`.
+  const isTakenApart = types.some(
+    (type) => type.includes(name) && /\b(?!Promise|Array)[A-Z]\w*<|\[[^\]]|`|\.\.\./.test(type.replaceAll(`${name}<`, "")),
+  );
   const [own, ...namespaces] = name.split(".").reverse();
   const parameters = arity === 0 ? "" : `<${Array.from({ length: arity }, (_, index) => `_${index} = unknown`).join(", ")}>`;
-  const alias = `type ${own}${parameters} = unknown;`;
+  const alias = `type ${own}${parameters} = ${isTakenApart ? "any" : "unknown"};`;
   const code = namespaces.length === 0 ? alias : `declare namespace ${namespaces.reverse().join(".")} {\n  ${alias}\n}`;
   return `${docComment(["No approved block declares this type."])}${code}\n`;
 }
 
 export function buildTypes(intent: Intent): string {
   const writer = new TypeScriptWriter(intent);
+  const types = [...intent.models, ...intent.functions].flatMap(typesIn);
+  const holders = Map.groupBy(intent.functions, ({ name }) => name.slice(0, Math.max(0, name.indexOf("."))));
   return [
     `// ${BUILT_MARK}. To change it, revise the pages that it names.\n`,
-    ...[...writer.undeclared([...intent.models, ...intent.functions].flatMap(typesIn))].map(placeholder),
+    ...[...writer.undeclared(types)]
+      .filter(([name]) => !holders.has(name))
+      .map(([name, arity]) => placeholder(name, arity, types)),
     ...intent.models.map((model) => writer.model(model)),
-    ...intent.functions.map((signature) => writer.function(signature, "declared")),
+    ...[...holders].flatMap(([holder, signatures]) =>
+      holder ? writer.methods(holder, signatures) : signatures.map((signature) => writer.function(signature, "declared")),
+    ),
   ].join("\n");
 }

@@ -1,11 +1,15 @@
 import { CORE_SCHEMA, load, mergeTag, Schema, YAMLException } from "js-yaml";
+import { isLockfile } from "../../repositories/generated.ts";
 import { lineFinder } from "../../text.ts";
 import { offsetFinder, placeIn } from "../../yaml/places.ts";
 import { isJsonObject, type Json, type JsonObject, rewriteDocument } from "../../yaml/rewrite.ts";
-import { NO_SCHEMA } from "../build/json-schema.ts";
-import type { Checkout } from "../checkout.ts";
+import { type Checkout, isCompiled } from "../checkout.ts";
+import { facetsOfSchema, type Stated } from "../facets.ts";
 import type { Origin } from "../parts.ts";
 import { lazily, literal, merge, named, objectOf, plain, type Shape, union, unresolved, unwrap } from "../shape.ts";
+
+/** Opens the `$comment` of a schema that stands for a type which JSON cannot hold. */
+export const NO_SCHEMA = "No schema for";
 
 const SCHEMA = new Schema([...CORE_SCHEMA.tags, mergeTag]);
 
@@ -36,7 +40,7 @@ export function readDocuments(
   isWanted: (path: string, text: string) => boolean,
 ): { documents: Document[]; faults: (Origin & { why: string })[] } {
   const found: ReturnType<typeof readDocuments> = { documents: [], faults: [] };
-  for (const path of checkout.paths.filter((each) => /\.(?:json|ya?ml)$/i.test(each))) {
+  for (const path of checkout.paths.filter((each) => /\.(?:json|ya?ml)$/i.test(each) && !isCompiled(each) && !isLockfile(each))) {
     try {
       if (isWanted(path, checkout.skim(path) ?? "")) found.documents.push(new Document(path, checkout.read(path) ?? ""));
     } catch (error) {
@@ -82,6 +86,10 @@ export class Document {
   follow(value: Json | undefined, hops = 0): JsonObject | undefined {
     if (!isJsonObject(value) || hops > 32) return undefined;
     return typeof value.$ref === "string" ? this.follow(this.#pointedAt(value.$ref), hops + 1) : value;
+  }
+
+  statedIn(schema: Json | undefined): Stated {
+    return { values: { ...facetsOfSchema(this.follow(schema) ?? {}), ...(isJsonObject(schema) && facetsOfSchema(schema)) } };
   }
 
   shapeOf(schema: Json | undefined): Shape {
@@ -167,7 +175,8 @@ export class Document {
       name,
       optional: !required.has(name),
       type: (): Shape => this.shapeOf(property),
-      site: { schema },
+      stated: () => this.statedIn(property),
+      schema,
     }));
     const rest =
       objectAt(schema, "additionalProperties") ?? (members.length === 0 && schema.additionalProperties === true ? {} : undefined);

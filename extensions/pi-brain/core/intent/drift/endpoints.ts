@@ -1,23 +1,13 @@
 import { isJsonObject, type JsonObject } from "../../yaml/rewrite.ts";
-import {
-  buildOpenApi,
-  COMPONENTS,
-  contentOf,
-  hasBody,
-  operationOf,
-  parameterOf,
-  requestOf,
-  responseOf,
-  statusOf,
-  typesOfEndpoint,
-} from "../build/openapi.ts";
-import { toMember } from "../declared-type.ts";
-import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
-import { type Member, objectOf, type Shape } from "../shape.ts";
+import { COMPONENTS, contentOf, hasBody, operationOf, parameterOf, requestOf, responseOf, statusOf } from "../build/openapi.ts";
+import { isBuilt } from "../checkout.ts";
+import type { Mismatch } from "../compare.ts";
+import { type Endpoint, type Field, pathParameters, routeOf, typesIn } from "../parts.ts";
+import { lazily, type Member, objectOf, type Shape } from "../shape.ts";
 import { listAt, objectAt, openMap, put, readDocuments } from "./document.ts";
-import { Findings, type Fix, type Mismatch, type Notes, preferring, type Subject } from "./findings.ts";
+import { Findings, type Fix, type Notes, preferring, type Subject } from "./findings.ts";
+import { routesDrift } from "./routes.ts";
 import { SchemaJudge } from "./schemas.ts";
-import { insertAt } from "./splices.ts";
 
 /** An endpoint, and the operation that a document has for it. */
 interface Match {
@@ -29,13 +19,32 @@ interface Match {
   notes: Notes;
 }
 
-const NEW_FILE = "openapi.json";
+/** Holds the code's routes and the repository's OpenAPI files to the endpoints. Where it has both, neither vouches for the other. */
+export function openApiDrift(subject: Subject): Findings {
+  const { endpoints } = subject.intent;
+  if (endpoints.length === 0) return new Findings();
+  const documented = documentDrift(subject);
+  const served = subject.onlyFile ? undefined : routesDrift(subject);
+  if (documented && served) {
+    // A server that takes its routes from the OpenAPI file declares none of them itself.
+    const absent = served.drift.filter(({ kind, field }) => kind === "missing_in_code" && field === null);
+    if (absent.length < endpoints.length || endpoints.length === 1) documented.drift.push(...served.drift);
+  }
+  const findings = documented ?? served ?? new Findings();
+  for (const endpoint of documented || served ? [] : endpoints)
+    findings
+      .about(endpoint)
+      .unchecked(null, "the repository has no OpenAPI 3 file of its own, and no routes of Express, Hono, Fastify or NestJS");
+  return findings;
+}
 
-/** Holds the repository's OpenAPI 3 files to the endpoints, and to the models that those name. */
-export function openApiDrift({ intent, checkout, areaOf }: Subject): Findings {
+/** Holds the OpenAPI 3 files that people wrote to the endpoints, and to the models that those name. `undefined` if there is none. */
+function documentDrift({ intent, checkout, areaOf, onlyFile }: Subject): Findings | undefined {
   const findings = new Findings();
-  const { documents, faults } = readDocuments(checkout, (_path, text) =>
-    /(?:^|[\s{,\uFEFF])["']?openapi["']?\s*:\s*["']?3\./.test(text),
+  const { documents, faults } = readDocuments(
+    checkout,
+    (_path, text) =>
+      /(?:^|[\s{,\uFEFF])["']?openapi["']?\s*:\s*["']?3\./.test(text) && (onlyFile !== undefined || !isBuilt(text)),
   );
   const all = documents.filter(({ root }) => root.openapi).map((document) => new SchemaJudge(intent, document, COMPONENTS));
   const judges = preferring(all, ({ document }) => !/(?:^|\/)(?:tests?|__tests__|fixtures|examples?)\//.test(document.path));
@@ -46,8 +55,8 @@ export function openApiDrift({ intent, checkout, areaOf }: Subject): Findings {
     ]),
   );
   const typesUsed = new Map(judges.map((judge): [SchemaJudge, string[]] => [judge, []]));
-  const wholeFile = { path: NEW_FILE, splices: judges.length === 0 ? [insertAt(0, buildOpenApi(intent))] : [] };
-  const unreadable = faults[0] ?? oldFormat(checkout.paths, judges.length);
+  const [unreadable] = faults;
+  if (judges.length === 0 && !unreadable) return undefined;
 
   for (const endpoint of intent.endpoints) {
     findings.compared++;
@@ -73,8 +82,8 @@ export function openApiDrift({ intent, checkout, areaOf }: Subject): Findings {
         operation,
         notes: findings.about(endpoint, judge.document.placeOf(operation)),
       };
-      for (const compare of [compareParameters, compareRequest, compareResponse]) compare(match);
-      typesUsed.get(judge)?.push(...typesOfEndpoint(endpoint));
+      for (const compare of [compareParameters, compareRequest, compareResponse, compareErrors]) compare(match);
+      typesUsed.get(judge)?.push(...typesIn(endpoint));
     } else if (judge && itemIn(judge) && (!item || item[endpoint.method])) {
       findings.about(endpoint, judge.document.placeOf(itemIn(judge) ?? {})).unchecked(null, "it is defined in another file");
     } else if (unreadable) {
@@ -85,18 +94,11 @@ export function openApiDrift({ intent, checkout, areaOf }: Subject): Findings {
         void put(item ?? openMap(openMap(document.root, "paths"), path), endpoint.method, operationOf(writer, endpoint, path));
       findings
         .about(endpoint, document.placeOf(item ?? document.root, "paths"))
-        .drift("missing_in_code", null, `${document.path} has no such operation`, judge.fix(typesOfEndpoint(endpoint), add));
-    } else {
-      findings.about(endpoint).drift("missing_in_code", null, "the repository has no OpenAPI 3 file", wholeFile);
+        .drift("missing_in_code", null, `${document.path} has no such operation`, judge.fix(typesIn(endpoint), add));
     }
   }
   for (const [judge, types] of typesUsed) compareModels(judge, types, findings);
   return findings;
-}
-
-function oldFormat(paths: readonly string[], documents: number): { path: string; line: number; why: string } | undefined {
-  const path = documents === 0 && paths.find((each) => /(?:^|\/)(?:swagger|openapi)\.(?:json|ya?ml)$/i.test(each));
-  return path ? { path, line: 1, why: `${path} is not OpenAPI 3` } : undefined;
 }
 
 /** A model that the document spells out in place, under no name, was compared where it is used. */
@@ -136,17 +138,21 @@ function compareParameters({ judge, endpoint, path, item, operation, notes }: Ma
       name,
       optional: place === "query" && parameter.required !== true,
       type: (): Shape => document.shapeOf(parameter.schema),
+      stated: () => document.statedIn(parameter.schema),
     }));
     const have = {
       ...objectOf(members),
       gap: listed.some(({ parameter }) => !parameter) ? "a parameter is defined in another file" : undefined,
     };
     const want = objectOf(
-      fields.map((field) =>
-        toMember(field, (type) =>
-          type ? judge.shapeOf(type) : (have.members.get(field.name)?.type() ?? judge.shapeOf("string")),
+      fields.map((field) => ({
+        name: field.name,
+        optional: field.optional,
+        type: lazily(() =>
+          field.type ? judge.shapeOf(field.type, field) : (have.members.get(field.name)?.type() ?? judge.shapeOf("string")),
         ),
-      ),
+        stated: () => ({ values: field.facets }),
+      })),
     );
 
     const fixOf = ({ kind, want: wanted, have: had }: Mismatch): Fix => {
@@ -156,7 +162,7 @@ function compareParameters({ judge, endpoint, path, item, operation, notes }: Ma
         if (!found)
           operation.parameters = [...listAt(operation, "parameters"), ...(field ? [parameterOf(writer, place, field)] : [])];
         else if (!field) found.holder.parameters = listAt(found.holder, "parameters").filter((entry) => entry !== found.entry);
-        else if (kind === "type_mismatch") judge.retype(found.parameter, "schema", field.type);
+        else if (kind === "type_mismatch") judge.retype(found.parameter, "schema", writer.field({ ...field, description: "" }));
         else found.parameter.required = !field.optional;
       });
     };
@@ -195,6 +201,23 @@ function compareResponse(match: Match): void {
   else if (endpoint.response !== undefined) compareBody(match, "response", endpoint.response, responses[status], write);
 }
 
+function compareErrors(match: Match): void {
+  const { judge, endpoint, operation, notes } = match;
+  for (const error of endpoint.errors) {
+    const { status, response } = error;
+    const found = objectAt(operation, "responses")?.[status];
+    const write = (): void => void put(openMap(operation, "responses"), status, responseOf(judge.writer, error));
+    if (!found)
+      notes.drift(
+        "missing_in_code",
+        `error ${status}`,
+        "the operation has no such response",
+        judge.fix(response ? [response] : [], write),
+      );
+    else if (response) compareBody(match, `error ${status}`, response, found, write);
+  }
+}
+
 /** `write` puts the intended body in the place of one that is absent or unwanted. */
 function compareBody(
   { judge, notes }: Match,
@@ -212,7 +235,7 @@ function compareBody(
   const want = objectOf(members(hasBody(type) ? judge.shapeOf(type) : undefined));
   const mend = ({ kind }: Mismatch): Fix =>
     judge.fix([type], () => {
-      if (media && kind === "type_mismatch") judge.retype(media, "schema", type);
+      if (media && kind === "type_mismatch") judge.retype(media, "schema", writer.type(type));
       else if (body && kind === "missing_in_code") body.content = contentOf(writer, type);
       else write();
     });

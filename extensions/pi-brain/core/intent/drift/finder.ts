@@ -1,180 +1,194 @@
-import type { Span } from "oxc-parser";
+import type { Node, SourceFile } from "typescript6";
+import { isGeneratedSource } from "../../repositories/generated.ts";
 import type { Splice } from "../../text.ts";
-import { lineFinder } from "../../text.ts";
-import { isBuilt, TypeScriptWriter, typesIn } from "../build/typescript.ts";
-import { isAmbient, isTest, isTypeScript } from "../checkout.ts";
+import { TypeScriptWriter } from "../build/typescript.ts";
+import { isAmbient, isTest } from "../checkout.ts";
 import { Comparer } from "../compare.ts";
-import { referencesIn, shapeOfType, toMember } from "../declared-type.ts";
-import { pascalCase } from "../names.ts";
-import type { DataModel, Field, Origin, Signature } from "../parts.ts";
-import { type Member, mayHaveFields, named, type ObjectShape, objectOf, type Shape, unresolved, unwrap } from "../shape.ts";
-import { Codebase } from "../typescript/codebase.ts";
-import { type Declaration, declaresType, declaresValue, isExported, type Space } from "../typescript/module.ts";
-import { isBuiltIn } from "../typescript/operators.ts";
-import type { Source } from "../typescript/syntax.ts";
+import { isBuiltIn, referencesIn } from "../declared-type.ts";
+import { type DataModel, type Field, type Origin, typesIn } from "../parts.ts";
+import { fileFor } from "../patch/placement.ts";
+import { addImport, withQuotesOf } from "../patch/splices.ts";
+import { mayHaveFields, type NamedShape, type Shape, unresolved, unwrap } from "../shape.ts";
+import { dataShape, enumShape } from "../typescript/declared.ts";
+import { IntentTypes } from "../typescript/intent-types.ts";
+import { isExported, moduleOf } from "../typescript/module.ts";
+import { openProgram, type Program } from "../typescript/program.ts";
+import { Project } from "../typescript/project.ts";
+import type { Candidate } from "../typescript/search.ts";
+import { ts } from "../typescript/syntax.ts";
+import { areaOf, Candidates, type Declared } from "./candidates.ts";
 import { type Fix, preferring, type Subject } from "./findings.ts";
-import { withQuotesOf } from "./splices.ts";
 
-export type Declared = DataModel | Signature;
-
-/** The declarations of one thing: an interface that is declared twice, or a function with its overloads. */
-export type Group = readonly [Declaration, ...Declaration[]];
-
-/** A model that has only its fence's name, `order_item`, may be `OrderItem` in the code. */
-export const spellingsOf = (part: Declared): string[] =>
-  part.is === "model" && part.name === part.alias ? [part.name, pascalCase(part.name)] : [part.name];
+/** TypeScript has one `number`. A column or a schema may say more, and a whole number is still a number. */
+export const ALIKE_IN_CODE = { integer: ["number"], number: ["integer", "float"], string: ["date"], Date: ["date"] };
 
 const headOf = (name: string): string => name.replace(/\..*/, "");
 
-type Overlap = "little" | "some" | "most";
-
 /** How many field names a type shares with a model. One whose fields are not all known is never ruled out. */
-function overlapOf(fields: readonly Field[], type: Shape): Overlap {
-  const shape = unwrap(type);
-  if (fields.length === 0) return "most";
-  if (shape.is !== "object") return mayHaveFields(shape) ? "most" : "little";
-  const own = [...shape.members.values()].filter(({ incidental }) => !incidental).length;
-  const shared = fields.filter(({ name }) => shape.members.has(name)).length;
-  if (shape.gap || 2 * shared > Math.max(fields.length, own)) return "most";
-  return 2 * shared >= Math.min(fields.length, shape.members.size) ? "some" : "little";
+function overlapOf(fields: readonly Field[], shape: Shape): "little" | "some" | "most" {
+  const object = unwrap(shape);
+  if (object.is !== "object") return mayHaveFields(shape) || fields.length === 0 ? "some" : "little";
+  const own = [...object.members.values()].filter(({ incidental }) => !incidental).length;
+  const share = fields.filter(({ name }) => object.members.has(name)).length / Math.max(fields.length, own, 1);
+  return share > 0.5 ? "most" : share > 1 / 3 || object.gap ? "some" : "little";
 }
 
-/** Finds the declarations that models and functions stand for, and says what a block's types mean in that code. */
+/** Finds the code of each model and function, and reads it with the checker. */
 export class Finder {
   readonly subject: Subject;
+  readonly project: Project;
+  readonly program: Program;
+  readonly candidates: Candidates;
   readonly writer: TypeScriptWriter;
   readonly comparer: Comparer;
-  readonly codebase: Codebase;
-  readonly #found = new Map<Declared, Group[]>();
-  readonly #models = new Map<DataModel, Shape>();
-  readonly #lines = new Map<Source, (offset: number) => number>();
+  readonly #found = new Map<Declared, Candidate[]>();
+  readonly #shapes = new Map<Candidate, Shape | undefined>();
+  readonly #types = new Map<SourceFile | undefined, IntentTypes>();
+  /** The model that each declaration is. */
+  readonly #models = new Map<object | undefined, string>();
 
   constructor(subject: Subject) {
     const parts = [...subject.intent.models, ...subject.intent.functions];
     this.subject = subject;
+    this.project = Project.of(subject.checkout);
+    this.candidates = new Candidates(subject);
     this.writer = new TypeScriptWriter(subject.intent);
-    this.comparer = new Comparer((name) => this.writer.findModel(name)?.name === name);
-    const others = [...this.writer.undeclared(parts.flatMap(typesIn)).keys()].map(headOf);
-    this.codebase = new Codebase(subject.checkout, [...parts.flatMap(spellingsOf), ...others]);
+    this.comparer = new Comparer({ modelOf: (shape) => this.#modelOf(shape), alike: ALIKE_IN_CODE });
+
+    const possible = parts.map((part) => [part, this.candidates.of(part, areaOf(subject, part))] as const);
+    const others = [...this.writer.undeclared(parts.flatMap(typesIn)).keys()].flatMap(
+      (name) => this.#onlyType(headOf(name)) ?? [],
+    );
+    const nodes = [...possible.flatMap(([, found]) => found), ...others].flatMap(({ node }) => node ?? []);
+    this.program = openProgram(this.project, nodes);
+    for (const [part, found] of possible) {
+      const best = this.#best(part, found);
+      this.#found.set(part, best);
+      if (part.is === "model")
+        for (const each of best) this.#models.set(each.form === "prisma" ? each.block.shape.declaration : each.node, part.name);
+    }
   }
 
-  /** What declares a part, within its page's `implemented_in`. */
-  groupsOf(part: Declared): Group[] {
-    const groups = this.#found.get(part) ?? this.search(part, this.subject.areaOf(part.origin.path)?.covers);
-    this.#found.set(part, groups);
-    return groups;
+  /** What declares a part. There are several only where nothing tells them apart. */
+  declarationsOf(part: Declared): Candidate[] {
+    return this.#found.get(part) ?? [];
   }
 
-  search(part: Declared, covers?: (path: string) => boolean): Group[] {
-    const isWanted = part.is === "model" ? declaresType : declaresValue;
-    const fields = part.is === "model" ? part.fields : [];
-    return spellingsOf(part).reduce<Group[]>(
-      (found, name) => (found.length > 0 ? found : this.#best(this.#named(name, isWanted, covers), fields)),
-      [],
+  shapeOf(model: DataModel, found: Candidate): Shape {
+    return (
+      this.#read(model, found) ?? unresolved(`${found.name} is no type, schema or table that can be read${this.program.cause}`)
     );
   }
 
-  /** The one type of this name that new code can refer to. */
-  typeNamed(name: string): Group | undefined {
-    const model = this.writer.findModel(name);
-    const [group, another] = model ? this.groupsOf(model) : this.#best(this.#named(name, declaresType), []);
-    return another ? undefined : group;
+  /** The intent's types beside some code. A name that no block declares is that file's, or else the repository's. */
+  typesBeside({ node }: Candidate): IntentTypes {
+    const source = node?.getSourceFile();
+    const types = this.#types.get(source) ?? new IntentTypes(this.subject.intent, (name) => this.#foreign(name, source));
+    this.#types.set(source, types);
+    return types;
   }
 
-  /** What a block's type means beside the code in `space`. A name is a model's, else that module's, else the repository's. */
-  shapeOf(type: string, space: Space | undefined): Shape {
-    return shapeOfType(this.writer.type(type), (parts, args) => {
-      const name = parts.join(".");
-      const model = args.length === 0 ? this.writer.findModel(name) : undefined;
-      if (model) return this.#modelShape(model, space);
-      if (isBuiltIn(name)) return undefined;
-      const seenFrom = (from: Space | undefined): Shape | undefined => from && this.codebase.scopeOf(from).type(parts, args);
-      const unknown = unresolved(`no block declares ${name}, and no one declaration in the repository does`);
-      return named(name, args, () => seenFrom(space) ?? seenFrom(this.typeNamed(headOf(name))?.[0].space) ?? unknown);
+  placeOf(node: Node | undefined): Origin | undefined {
+    return node && this.project.placeOf(node);
+  }
+
+  /** A fix whose new text holds these of a block's types. It also imports those that the file lacks. */
+  fix(source: SourceFile, splices: Splice[] | undefined, types: readonly string[] = []): Fix | string {
+    const path = this.project.pathOf(source.fileName);
+    if (!path || !splices) return "it is not written in a form that can be patched";
+    const { declarations, imports } = moduleOf(source);
+    const names = types.flatMap(referencesIn).map(({ name }) => this.writer.findModel(name)?.name ?? headOf(name));
+    const lacking = [...new Set(names)].filter((name) => !declarations.has(name) && !imports.has(name));
+    const added = lacking.flatMap((name) => {
+      const model = this.writer.findModel(name);
+      const [found] = model ? this.declarationsOf(model) : isBuiltIn(name) ? [] : [this.#onlyType(name)];
+      const home = found ? found.form === "type" && found.path : model && fileFor(this, model);
+      return home && home !== path
+        ? addImport(source, path, found && found.name !== name ? `${found.name} as ${name}` : name, home)
+        : [];
     });
-  }
-
-  memberOf(field: Field, space: Space | undefined): Member {
-    return toMember(field, (type) => this.shapeOf(type, space));
-  }
-
-  fieldsOf({ fields }: DataModel, space: Space | undefined): ObjectShape {
-    return objectOf(fields.map((field) => this.memberOf(field, space)));
-  }
-
-  placeOf([{ space, node }]: Group): Origin {
-    return this.placeIn(space.source, node.id ?? node);
-  }
-
-  placeIn(source: Source, { start }: Span): Origin {
-    const lineAt = this.#lines.get(source) ?? lineFinder(source.text);
-    this.#lines.set(source, lineAt);
-    return { path: source.path, line: lineAt(start) };
-  }
-
-  /** A fix whose new text holds these of a block's types. */
-  fix(source: Source, splices: Splice[] | undefined, types: readonly string[] = []): Fix | string {
-    if (!splices) return "it is not written in a form that can be patched";
-    const uses = types.flatMap(referencesIn).map(({ name }) => this.writer.findModel(name)?.name ?? headOf(name));
     return {
-      path: source.path,
-      splices: splices.map((splice) => ({ ...splice, text: withQuotesOf(source, splice.text) })),
-      uses,
+      path,
+      splices: [...added, ...splices].map((splice) => ({ ...splice, text: withQuotesOf(source.text, splice.text) })),
     };
   }
 
-  #modelShape(model: DataModel, space: Space | undefined): Shape {
-    const groups = this.groupsOf(model);
-    const [declaration] = groups[0] ?? [];
-    const shape =
-      this.#models.get(model) ?? named(declaration?.name ?? model.name, [], () => this.fieldsOf(model, declaration?.space));
-    this.#models.set(model, shape);
-    // Where the module means another type by this name, the block may mean either.
-    const meant = space && declaration && this.codebase.meaningOf(space, declaration.name);
-    const meansAnother = meant && !groups.some(([own]) => meant.includes(own));
-    return meansAnother
-      ? {
-          is: "unresolved",
-          why: `${declaration?.name} is another type here than the model of that name`,
-          text: `the model ${model.name}`,
-        }
-      : shape;
+  #read(model: DataModel, found: Candidate): Shape | undefined {
+    if (found.form === "prisma") return found.block.shape;
+    if (!this.#shapes.has(found))
+      this.#shapes.set(
+        found,
+        dataShape(this.program, found.node) ?? (model.values ? enumShape(this.program, found.node) : undefined),
+      );
+    return this.#shapes.get(found);
   }
 
-  /** What a test file keeps to itself is a stand-in, and never the code. */
-  #named(name: string, isWanted: (declaration: Declaration) => boolean, covers?: (path: string) => boolean): Group[] {
-    const { codebase } = this;
-    const direct = codebase.find(name, codebase.modulesNaming(name, covers), isWanted);
-    const found =
-      direct.length === 0 && covers && codebase.modulesNaming(name).length > 0
-        ? codebase.find(name, this.#indexFiles(covers), isWanted)
-        : direct;
-    return found.flatMap(([first, ...rest]): Group[] =>
-      first && (covers || isExported(first) || !isTest(first.space.source.path)) ? [[first, ...rest]] : [],
+  #modelOf({ model, declaration, name }: NamedShape): string | undefined {
+    const known = model ?? (declaration && this.#models.get(declaration));
+    const namesake = known ? undefined : this.writer.findModel(name);
+    if (!namesake) return known;
+    // Prisma's client declares each model anew, and a name that leads nowhere is reported once, as its model missing.
+    const [found] = this.declarationsOf(namesake);
+    const file = declaration && "kind" in declaration ? declaration.getSourceFile().fileName : "";
+    return (found?.form === "prisma" ? !declaration || /[.@/]prisma\/|\/generated\//.test(file) : !found && !declaration)
+      ? namesake.name
+      : undefined;
+  }
+
+  #onlyType(name: string): Candidate | undefined {
+    const all = this.candidates.search.named(name).filter((found) => found.form !== "value" && !this.candidates.isBuilt(found));
+    const [found, another] = preferring(
+      all,
+      ({ path }) => !isTest(path),
+      ({ node }) => !node || isExported(node),
     );
+    return another ? undefined : found;
   }
 
-  /** The likeliest of several namesakes. A built file always resembles its model, so it yields to any real type that might be meant. */
-  #best(groups: Group[], fields: readonly Field[]): Group[] {
-    if (groups.length < 2) return groups;
-    const overlap = (group: Group): Overlap => overlapOf(fields, this.codebase.shapeOf(group));
+  #foreign(name: string, source: SourceFile | undefined): Shape | undefined {
+    const { checker, reader } = this.program;
+    const [head = "", ...inner] = name.split(".");
+    const only = this.#onlyType(head);
+    const meaning = ts.SymbolFlags.Type | ts.SymbolFlags.Namespace | ts.SymbolFlags.Alias;
+    let symbol =
+      checker.resolveName(head, source, meaning, false) ?? (only?.node && checker.resolveName(head, only.node, meaning, false));
+    for (const key of [undefined, ...inner]) {
+      if (key) symbol = symbol && checker.getExportsOfModule(symbol).find((each) => each.name === key);
+      if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+    }
+    return symbol && symbol.flags & ts.SymbolFlags.Type
+      ? reader.declared(symbol)
+      : only?.form === "prisma"
+        ? only.block.shape
+        : undefined;
+  }
+
+  /** The likeliest of several namesakes. */
+  #best(part: Declared, all: Candidate[]): Candidate[] {
+    const isReadable = (found: Candidate): boolean => part.is === "function" || this.#read(part, found) !== undefined;
+    // A variable that is merely called `users` may be anything. One that cannot be typed may still be the table.
+    const isUntyped = ({ node }: Candidate): boolean =>
+      node !== undefined && (this.program.checker.getTypeAtLocation(node).flags & ts.TypeFlags.Any) !== 0;
+    const possible = all.filter(
+      (found) =>
+        isReadable(found) ||
+        isUntyped(found) ||
+        /^\p{Lu}|(?:schema|table|model)$/u.test(found.name) ||
+        /(?:Schema|Table|Model)$/.test(found.name),
+    );
+    if (possible.length < 2) return possible;
+    const overlap = (found: Candidate): string =>
+      part.is === "model" ? overlapOf(part.fields, this.shapeOf(part, found)) : "some";
     return preferring(
-      groups,
-      ([{ space }]) => !isTest(space.source.path),
-      (group) => overlap(group) !== "little",
-      ([declaration]) => isExported(declaration),
-      ([{ space }]) => !isBuilt(space.source.text),
-      ([{ space }]) => !isAmbient(space.source.path),
-      (group) => overlap(group) === "most",
-      ([{ space }]) => !space.parent,
+      possible,
+      ({ path }) => !isTest(path),
+      ({ form }) => form !== "holder",
+      isReadable,
+      (found) => overlap(found) !== "little",
+      ({ node }) => !node || isExported(node),
+      ({ path }) => !isAmbient(path) && !isGeneratedSource(path),
+      (found) => overlap(found) === "most",
+      ({ node }) => !ts.findAncestor(node, ts.isModuleBlock),
     );
-  }
-
-  /** `implemented_in` may name a file that only passes a declaration on. */
-  #indexFiles(covers: (path: string) => boolean): Space[] {
-    const { paths, read } = this.subject.checkout;
-    return paths
-      .filter((path) => isTypeScript(path) && covers(path) && /\bexport (?:type )?[*{]/.test(read(path) ?? ""))
-      .flatMap((path) => this.codebase.module(path) ?? []);
   }
 }

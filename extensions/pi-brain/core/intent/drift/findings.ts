@@ -1,9 +1,8 @@
 import type { PathMatcher } from "../../rules/globs.ts";
 import { clip, oneLine, type Splice } from "../../text.ts";
 import type { Checkout } from "../checkout.ts";
-import type { Difference, DriftKind } from "../compare.ts";
+import type { Difference, DriftKind, Mismatch } from "../compare.ts";
 import type { Intent, Origin, Part } from "../parts.ts";
-import { type Member, spell } from "../shape.ts";
 import type { Document } from "./document.ts";
 
 /** What a comparison is given. */
@@ -14,6 +13,8 @@ export interface Subject {
   areaOf(page: string): Area | undefined;
   /** The built file, where that stands in for a repository. Whatever is missing goes there. */
   onlyFile?: string;
+  /** The `types` target is compared in the same run, so no other need fall back on it. */
+  skipsTypes?: boolean;
 }
 
 export interface Area {
@@ -25,8 +26,6 @@ export interface Area {
 export type Fix = { path: string } & (
   | {
       splices: Splice[];
-      /** The types that the new text names, which the file may have to import. */
-      uses?: string[];
       /** What the file starts with, if it is new. */
       opening?: string;
     }
@@ -49,6 +48,8 @@ export interface Drift extends Finding {
   kind: DriftKind;
   /** Or why a person must make the change. */
   fix: Fix | string;
+  /** A stub or a `todo` holds its place, and is drift until somebody writes it. */
+  isUnwritten?: true;
 }
 
 /** What one comparison found. */
@@ -57,43 +58,50 @@ export class Findings {
   readonly unchecked: Finding[] = [];
   /** How many models, functions, endpoints or cases were compared. */
   compared = 0;
+  /** The packages that the compared code needs, and that are not installed. */
+  missingPackages: readonly string[] = [];
+
+  add({ drift, unchecked, missingPackages }: Findings): this {
+    this.drift.push(...drift);
+    this.unchecked.push(...unchecked);
+    this.missingPackages = [...new Set([...this.missingPackages, ...missingPackages])];
+    return this;
+  }
 
   /** Notes findings on one part, at `place` unless they have one of their own. */
   about({ name, origin }: Pick<Part, "name" | "origin">, place: Origin = origin): Notes {
     const finding = (field: string | null, message: string, at: Origin): Finding => ({
       name,
       field,
-      ...at,
+      path: at.path,
+      line: at.line,
       message: clip(oneLine(message), 600),
       intent: origin,
     });
     const notes: Notes = {
       drift: (kind, field, message, fix, at = place) => this.drift.push({ kind, ...finding(field, message, at), fix }),
+      unwritten: (field, message, at = place) =>
+        this.drift.push({
+          kind: "missing_in_code",
+          ...finding(field, message, at),
+          fix: "a person or the agent must write it",
+          isUnwritten: true,
+        }),
       unchecked: (field, why, at = place) => this.unchecked.push(finding(field, why, at)),
       difference(difference, fixOf, at, field = (difference.want ?? difference.have)?.name ?? null) {
         if (difference.kind === "unchecked") notes.unchecked(field, difference.why, at);
-        else notes.drift(difference.kind, field, describe(difference), fixOf(difference), at);
+        else notes.drift(difference.kind, field, difference.describe(), fixOf(difference), at);
       },
     };
     return notes;
   }
 }
 
-export type Mismatch = Exclude<Difference, { kind: "unchecked" }>;
-
 export interface Notes {
   drift(kind: DriftKind, field: string | null, message: string, fix: Fix | string, at?: Origin): void;
+  unwritten(field: string | null, message: string, at?: Origin): void;
   unchecked(field: string | null, why: string, at?: Origin): void;
   difference(difference: Difference, fixOf: (mismatch: Mismatch) => Fix | string, at?: Origin, field?: string | null): void;
-}
-
-function describe({ kind, want, have }: Mismatch): string {
-  const need = ({ optional }: Member): string => (optional ? "optional" : "required");
-  if (kind === "missing_in_code") return `the intent has it as ${spell(want.type())}, and the code lacks it`;
-  if (kind === "extra_in_code") return `the code has it as ${spell(have.type())}, and the intent lacks it`;
-  return kind === "type_mismatch"
-    ? `the intent says ${spell(want.type())}, and the code says ${spell(have.type())}`
-    : `it is ${need(want)} in the intent, and ${need(have)} in the code`;
 }
 
 /** `Cart.total`, or `Cart` */

@@ -1,132 +1,190 @@
-import type { Span } from "oxc-parser";
+import type { Node, SignatureDeclaration, Type } from "typescript6";
+import { STUB_MESSAGE } from "../build/typescript.ts";
+import { isAmbient } from "../checkout.ts";
+import type { Mismatch } from "../compare.ts";
 import type { Signature } from "../parts.ts";
-import { type FunctionShape, type Member, named, type Shape, spell, unresolved, unwrap } from "../shape.ts";
-import { type Callable, evaluate, patternOf, signatureOf } from "../typescript/evaluate.ts";
-import { type Declaration, isExported, type Space } from "../typescript/module.ts";
-import { literalValue, textOf } from "../typescript/syntax.ts";
-import type { Finder, Group } from "./finder.ts";
-import { Findings, type Fix, type Mismatch, type Notes } from "./findings.ts";
-import { siteOf } from "./models.ts";
-import { insertAt, mend, replaceParams, replaceType } from "./splices.ts";
-
-export function judgeFunction(finder: Finder, signature: Signature, group: Group, findings: Findings): void {
-  const [{ space, statement }] = group;
-  if (!isExported(group[0])) {
-    const exports = group.map((declaration) => insertAt(declaration.statement.start, "export "));
-    findings
-      .about(signature, finder.placeIn(space.source, statement))
-      .drift("missing_in_code", null, "it is declared, and not exported", finder.fix(space.source, exports));
-  }
-  // Callers see the overloads, and not the body behind them. One that fits is enough.
-  const overloads = group.filter(({ node }) => node.type === "TSDeclareFunction");
-  const [closest] = (overloads.length > 0 ? overloads : group)
-    .map((declaration) => {
-      const trial = new Findings();
-      judgeForm(finder, signature, declaration, trial);
-      return trial;
-    })
-    .sort((a, b) => a.drift.length - b.drift.length || a.unchecked.length - b.unchecked.length);
-  findings.drift.push(
-    ...(closest?.drift ?? []).map((drift) => (group.length > 1 ? { ...drift, fix: "it has overloads" } : drift)),
-  );
-  findings.unchecked.push(...(closest?.unchecked ?? []));
-}
-
-/** A declaration's type, and the function that spells it, if that is written in place. */
-function formOf({ codebase }: Finder, { node, space, name }: Declaration): { shape: Shape; callable?: Callable & Span } {
-  const annotation = node.type === "VariableDeclarator" ? patternOf(node.id).typeAnnotation?.typeAnnotation : undefined;
-  const initial = node.type === "VariableDeclarator" ? node.init : node;
-  const written = annotation ?? (initial?.type === "TSSatisfiesExpression" ? initial.expression : initial);
-  if (written && "params" in written) {
-    const generics = (written.typeParameters?.params ?? []).map(
-      ({ name: { name: own } }) => [own, named(own, [], () => unresolved(`${own} is a type parameter`))] as const,
-    );
-    return { shape: signatureOf(written, codebase.scopeOf(space, new Map(generics))), callable: written };
-  }
-  if (annotation) return { shape: evaluate(annotation, codebase.scopeOf(space)) };
-  const value = literalValue(initial);
-  return { shape: value === undefined ? unresolved(`${name} has no written type`) : { is: "literal", value } };
-}
+import { mendMember, mendType } from "../patch/mend.ts";
+import { insertAt, replaceParams } from "../patch/splices.ts";
+import { type FunctionShape, type Member, type Shape, spell, unwrap } from "../shape.ts";
+import { isExported } from "../typescript/module.ts";
+import type { Candidate } from "../typescript/search.ts";
+import { descendantsOf, hasModifier, isFunction, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
+import type { Finder } from "./finder.ts";
+import { Findings, type Fix, type Notes } from "./findings.ts";
 
 /** An intended signature, and the function that the code has for it. */
 interface Match {
   finder: Finder;
   signature: Signature;
   wanted: Member[];
+  returns: Shape;
   have: FunctionShape;
   /** Absent where a named type gives the function its form, which other functions may share. */
-  callable: (Callable & Span) | undefined;
-  space: Space;
+  own: SignatureDeclaration | undefined;
   notes: Notes;
 }
 
-function judgeForm(finder: Finder, signature: Signature, declaration: Declaration, findings: Findings): void {
-  const notes = findings.about(signature, finder.placeOf([declaration]));
-  const { space } = declaration;
-  const { shape, callable } = formOf(finder, declaration);
-  const have = unwrap(shape);
-  if (have.is === "function") {
-    const wanted = signature.params.map((param) => finder.memberOf(param, space));
-    const match = { finder, signature, wanted, have, callable, space, notes };
-    if (wanted.length === have.params.length && !have.params.some(({ rest }) => rest)) compareParams(match);
-    else reportOtherParams(match);
-    compareResult(match);
-  } else if (have.is === "unresolved") notes.unchecked(null, have.why);
-  else if (have.is === "object" && have.members.size === 0) notes.unchecked(null, "its type may be callable");
-  else notes.drift("type_mismatch", null, `the intent says a function, and the code says ${spell(have)}`, "it must be rewritten");
+export function judgeFunction(finder: Finder, signature: Signature, found: Candidate, findings: Findings): void {
+  const { node } = found;
+  if (!node) return;
+  const { checker, reader } = finder.program;
+  const notes = findings.about(signature, found);
+  const type =
+    found.form === "holder"
+      ? inheritedMethod(finder, node, found.name, notes)
+      : checker.getTypeAtLocation(node).getNonNullableType();
+  if (!type) return;
+  const forms = type.getCallSignatures().map((each) => reader.signature(each));
+  if (forms.length === 0) {
+    const have = unwrap(reader.inferred(type));
+    if (have.is === "unresolved") notes.unchecked(null, have.why);
+    else
+      notes.drift("type_mismatch", null, `the intent says a function, and the code says ${spell(have)}`, "it must be rewritten");
+    return;
+  }
+  reportUnusable(finder, found, node, forms, notes);
+
+  // Callers see the overloads, and not the body behind them. One that fits is enough.
+  const types = finder.typesBeside(found);
+  const [closest] = forms
+    .map((have) => {
+      const trial = new Findings();
+      const own =
+        have.node &&
+        ts.findAncestor(have.node, (each) => each === node) &&
+        !ts.findAncestor(have.node.parent, (each) => (each === node ? "quit" : isFunction(each)))
+          ? have.node
+          : undefined;
+      const wanted = signature.params.map((param) => types.memberOf(param));
+      const match = {
+        finder,
+        signature,
+        wanted,
+        returns: types.shapeOf(signature.returns),
+        have,
+        own,
+        notes: trial.about(signature, found),
+      };
+      compareParams(match);
+      compareResult(match);
+      return trial;
+    })
+    .sort((a, b) => a.drift.length - b.drift.length || a.unchecked.length - b.unchecked.length);
+  findings.drift.push(
+    ...(closest?.drift ?? []).map((drift) => (forms.length > 1 ? { ...drift, fix: "it has overloads" } : drift)),
+  );
+  findings.unchecked.push(...(closest?.unchecked ?? []));
 }
 
-function compareParams({ finder, signature, wanted, have, callable, space: { source }, notes }: Match): void {
-  for (const [index, { type }] of signature.params.entries()) {
-    const [want, param] = [wanted[index], have.params[index]];
-    const site = siteOf(param);
-    if (!want || !param || !site) continue;
+/** A method that its class or object does not spell itself. */
+function inheritedMethod({ program: { checker, reader } }: Finder, holder: Node, name: string, notes: Notes): Type | undefined {
+  const type = checker.getTypeAtLocation(holder);
+  const method = type.getProperty(name);
+  if (method) return checker.getTypeOfSymbol(method);
+  const shape = reader.structure(type);
+  const doubt = shape.is === "unresolved" ? shape.why : shape.is === "object" && shape.gap;
+  if (doubt) notes.unchecked(null, doubt);
+  else notes.drift("missing_in_code", null, `${nameOf(holder)} has no such method`, "a method is written with its class");
+  return undefined;
+}
+
+/** A function that has the right types may still be none that anything can call. */
+function reportUnusable(finder: Finder, found: Candidate, node: Node, [form]: readonly FunctionShape[], notes: Notes): void {
+  const statement = ts.findAncestor(node, ts.isStatement);
+  if (found.form === "value" && statement && !isExported(node)) {
+    const fix = finder.fix(node.getSourceFile(), [insertAt(statement.getStart(), "export ")]);
+    notes.drift("missing_in_code", null, "it is declared, and not exported", fix);
+  }
+  if (isPrivate(node)) notes.drift("missing_in_code", null, "it is private", "whether it may be public is for a person to say");
+  const isDeclared =
+    statement && hasModifier(statement, ts.SyntaxKind.DeclareKeyword) && !isAmbient(found.path) && !finder.subject.onlyFile;
+  const body = form?.node && isFunction(form.node) ? form.node.body : undefined;
+  const isStub =
+    body &&
+    ts.isBlock(body) &&
+    body.statements.length === 1 &&
+    body.statements.every(ts.isThrowStatement) &&
+    body.getText().includes(STUB_MESSAGE);
+  if (isDeclared || isStub)
+    notes.unwritten(null, isStub ? "it only throws that it is not implemented" : "it is declared, and has no body");
+}
+
+const nameKey = ({ name }: Member): string => name.replace(/^_+|_+$/g, "").toLowerCase();
+
+function compareParams(match: Match): void {
+  const { finder, signature, wanted, have, own, notes } = match;
+  const message = `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`;
+  // A parameter may have any name. But one that has an intended name, and stands elsewhere, gets another's argument.
+  const isMoved = wanted.some((param, index) => {
+    const isIt = (other: Member | undefined): boolean => other !== undefined && nameKey(other) === nameKey(param);
+    return nameKey(param) !== "" && !isIt(have.params[index]) && have.params.some(isIt);
+  });
+  const moved = "its callers pass their arguments by position, and must change with it";
+  if (wanted.length !== have.params.length || have.params.some(({ rest }) => rest)) {
+    // With a parameter more or less, the rest shift. That is one drift, and not one for each.
+    const lacks = wanted.length > have.params.length;
+    const [these, those] = lacks ? [wanted, have.params] : [have.params, wanted];
+    const name = these.find((param) => !those.some((other) => other.name === param.name))?.name ?? null;
+    const kind = lacks ? "missing_in_code" : wanted.length < have.params.length ? "extra_in_code" : "type_mismatch";
+    return void notes.drift(kind, name, message, isMoved && own && isFunction(own) && own.body ? moved : otherParams(match));
+  }
+  if (isMoved)
+    return void notes.drift(
+      "type_mismatch",
+      null,
+      `its parameters are in another order: ${message}`,
+      own && !(isFunction(own) && own.body) ? otherParams(match) : moved,
+    );
+
+  for (const [index, want] of wanted.entries()) {
+    const [param, type = ""] = [have.params[index], signature.params[index]?.type];
     const fixOf = (mismatch: Mismatch): Fix | string =>
-      finder.fix(source, callable && mend(site, mismatch, finder.writer.type(type)), [type]);
-    for (const difference of finder.comparer.member(want, param))
-      notes.difference(difference, fixOf, finder.placeIn(site.source, site.node));
+      own && param?.node ? mendMember(finder, param.node, mismatch, type) : SHARED;
+    for (const difference of param ? finder.comparer.member(want, param) : [])
+      notes.difference(difference, fixOf, finder.placeOf(param?.node));
   }
 }
 
-/** With a parameter more or less, the rest shift. That is one drift, and not one for each. */
-function reportOtherParams(match: Match): void {
-  const { finder, signature, wanted, have, callable, space, notes } = match;
-  const onlyIn = (these: readonly Member[], those: readonly Member[]): string | null =>
-    these.find(({ name }) => !those.some((other) => other.name === name))?.name ?? null;
-  const lacks = wanted.length > have.params.length;
-  const kind = lacks ? "missing_in_code" : wanted.length < have.params.length ? "extra_in_code" : "type_mismatch";
-  const splices = callable && replaceParams(space.source, callable, paramsFor(match));
-  const types = signature.params.map(({ type }) => type);
-  const message = `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`;
-  notes.drift(
-    kind,
-    lacks ? onlyIn(wanted, have.params) : onlyIn(have.params, wanted),
-    message,
-    finder.fix(space.source, splices, types),
+const SHARED = "another type or function gives it its form";
+
+/** Writes the intended parameters. One that the code already has keeps its name, and if it is right, all of its text. */
+function otherParams({ finder, signature: { params }, wanted, have, own }: Match): Fix | string {
+  if (!own) return SHARED;
+  const body = isFunction(own) ? own.body : undefined;
+  const words = new Set(
+    (body ? descendantsOf(body) : [])
+      .filter(ts.isIdentifier)
+      .filter((word) => !ts.isPropertyAccessExpression(word.parent) || word.parent.expression === word)
+      .map(({ text }) => text),
   );
-}
+  const dropped = have.params
+    .slice(params.length)
+    .flatMap(({ node }) => (node ? descendantsOf(node).filter((each) => ts.isParameter(each) || ts.isBindingElement(each)) : []));
+  const used = dropped.map(nameOf).find((name) => words.has(name));
+  if (used) return `its body uses ${used}`;
+  const hidden = params.slice(have.params.length).find(({ name }) => words.has(name));
+  if (hidden) return `its body already has a ${hidden.name}`;
 
-function compareResult({ finder, signature: { returns }, have, callable, space, notes }: Match): void {
-  const result = (type: Shape): Member => ({ name: "returns", optional: false, type: () => type });
-  const annotation = callable?.returnType?.typeAnnotation;
-  // An async function that returned anything but a promise would not compile.
-  const staysAsync = callable && "async" in callable && callable.async && !returns.startsWith("Promise<");
-  const splices = annotation && [replaceType(space.source, annotation, finder.writer.type(returns))];
-  const fixOf = (): Fix | string => (staysAsync ? "the function is async" : finder.fix(space.source, splices, [returns]));
-  for (const difference of finder.comparer.member(result(finder.shapeOf(returns, space)), result(have.returns)))
-    notes.difference(difference, fixOf, annotation && finder.placeIn(space.source, annotation));
-}
-
-/** The intended parameters. One that the code already has right keeps its text, with its name and default value. */
-function paramsFor({ finder, signature: { params }, wanted, have }: Match): string[] {
-  const intended = new Set(params.map(({ name }) => name));
-  return params.map((param, index) => {
-    const inPlace = have.params[index];
-    const known =
-      have.params.find(({ name }) => name === param.name) ?? (inPlace && !intended.has(inPlace.name) ? inPlace : undefined);
-    const site = siteOf(known);
-    const want = wanted[index];
-    const fits = known && want && !known.rest && finder.comparer.member(want, known).every(({ kind }) => kind === "unchecked");
-    return fits && site ? textOf(site.source, site.node) : finder.writer.field(param);
+  const texts = params.map((param, index) => {
+    const [want, known] = [wanted[index], body ? have.params[index] : undefined];
+    if (!want || !known?.node) return finder.writer.field(param);
+    const fits = !known.rest && finder.comparer.member(want, known).every(({ kind }) => kind === "unchecked");
+    return fits ? known.node.getText() : undefined;
   });
+  const types = params.map(({ type }) => type);
+  return texts.every((text) => text !== undefined)
+    ? finder.fix(own.getSourceFile(), replaceParams(own, texts), types)
+    : "its other parameters differ too";
+}
+
+function compareResult({ finder, signature, returns, have, own, notes }: Match): void {
+  const result = (type: Shape): Member => ({ name: "returns", optional: false, type: () => type });
+  const isPromise = (shape: Shape): boolean => spell(unwrap(shape)).startsWith("Promise<");
+  const fixOf = (): Fix | string => {
+    if (own && isFunction(own) && own.body && isPromise(returns) !== isPromise(have.returns))
+      return "whether it is async changes its body and its callers";
+    return own?.type ? mendType(finder, own.type, signature.returns) : "its body decides what it returns";
+  };
+  for (const difference of finder.comparer.member(result(returns), result(have.returns)))
+    notes.difference(difference, fixOf, finder.placeOf(own?.type));
 }

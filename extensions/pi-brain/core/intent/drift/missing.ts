@@ -1,81 +1,78 @@
-import { posix } from "node:path";
-import { globBase, normalizeGlob } from "../../rules/globs.ts";
-import { isBuilt, typesIn } from "../build/typescript.ts";
-import { type Checkout, isAmbient, isScript, isTest, isTypeScript } from "../checkout.ts";
-import { formatPlace } from "../parts.ts";
+import { isBuilt, isCode, isCompiled, isTest } from "../checkout.ts";
+import { formatPlace, typesIn } from "../parts.ts";
+import { fileFor } from "../patch/placement.ts";
+import { append } from "../patch/splices.ts";
+import { parse, syntaxFault } from "../typescript/compiler.ts";
 import { isExported } from "../typescript/module.ts";
-import { type Declared, type Finder, spellingsOf } from "./finder.ts";
-import type { Findings } from "./findings.ts";
-import { append } from "./splices.ts";
+import { areaOf, type Declared } from "./candidates.ts";
+import type { Finder } from "./finder.ts";
+import type { Findings, Fix } from "./findings.ts";
 
-/** Exports that have no declaration to compare: passed on from a package, or destructured. */
-const UNTYPED_EXPORT = /\bexport (?:type )?\{([^{}]{0,5000})\} from ["'][^.]|\bexport const \{([^{}]{0,5000})\}/g;
-const SCRIPT_EXPORT = /\bexport (?:async )?(?:function\*?|const) ([\w$]+)|\bexports\.([\w$]+) =/g;
+const OTHER_LANGUAGE = /\.(?:py|go|rs|java|kt|cs|rb|php|swift|graphql|gql|proto|vue|svelte)$/;
 
-/** Reports the models and functions that nothing declares. One that may be there unseen is unchecked, and not missing. */
-export function reportMissing(finder: Finder, parts: readonly Declared[], findings: Findings): void {
-  const { checkout, areaOf } = finder.subject;
-  const untyped = parts.length > 0 ? untypedExports(checkout) : undefined;
-  for (const part of parts) {
-    const notes = findings.about(part);
-    const area = areaOf(part.origin.path);
-    const what = part.is === "model" ? "type" : "export";
-    const broken = spellingsOf(part)
-      .flatMap((name) => finder.codebase.modulesNaming(name, area?.covers))
-      .find(({ fault }) => fault);
-    const exporter = untyped
-      ?.get(part.name)
-      ?.find((path) => (area?.covers(path) ?? true) && (part.is === "function" || isTypeScript(path)));
-    const elsewhere = area && finder.search(part).find(([declaration]) => isExported(declaration));
-    if (broken?.fault) {
-      notes.unchecked(null, broken.fault, { path: broken.source.path, line: 1 });
-    } else if (elsewhere) {
-      const message = `no such ${what} under \`implemented_in\`, though there is one at ${formatPlace(finder.placeOf(elsewhere))}`;
-      notes.drift("missing_in_code", null, message, "move it, or add its file to `implemented_in`");
-    } else if (exporter) {
-      notes.unchecked(null, "it is exported here, with no TypeScript declaration in the repository", { path: exporter, line: 1 });
-    } else {
-      const path = fileFor(finder, part);
-      const source = { path: path ?? "", text: (path && checkout.read(path)) ?? "" };
-      const form = isBuilt(source.text) || isAmbient(source.path) ? "declared" : "stub";
-      const code = part.is === "model" ? finder.writer.model(part) : finder.writer.function(part, form);
-      const fix = path
-        ? finder.fix(source, append(source, code), typesIn(part))
-        : "`implemented_in` names no TypeScript file to add it to";
-      notes.drift("missing_in_code", null, `the code has no such ${what}${area ? " under `implemented_in`" : ""}`, fix);
-    }
-  }
+/** A file that has the name in a form that gives no declaration to compare. */
+function unreadableHome(
+  { subject: { checkout }, project }: Finder,
+  part: Declared,
+  covers: (path: string) => boolean,
+): string | undefined {
+  const name = (part.code?.name ?? part.name).replace(/\..*/, "").replaceAll("$", "\\$");
+  const inList = `\\{[^{}]{0,5000}\\b${name}\\s*(?:[,:][^{}]{0,5000})?\\}`;
+  const inCode = new RegExp(
+    `\\bexport (?:type )?${inList}\\s*from ["'][^.]|\\bmodule\\.exports = ${inList}|\\bexports\\.${name} =`,
+  );
+  const elsewhere = new RegExp(`\\b(?:class|struct|type|record|interface|message|enum|def|func|fn|fun|function) +${name}\\b`);
+  return (
+    project.pathsMatching(inCode).find((path) => covers(path) && !isTest(path)) ??
+    checkout.paths.find(
+      (path) =>
+        OTHER_LANGUAGE.test(path) &&
+        !isCode(path) &&
+        !isCompiled(path) &&
+        covers(path) &&
+        elsewhere.test(checkout.skim(path) ?? ""),
+    )
+  );
 }
 
-/** The files that export each such name. */
-function untypedExports({ paths, skim }: Checkout): Map<string, string[]> {
-  const files = new Map<string, string[]>();
-  for (const path of paths.filter(
-    (each) => (isTypeScript(each) || isScript(each)) && !isTest(each) && !/(?:^|\/)(?:dist|build)\//.test(each),
-  )) {
-    for (const [, list, other] of skim(path)?.matchAll(isScript(path) ? SCRIPT_EXPORT : UNTYPED_EXPORT) ?? []) {
-      for (const name of (list ?? other ?? "").split(",").map((entry) => entry.trim().split(/\s/).at(-1) ?? ""))
-        files.set(name, [...(files.get(name) ?? []), path]);
-    }
+/** Reports a model or a function that nothing declares. One that may be there unseen is unchecked, and not missing. */
+export function reportMissing(finder: Finder, part: Declared, findings: Findings): void {
+  const { subject, project, candidates } = finder;
+  const notes = findings.about(part);
+  const area = areaOf(subject, part);
+  const covers = area ?? (() => true);
+  const what = part.is === "model" ? "type" : "function";
+  const key = part.code ? "`code`" : "`implemented_in`";
+  const name = (part.code?.name ?? part.name).replace(/\..*/, "");
+  const namers = (project.names.get(name) ?? []).filter(covers);
+
+  for (const [index, source] of project.sources(namers).entries()) {
+    const [path = "", fault] = [namers[index], syntaxFault(source)];
+    if (fault) return void notes.unchecked(null, `${path} does not parse (${fault})`, { path, line: 1 });
   }
-  return files;
+  const elsewhere = area && candidates.of(part, undefined).find(({ node }) => !node || isExported(node));
+  if (elsewhere) {
+    const message = `no such ${what} under ${key}, though there is one at ${formatPlace(elsewhere)}`;
+    return void notes.drift("missing_in_code", null, message, `move it, or name its file in ${key}`);
+  }
+  const home = unreadableHome(finder, part, covers);
+  if (home)
+    return void notes.unchecked(null, "it is here, with no TypeScript declaration in the repository", { path: home, line: 1 });
+
+  const built = !subject.onlyFile && namers.find((path) => isBuilt(subject.checkout.read(path) ?? ""));
+  const remark = built
+    ? `. The built ${built} ${part.is === "model" ? "has it, and no code imports it from there" : "only declares it"}`
+    : "";
+  const fix = built && part.is === "model" ? `import it from ${built}, or write it` : add(finder, part);
+  notes.drift("missing_in_code", null, `the code has no such ${what}${area ? ` under ${key}` : ""}${remark}`, fix);
 }
 
-/** Where a new declaration goes: beside those of its page, in a file that the page names, or in a new one. */
-function fileFor(finder: Finder, part: Declared): string | undefined {
-  const { intent, checkout, areaOf, onlyFile } = finder.subject;
-  if (onlyFile) return onlyFile;
-  const area = areaOf(part.origin.path);
-  const all = part.is === "model" ? [...intent.models, ...intent.functions] : [...intent.functions, ...intent.models];
-  const siblings = all.filter(({ origin }) => origin.path === part.origin.path).flatMap((sibling) => finder.groupsOf(sibling));
-  const globs = area?.globs.map(normalizeGlob) ?? [checkout.paths.some((path) => path.startsWith("src/")) ? "src" : ""];
-  return [
-    ...siblings.map(([{ space }]) => space.source.path),
-    ...globs.filter((glob) => !/[*?{!]/.test(glob)),
-    ...checkout.paths.filter((path) => path.endsWith("generated.ts") && isBuilt(checkout.read(path) ?? "")),
-    ...globs
-      .map(globBase)
-      .filter((base) => posix.extname(base) === "")
-      .map((base) => posix.join(base, "intent.ts")),
-  ].find((path) => isTypeScript(path) && !isTest(path) && (area?.covers(path) ?? true));
+function add(finder: Finder, part: Declared): Fix | string {
+  const { writer, project, subject } = finder;
+  if (part.name.includes(".")) return "a method is written with its class";
+  const path = fileFor(finder, part);
+  if (!path) return "nothing says where it belongs. Name its file under `implemented_in`";
+  const source = project.source(project.fileOf(path)) ?? parse(project.fileOf(path), "");
+  const code = part.is === "model" ? writer.model(part) : writer.function(part, subject.onlyFile ? "declared" : "stub");
+  return finder.fix(source, append(source.text, code), typesIn(part));
 }

@@ -1,67 +1,113 @@
-import type { Node } from "oxc-parser";
-import { docComment, isBuilt } from "../build/typescript.ts";
+import type { Node } from "typescript6";
+import { docComment } from "../build/typescript.ts";
+import type { Mismatch } from "../compare.ts";
 import type { DataModel } from "../parts.ts";
-import { type CodeSite, type Member, mayHaveFields, spell, unwrap } from "../shape.ts";
-import { keyName } from "../typescript/syntax.ts";
-import type { Finder, Group } from "./finder.ts";
-import type { Findings, Fix, Mismatch } from "./findings.ts";
-import { addMember, bodyOf, mend, removeMember } from "./splices.ts";
+import { mendAlias, mendMember } from "../patch/mend.ts";
+import { addMember, type Body, bodiesOf, removeMember } from "../patch/splices.ts";
+import { mayHaveFields, type ObjectShape, objectOf, spell, unwrap } from "../shape.ts";
+import { type Candidate, nameKey } from "../typescript/search.ts";
+import { decoratorsOf, nameOf, ts } from "../typescript/syntax.ts";
+import { areaOf } from "./candidates.ts";
+import type { Finder } from "./finder.ts";
+import type { Findings, Fix } from "./findings.ts";
 
-/** Where a field or a parameter is written in TypeScript. */
-export function siteOf(member: Member | undefined): CodeSite | undefined {
-  return member?.site && "source" in member.site ? member.site : undefined;
-}
-
-export function judgeModel(finder: Finder, model: DataModel, group: Group, findings: Findings): void {
-  const notes = findings.about(model, finder.placeOf(group));
-  const shape = unwrap(finder.codebase.shapeOf(group));
-  if (shape.is === "unresolved") return void notes.unchecked(null, shape.why);
-  if (shape.is === "union" && mayHaveFields(shape))
+export function judgeModel(finder: Finder, model: DataModel, found: Candidate, findings: Findings): void {
+  const notes = findings.about(model, found);
+  const want = unwrap(finder.typesBeside(found).shapeOf(model.name));
+  const have = unwrap(finder.shapeOf(model, found));
+  if (have.is === "unresolved") return void notes.unchecked(null, have.why);
+  if (want.is !== "object") {
+    const verdict = finder.comparer.types(want, have);
+    if (verdict === false)
+      notes.drift("type_mismatch", null, finder.comparer.explain(want, have), mendAlias(finder, found.node, model.values ?? ""));
+    else if (verdict !== true) notes.unchecked(null, verdict);
+    return;
+  }
+  if (have.is === "union" && mayHaveFields(have))
     return void notes.unchecked(null, "it is a union of several shapes, and a data_model has one");
-  if (shape.is !== "object")
+  if (have.is !== "object")
     return void notes.drift(
       "type_mismatch",
       null,
-      `the intent has fields, and the code says ${spell(shape)}`,
+      `the intent has fields, and the code says ${spell(have)}`,
       "the whole declaration must be rewritten",
     );
 
-  // Patching a type that only happens to have the model's name would gut it.
-  const isStranger =
-    !finder.subject.areaOf(model.origin.path) &&
-    !isBuilt(group[0].space.source.text) &&
-    Math.min(model.fields.length, shape.members.size) > 1 &&
-    !model.fields.some(({ name }) => shape.members.has(name));
-  const caution = `it shares no field with the model, and may be another ${model.name}. If it is the one, name its file under \`implemented_in\``;
-  for (const difference of finder.comparer.fields(finder.fieldsOf(model, group[0].space), shape)) {
-    const site = siteOf(difference.have);
-    notes.difference(
-      difference,
-      (mismatch) => (isStranger ? caution : fixField(finder, model, group, mismatch)),
-      site && finder.placeIn(site.source, site.node),
-    );
+  const refusal = reasonNotToPatch(finder, model, found, have);
+  for (const difference of finder.comparer.fields(want, found.form === "prisma" ? withRelations(want, have) : have)) {
+    const fixOf = (mismatch: Mismatch): Fix | string =>
+      refusal ?? (found.node ? fixField(finder, model, found.node, mismatch) : "");
+    notes.difference(difference, fixOf, difference.have?.place ?? finder.placeOf(difference.have?.node));
   }
 }
 
-function fixField(finder: Finder, { fields }: DataModel, [declaration]: Group, mismatch: Mismatch): Fix | string {
+/** A block that names one of a Prisma model's relations is taken to list them all. */
+function withRelations(want: ObjectShape, have: ObjectShape): ObjectShape {
+  const members = [...have.members.values()];
+  const listsThem = members.some(({ name, incidental }) => incidental && want.members.has(name));
+  return listsThem ? { ...have, ...objectOf(members.map((member) => ({ ...member, incidental: false }))) } : have;
+}
+
+/** Only a plain type is patched. A schema, a table or an entity also decides what is accepted or stored, and may need a migration. */
+function reasonNotToPatch(finder: Finder, model: DataModel, found: Candidate, have: ObjectShape): string | undefined {
+  const members = [...have.members.values()];
+  if (found.form === "prisma" || members.some(({ isColumn }) => isColumn)) return "a table changes together with a migration";
+  if (
+    found.form !== "type" ||
+    members.some(({ node }) => node && ts.isObjectLiteralElement(node) && !ts.isClassLike(node.parent))
+  )
+    return "a schema is changed in its own library's terms";
+  if (members.some(({ node, incidental }) => node && !incidental && decoratorsOf(node).length > 0))
+    return "its decorators must change with its fields, and a table with a migration";
+  if (finder.candidates.isBuilt(found)) return "it is built. Run `build` again";
+  if (areaOf(finder.subject, model) || finder.subject.onlyFile) return undefined;
+  // Patching a type that only happens to have the model's name would gut it.
+  const isStranger =
+    Math.min(model.fields.length, members.length) > 1 && !model.fields.some(({ name }) => have.members.has(name));
+  return isStranger || nameKey(found.name) !== nameKey(model.name)
+    ? `${found.name} ${isStranger ? "shares no field with the model" : "has another name than the model"}, and may be something else. If it is the one, name its file under \`implemented_in\``
+    : undefined;
+}
+
+function fixField(finder: Finder, { fields }: DataModel, declaration: Node, mismatch: Mismatch): Fix | string {
   const { kind, want, have } = mismatch;
   const field = fields.find(({ name }) => name === want?.name);
   if (kind === "missing_in_code" && field) {
-    const { source } = declaration.space;
-    const whole = bodyOf(declaration);
-    const stays = (node: Node): boolean =>
-      "key" in node && "computed" in node && fields.some(({ name }) => name === keyName(node));
-    const body = whole && { ...whole, members: whole.members.filter(stays) };
-    const member = finder.writer.field(field);
+    const source = declaration.getSourceFile();
+    const body = bodiesOf(declaration).at(-1);
+    const staying = body?.members.filter((member) => fields.some(({ name }) => name === nameOf(member))) ?? [];
     // A class's new field needs a value, and only a person knows which.
-    if (declaration.node.type === "ClassDeclaration" && !field.optional) return "a class must also set its new field";
-    return finder.fix(source, body && addMember(source, body, member, (indent) => docComment([field.description], indent)), [
-      field.type,
-    ]);
+    if (ts.isClassLike(declaration) && !field.optional) return "a class must also set its new field";
+    const comment = (indent: string): string => docComment([field.description], indent);
+    return finder.fix(source, body && addMember(body, staying, finder.writer.field(field), comment), [field.type]);
   }
-  const site = siteOf(have);
-  if (!site || have?.derived) return "a utility type or a type argument gives the field its form";
-  const { source, node } = site;
-  if (!field) return finder.fix(source, node.type === "TSParameterProperty" ? undefined : removeMember(source, node));
-  return finder.fix(source, mend(site, mismatch, finder.writer.type(field.type)), kind === "type_mismatch" ? [field.type] : []);
+  const node = have?.node;
+  if (!node || !inheritedBodies(finder, declaration).some((body) => body === node.parent))
+    return "a utility type, a type argument or a constructor gives the field its form";
+  return field ? mendMember(finder, node, mismatch, field.type) : finder.fix(node.getSourceFile(), removeMember(node));
+}
+
+/** The braces whose fields a declaration has just as they are written: its own, and those of the plain types that it builds on. */
+function inheritedBodies(finder: Finder, declaration: Node): Body[] {
+  const { checker } = finder.program;
+  const declarations = new Set([declaration]);
+  for (const node of declarations) {
+    const symbol = checker.getTypeAtLocation(node).symbol;
+    const written = ts.isTypeAliasDeclaration(node)
+      ? ts.isIntersectionTypeNode(node.type)
+        ? node.type.types
+        : [node.type]
+      : ts.isInterfaceDeclaration(node) || ts.isClassLike(node)
+        ? (node.heritageClauses ?? []).filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword).flatMap(({ types }) => types)
+        : [];
+    const bases = written
+      .filter((base) => (ts.isTypeReferenceNode(base) || ts.isExpressionWithTypeArguments(base)) && !base.typeArguments)
+      .map((base) => checker.getTypeAtLocation(base));
+    for (const each of [
+      ts.isInterfaceDeclaration(node) ? symbol : undefined,
+      ...bases.map((base) => base.aliasSymbol ?? base.symbol),
+    ])
+      for (const other of each?.declarations ?? []) declarations.add(other);
+  }
+  return [...declarations].flatMap(bodiesOf);
 }

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { isJsonObject, type JsonObject } from "../../yaml/rewrite.ts";
 import { SchemaWriter, schemaKey } from "../build/json-schema.ts";
-import { BUILT_MARK } from "../build/typescript.ts";
-import { Comparer } from "../compare.ts";
+import { isBuilt } from "../checkout.ts";
+import { Comparer, type Mismatch } from "../compare.ts";
 import { pascalCase } from "../names.ts";
-import type { DataModel, Intent } from "../parts.ts";
-import { type Member, type Shape, spell, unwrap } from "../shape.ts";
+import type { DataModel, Field, Intent } from "../parts.ts";
+import { type Shape, spell, unwrap } from "../shape.ts";
 import { Document, listAt, objectAt, openMap, put, readDocuments } from "./document.ts";
-import { Findings, type Fix, type Mismatch, preferring, type Subject } from "./findings.ts";
+import { Findings, type Fix, preferring, type Subject } from "./findings.ts";
 import { typesDrift } from "./types.ts";
 
 /** The keywords that say what type a schema has. A fix keeps the others, such as a description or an example. */
@@ -29,14 +29,15 @@ export class SchemaJudge {
     const keys = new Set(intent.models.map(({ name }) => schemaKey(name)));
     this.document = document;
     this.writer = new SchemaWriter(intent, holder);
-    this.comparer = new Comparer((name) => keys.has(name));
+    this.comparer = new Comparer({ modelOf: ({ name }) => (keys.has(name) ? name : undefined) });
     this.#holder = holder;
     this.#intended = new Document("", "{}");
     Object.assign(holder.reduce(openMap, this.#intended.root), this.writer.definitions(intent.models));
   }
 
-  shapeOf(type: string): Shape {
-    return this.#intended.shapeOf(this.writer.type(type));
+  /** A field's format can make its type another: a text in the format `date` is a date. */
+  shapeOf(type: string, field?: Field): Shape {
+    return this.#intended.shapeOf(field ? this.writer.field(field) : this.writer.type(type));
   }
 
   /** A model's schema: one of the definitions, or the whole file if that has the model's name. */
@@ -67,16 +68,24 @@ export class SchemaJudge {
     return { path: document.path, document, mutate };
   }
 
-  /** Gives the schema under a key another type. */
-  retype(holder: JsonObject, key: string, type: string): void {
+  /** Gives the schema under a key the type of another. */
+  retype(holder: JsonObject, key: string, schema: JsonObject): void {
     const kept = Object.entries(objectAt(holder, key) ?? {}).filter(([keyword]) => !TYPE_KEYWORDS.includes(keyword));
-    put(holder, key, { ...Object.fromEntries(kept), ...this.writer.type(type) });
+    put(holder, key, { ...Object.fromEntries(kept), ...schema });
   }
 
   judge(model: DataModel, schema: JsonObject, findings: Findings): void {
     const notes = findings.about(model, this.document.placeOf(schema));
     const [want, have] = [unwrap(this.shapeOf(model.name)), unwrap(this.document.shapeOf(schema))];
     if (have.is === "unresolved") return void notes.unchecked(null, have.why);
+    if (model.values) {
+      const fix = this.fix([], () => {
+        for (const keyword of TYPE_KEYWORDS.slice(2)) delete schema[keyword];
+        Object.assign(schema, this.writer.type(model.values ?? ""));
+      });
+      if (this.comparer.types(want, have) !== true) notes.drift("type_mismatch", null, this.comparer.explain(want, have), fix);
+      return;
+    }
     if (want.is !== "object" || have.is !== "object")
       return void notes.drift(
         "type_mismatch",
@@ -85,7 +94,7 @@ export class SchemaJudge {
         "the whole schema must be rewritten",
       );
     for (const difference of this.comparer.fields(want, have)) {
-      const properties = objectAt(ownerOf(difference.have), "properties");
+      const properties = objectAt(difference.have?.schema, "properties");
       notes.difference(
         difference,
         (mismatch) => this.#fixField(model, schema, mismatch),
@@ -99,7 +108,7 @@ export class SchemaJudge {
     const { name } = want ?? have;
     const field = fields.find((each) => each.name === name);
     const owner =
-      ownerOf(have) ??
+      have?.schema ??
       listAt(schema, "allOf")
         .filter(isJsonObject)
         .findLast((part) => part.properties) ??
@@ -108,7 +117,7 @@ export class SchemaJudge {
       const properties = openMap(owner, "properties");
       if (!field) delete properties[name];
       else if (kind === "missing_in_code") put(properties, name, this.writer.field(field));
-      else if (kind === "type_mismatch") return this.retype(properties, name, field.type);
+      else if (kind === "type_mismatch") return this.retype(properties, name, this.writer.field({ ...field, description: "" }));
       const required = [
         ...listAt(owner, "required").filter((other) => other !== name),
         ...(field && !field.optional ? [name] : []),
@@ -119,27 +128,28 @@ export class SchemaJudge {
   }
 }
 
-const ownerOf = (member: Member | undefined): JsonObject | undefined =>
-  member?.site && "schema" in member.site ? member.site.schema : undefined;
-
 /** Holds the repository's JSON Schema files to the models. A repository with none for them is held by its TypeScript. */
 export function schemaDrift(subject: Subject): Findings {
-  const { intent, checkout, areaOf } = subject;
+  const { intent, checkout, areaOf, onlyFile } = subject;
   const { documents, faults } = readDocuments(
     checkout,
     (path, text) =>
       /schemas?[./]/i.test(path) || /\$schema["']?\s*:\s*["']?https?:\/\/json-schema\.org/.test(text.slice(0, 2000)),
   );
-  const judges = documents.map(
+  const all = documents.map(
     (document) => new SchemaJudge(intent, document, [document.root.definitions ? "definitions" : "$defs"]),
   );
-  const main =
-    judges.find(({ document }) => document.root.$comment === BUILT_MARK) ??
-    judges.find((judge) => intent.models.some((model) => judge.find(model)));
+  const built = onlyFile ? [] : all.filter(({ document }) => isBuilt(checkout.read(document.path) ?? ""));
+  const judges = all.filter((judge) => !built.includes(judge));
+  const main = judges.find((judge) => onlyFile || intent.models.some((model) => judge.find(model)));
   const fault = faults.find(({ path }) => intent.models.some(({ name }) => checkout.read(path)?.includes(name)));
-  if (!main && !fault && !subject.onlyFile) return typesDrift({ ...subject, intent: { ...intent, functions: [] } });
-
   const findings = new Findings();
+  // A built file proves nothing by being right. But whoever loads it is misled if it is out of date.
+  for (const judge of built)
+    for (const model of intent.models) if (judge.find(model)) judge.judge(model, judge.find(model) ?? {}, findings);
+  if (!main && !fault && !onlyFile)
+    return subject.skipsTypes ? findings : typesDrift({ ...subject, intent: { ...intent, functions: [] } }).add(findings);
+
   for (const model of intent.models) {
     findings.compared++;
     const holders = preferring(

@@ -1,13 +1,14 @@
-import type { CallExpression, Node } from "oxc-parser";
-import { lineFinder, oneLine } from "../../text.ts";
-import { formatCase, formatSuite, VITEST_IMPORT } from "../build/tests.ts";
-import { isBuilt } from "../build/typescript.ts";
-import { isTest } from "../checkout.ts";
-import { indentAt, lineStart, opensLine } from "../lines.ts";
+import { posix } from "node:path";
+import type { CallExpression, Node } from "typescript6";
+import { oneLine } from "../../text.ts";
+import { formatCase, formatSuite, type Runner, runnerOf } from "../build/tests.ts";
+import { type Checkout, isBuilt, isCompiled, isTest, isTypeScript } from "../checkout.ts";
 import type { Origin, TestCase } from "../parts.ts";
-import { childrenOf, dottedName, keyName, literalValue, parse, type Source } from "../typescript/syntax.ts";
+import { indentAt, lineStart, opensLine } from "../patch/lines.ts";
+import { append, insertAt, withQuotesOf } from "../patch/splices.ts";
+import { parse, syntaxFault } from "../typescript/compiler.ts";
+import { descendantsOf, dottedName, isFunction, literalValue, nameOf, ts } from "../typescript/syntax.ts";
 import { Findings, type Fix, preferring, type Subject } from "./findings.ts";
-import { append, insertAt, withQuotesOf } from "./splices.ts";
 
 /** A `describe`, an `it` or a `test` whose title is written out. */
 interface Call extends Origin {
@@ -16,11 +17,8 @@ interface Call extends Origin {
   parent: Call | undefined;
   /** Why it does not run, if it does not. */
   idle: string | undefined;
-  source: Source;
   body: Node | undefined;
 }
-
-const NEW_FILE = "tests/intent.test.ts";
 
 /** Case, spacing, a final full stop and `_` or `-` for a space do not make another title. */
 const normalTitle = (title: string): string =>
@@ -28,50 +26,73 @@ const normalTitle = (title: string): string =>
 const isGroup = ({ runner }: Call): boolean => runner === "describe";
 const groupsAround = ({ parent }: Call): Call[] => (parent ? [parent, ...groupsAround(parent)] : []);
 
-function callsIn(source: Source): { calls: Call[]; fault: boolean } {
-  const { program, errors } = parse(source);
-  const lineAt = lineFinder(source.text);
+function callsIn(path: string, text: string): { calls: Call[]; fault: boolean } {
+  const source = parse(path, text);
   const calls: Call[] = [];
-  const pending: [Node, Call | undefined][] = [[program, undefined]];
-  for (const [node, parent] of pending) {
-    const found = node.type === "CallExpression" ? readCall(node) : undefined;
+  const visit = (node: Node, parent: Call | undefined): void => {
+    const found = ts.isCallExpression(node) ? readCall(node) : undefined;
     const call = found && {
       ...found,
       idle: found.idle ?? parent?.idle,
       parent,
-      source,
-      path: source.path,
-      line: lineAt(node.start),
+      path,
+      line: source.getLineAndCharacterOfPosition(node.getStart()).line + 1,
     };
     if (call) calls.push(call);
-    if (!call || isGroup(call)) for (const child of childrenOf(node)) pending.push([child, call ?? parent]);
-  }
-  return { calls, fault: errors.length > 0 };
+    if (!call || isGroup(call)) node.forEachChild((child) => visit(child, call ?? parent));
+  };
+  visit(source, undefined);
+  return { calls, fault: syntaxFault(source) !== undefined };
 }
 
 function readCall({
-  callee,
+  expression: callee,
   arguments: [name, ...rest],
 }: CallExpression): Pick<Call, "title" | "runner" | "idle" | "body"> | undefined {
   // `it.each(table)("title", …)` is a call of a call.
   const [head = "", ...modifiers] = dottedName(
-    callee.type === "CallExpression" ? callee.callee : callee.type === "TaggedTemplateExpression" ? callee.tag : callee,
+    ts.isCallExpression(callee) ? callee.expression : ts.isTaggedTemplateExpression(callee) ? callee.tag : callee,
   );
   const [, skipped, word] = /^(x?)(it|test|specify|describe|suite|context)$/.exec(head) ?? [];
   const title = literalValue(name);
   if (!word || typeof title !== "string") return undefined;
-  const options = rest.flatMap((arg) => (arg.type === "ObjectExpression" ? arg.properties : []));
-  const flags = options.flatMap((option) => (option.type === "Property" && literalValue(option.value) ? [keyName(option)] : []));
-  const work = rest.find(({ type }) => type !== "ObjectExpression" && type !== "Literal");
+  const options = rest
+    .filter(ts.isObjectLiteralExpression)
+    .flatMap(({ properties }) => properties.filter(ts.isPropertyAssignment));
+  const flags = options.filter(({ initializer }) => literalValue(initializer)).map(nameOf);
+  const work = rest.find((node) => !ts.isObjectLiteralExpression(node) && literalValue(node) === undefined);
   const marks = [...modifiers, ...flags];
   const idle = marks.includes("todo") || !work ? "still `todo`" : skipped || marks.includes("skip") ? "skipped" : undefined;
   const runner = /describe|suite|context/.test(word) || modifiers.includes("describe") ? "describe" : word;
-  return { title: normalTitle(title), runner, idle, body: work && "params" in work ? (work.body ?? undefined) : undefined };
+  return { title: normalTitle(title), runner, idle, body: work && isFunction(work) ? work.body : undefined };
+}
+
+/** Whether a test file has more in it than `build` writes: imports, groups, and cases without a body. */
+export function holdsWork(path: string, text: string): boolean {
+  const source = parse(path, text);
+  const isScaffold = (node: Node): boolean => {
+    const call = ts.isExpressionStatement(node) && ts.isCallExpression(node.expression) ? readCall(node.expression) : undefined;
+    return ts.isImportDeclaration(node) || ts.isBlock(node) || call?.runner === "describe" || call?.idle === "still `todo`";
+  };
+  return !isBuilt(text) || !descendantsOf(source).filter(ts.isStatement).every(isScaffold);
+}
+
+/** A file for new suites, where the runner will look: Jest's settings often take only names like those that it has. */
+function newFile({ paths, read }: Checkout, { opening }: Runner): string {
+  const spec = paths.find((path) => /\.spec\.\w+$/.test(path) && isTest(path) && !/e2e/.test(path));
+  const extension = paths.some(isTest) && !paths.some(isTypeScript) ? "js" : "ts";
+  const pathOf = (name: string): string =>
+    spec ? posix.join(posix.dirname(spec), `${name}.spec.${extension}`) : `tests/${name}.test.${extension}`;
+  // Someone's own file of that name may not import what a new suite calls.
+  return (read(pathOf("intent")) ?? opening).includes(opening.slice(0, opening.indexOf("}")))
+    ? pathOf("intent")
+    : pathOf("intent.todo");
 }
 
 /** Holds the repository's tests to the behaviors and the invariants. */
 export function testsDrift({ intent: { suites }, checkout, areaOf, onlyFile }: Subject): Findings {
   const findings = new Findings();
+  const runner = runnerOf(checkout);
   const names = new Set(suites.map(({ name }) => normalTitle(name)));
   // However a title is quoted or escaped, its longest word is in the file.
   const clueOf = (title: string): string => (title.match(/[a-z\d]+/g) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
@@ -79,17 +100,17 @@ export function testsDrift({ intent: { suites }, checkout, areaOf, onlyFile }: S
     ...new Set([...names, ...suites.flatMap(({ cases }) => cases.map(({ title }) => normalTitle(title)))].map(clueOf)),
   ];
   const mayHold = new RegExp(`\\(\\s*["'\`].{0,1000}?(?:${clues.join("|")})`, "i");
-  const files = checkout.paths.filter(isTest).flatMap((path) => {
-    const text = checkout.read(path) ?? "";
-    return mayHold.test(text) ? [{ path, text, ...callsIn({ path, text }) }] : [];
-  });
+  const files = checkout.paths
+    .filter((path) => path === onlyFile || (isTest(path) && !isCompiled(path)))
+    .flatMap((path) => {
+      const text = checkout.read(path) ?? "";
+      return mayHold.test(text) ? [{ path, text, ...callsIn(path, text) }] : [];
+    });
   const byTitle = Map.groupBy(
     files.flatMap(({ calls }) => calls),
     ({ title }) => title,
   );
-  // Someone's own file of that name may not import what a new suite calls.
-  const newFile = /\bdescribe, .*\bit\b/.test(checkout.read(NEW_FILE) ?? VITEST_IMPORT) ? NEW_FILE : "tests/intent.todo.test.ts";
-  const sparePath = onlyFile ?? files.find(({ text }) => isBuilt(text))?.path ?? newFile;
+  const sparePath = onlyFile ?? files.find(({ text }) => isBuilt(text))?.path ?? newFile(checkout, runner);
   const spare = { path: sparePath, text: checkout.read(sparePath) ?? "" };
 
   for (const suite of suites) {
@@ -114,9 +135,7 @@ export function testsDrift({ intent: { suites }, checkout, areaOf, onlyFile }: S
       );
       const broken = files.find(({ fault, text }) => fault && text.includes(each.title));
       if (test?.idle)
-        findings
-          .about(suite, { path: test.path, line: test.line })
-          .drift("missing_in_code", each.title, `the test is ${test.idle}`, "a person or the agent must write the test");
+        findings.about(suite, { path: test.path, line: test.line }).unwritten(each.title, `the test is ${test.idle}`);
       else if (!test && broken)
         findings.about(suite, { path: broken.path, line: 1 }).unchecked(each.title, `${broken.path} does not parse`);
       else if (!test) missing.push(each);
@@ -124,24 +143,25 @@ export function testsDrift({ intent: { suites }, checkout, areaOf, onlyFile }: S
     const [group] = groups;
     const whole: Fix = {
       path: spare.path,
-      splices: append(spare, formatSuite({ ...suite, cases: missing })),
-      opening: VITEST_IMPORT,
+      splices: append(spare.text, formatSuite({ ...suite, cases: missing }, runner)),
+      opening: runner.opening,
     };
     for (const each of missing) {
       const place = group ? { path: group.path, line: group.line } : suite.origin;
       findings
         .about(suite, place)
-        .drift("missing_in_code", each.title, "no test has this title", (group && addCase(group, each)) ?? whole);
+        .drift("missing_in_code", each.title, "no test has this title", (group && addCase(group, each, runner)) ?? whole);
     }
   }
   return findings;
 }
 
-function addCase({ source, body }: Call, each: TestCase): Fix | undefined {
-  const { text, path } = source;
-  if (body?.type !== "BlockStatement" || !opensLine(text, body.end - 1)) return undefined;
-  const last = body.body.at(-1);
-  const indent = last ? indentAt(text, last.start) : `${indentAt(text, body.end - 1)}  `;
-  const runner = /\bit[.(,]|\bit\s*\}/.test(text) ? "it" : "test";
-  return { path, splices: [insertAt(lineStart(text, body.end - 1), withQuotesOf(source, formatCase(each, indent, runner)))] };
+function addCase({ path, body }: Call, each: TestCase, runner: Runner): Fix | undefined {
+  if (!body || !ts.isBlock(body)) return undefined;
+  const { text } = body.getSourceFile();
+  if (!opensLine(text, body.end - 1)) return undefined;
+  const last = body.statements.at(-1);
+  const indent = last ? indentAt(text, last.getStart()) : `${indentAt(text, body.end - 1)}  `;
+  const call = /\bit[.(,]|\bit\s*\}/.test(text) ? "it" : "test";
+  return { path, splices: [insertAt(lineStart(text, body.end - 1), withQuotesOf(text, formatCase(each, runner, indent, call)))] };
 }

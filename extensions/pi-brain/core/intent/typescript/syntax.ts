@@ -1,70 +1,91 @@
-import { createRequire } from "node:module";
-import type * as Oxc from "oxc-parser";
+import type { CallExpression, Expression, FunctionLikeDeclaration, Node } from "typescript6";
+import { compiler } from "./compiler.ts";
 
-export interface Source {
-  path: string;
-  text: string;
+/** Importing this file loads the compiler. */
+export const ts = compiler();
+
+/** A node and all below it, in the order of the text. `enters` can keep the walk out of a node. */
+export function descendantsOf(node: Node, enters: (node: Node) => boolean = () => true): Node[] {
+  const nodes: Node[] = [];
+  const visit = (each: Node): void => {
+    nodes.push(each);
+    if (each === node || enters(each)) each.forEachChild(visit);
+  };
+  visit(node);
+  return nodes;
 }
 
-/** Raw transfer skips a tree's trip through JSON, which is most of a parse. Its reader is not worth loading for a block's types. */
-const MIN_RAW_LENGTH = 2000;
-
-let oxc: typeof Oxc | undefined;
-
-/** The parser is native code, and most pages that are indexed have no block, so it loads on first use. */
-export function parse({ path, text }: Source): Oxc.ParseResult {
-  oxc ??= createRequire(import.meta.url)("oxc-parser") as typeof Oxc;
-  const rawTransfer = text.length > MIN_RAW_LENGTH && oxc.rawTransferSupported();
-  return oxc.parseSync(path, text, { rawTransfer, preserveParens: false, ...(/\.[cm]?js$/.test(path) && { lang: "jsx" }) });
+/** An expression without what leaves its value as it is: parentheses, `as`, `satisfies`, `!` and `await`. */
+export function bare(node: Node): Node {
+  return isWrapper(node) ? bare(node.expression) : node;
 }
 
-export const textOf = ({ text }: Source, { start, end }: Oxc.Span): string => text.slice(start, end);
-
-/** The comments in the text of a type. */
-export function commentsIn(type: string): string[] {
-  const source = { path: "type.ts", text: `type T = ${type}` };
-  return /\/[/*]/.test(type) ? parse(source).comments.map((comment) => textOf(source, comment)) : [];
-}
-
-/** The nodes directly below one, in no fixed order. */
-export function childrenOf(node: Oxc.Node): Oxc.Node[] {
-  return Object.values(node)
-    .flat()
-    .filter((value) => typeof value?.type === "string");
+export function isWrapper(node: Node): node is Expression & { expression: Expression } {
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isAwaitExpression(node)
+  );
 }
 
 /** `a.b.c` → `["a", "b", "c"]`, and nothing for any other expression. */
-export function dottedName(node: Oxc.Node): string[] {
-  if (node.type === "Identifier") return [node.name];
-  const [left, right] =
-    node.type === "TSQualifiedName"
-      ? [node.left, node.right]
-      : node.type === "MemberExpression" && !node.computed
-        ? [node.object, node.property]
-        : [];
+export function dottedName(node: Node): string[] {
+  if (ts.isIdentifier(node)) return [node.text];
+  const [left, right] = ts.isQualifiedName(node)
+    ? [node.left, node.right]
+    : ts.isPropertyAccessExpression(node)
+      ? [node.expression, node.name]
+      : [];
   const head = left ? dottedName(left) : [];
-  return right && head.length > 0 ? [...head, ...dottedName(right)] : [];
+  return right && head.length > 0 ? [...head, right.text] : [];
 }
+
+/** The name that a declaration or a property spells outright, or "". */
+export function nameOf(node: Node & { name?: Node | undefined }): string {
+  const { name } = node;
+  return name && (ts.isMemberName(name) || ts.isLiteralExpression(name)) ? name.text : "";
+}
+
+/** `b` for both `b(…)` and `a().b(…)`. */
+export function calleeName({ expression }: { expression: Expression }): string {
+  return ts.isIdentifier(expression) ? expression.text : nameOf(expression);
+}
+
+/** What a call is made on: `a()` for `a().b(…)`. */
+export const receiverOf = ({ expression }: CallExpression): Expression | undefined =>
+  ts.isPropertyAccessExpression(expression) ? expression.expression : undefined;
 
 /** The value of a literal, also of `-1` and of a template without holes. */
-export function literalValue(node: Oxc.Node | null | undefined): string | number | boolean | undefined {
-  if (node?.type === "TemplateLiteral")
-    return node.expressions.length === 0 ? (node.quasis[0]?.value.cooked ?? undefined) : undefined;
-  if (node?.type === "UnaryExpression" && node.operator === "-") {
-    const value = literalValue(node.argument);
-    return typeof value === "number" ? -value : undefined;
-  }
-  const value = node?.type === "Literal" ? node.value : undefined;
-  return typeof value === "object" || typeof value === "bigint" ? undefined : value;
+export function literalValue(node: Node | undefined): string | number | boolean | undefined {
+  if (!node) return undefined;
+  if (ts.isStringLiteralLike(node)) return node.text;
+  if (ts.isNumericLiteral(node)) return Number(node.text);
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken && ts.isNumericLiteral(node.operand))
+    return -Number(node.operand.text);
+  return node.kind === ts.SyntaxKind.TrueKeyword || (node.kind === ts.SyntaxKind.FalseKeyword ? false : undefined);
 }
 
-/** The name that a key spells outright. */
-export function keyName({ key, computed }: { key: Oxc.Node; computed: boolean }): string | undefined {
-  return key.type === "Identifier" && !computed ? key.name : literalValue(key)?.toString();
+export const isFunction = (node: Node): node is FunctionLikeDeclaration => ts.isFunctionLike(node) && "body" in node;
+
+/** What a function returns, less what the functions inside it do. */
+export function returnsOf({ body }: FunctionLikeDeclaration): Expression[] {
+  if (!body || !ts.isBlock(body)) return body ? [body] : [];
+  return descendantsOf(body, (node) => !isFunction(node)).flatMap(
+    (node) => (ts.isReturnStatement(node) && node.expression) || [],
+  );
 }
 
-/** Whether a member shows on an instance. */
-export function isPublic(node: Oxc.Node): boolean {
-  const isHidden = "accessibility" in node && (node.accessibility ?? "public") !== "public";
-  return !isHidden && !("static" in node && node.static) && !("key" in node && node.key.type === "PrivateIdentifier");
+/** The decorators of a class, a member or a parameter. */
+export function decoratorsOf(node: Node): CallExpression[] {
+  const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
+  return decorators.map(({ expression }) => expression).filter(ts.isCallExpression);
 }
+
+export function hasModifier(node: Node, ...kinds: number[]): boolean {
+  return ts.canHaveModifiers(node) && ts.getModifiers(node)?.some(({ kind }) => kinds.includes(kind)) === true;
+}
+
+export const isPrivate = (node: Node): boolean =>
+  hasModifier(node, ts.SyntaxKind.PrivateKeyword, ts.SyntaxKind.ProtectedKeyword) || nameOf(node).startsWith("#");

@@ -7,7 +7,7 @@ const mode = { type: "flag" } as const;
 export const DECIDING_JOBS: readonly Job[] = [
   job({
     verb: "new",
-    summary: "Draft a page from its kind's template, or from an inbox item",
+    summary: "Draft a page from its kind's template, an inbox item or code",
     tool: {
       name: "brain_draft",
       description: "Draft a page, or redo your draft of that title.",
@@ -25,7 +25,7 @@ export const DECIDING_JOBS: readonly Job[] = [
       title: { position: "rest" },
       body: { about: "Markdown sections" },
       fields: { type: "map", only: "tool", about: "header keys, e.g. applies_to; a constraint's globs, forbid" },
-      from: { about: "inbox id to take over and close", complete: "inbox" },
+      from: { about: "inbox id to close, or code file", complete: "inbox" },
       suggest: { type: "flag", about: "nobody asked for it" },
       propose: { type: "flag", only: "tool", about: "it is complete: also brain_propose it" },
     },

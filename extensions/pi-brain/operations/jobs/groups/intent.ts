@@ -13,7 +13,12 @@ export const INTENT_JOBS: readonly Job[] = [
   job({
     verb: "diff",
     summary: "Compare a scope's code with its approved intent, and exit 1 on drift",
-    params: { scope, target },
+    params: {
+      scope,
+      target: { position: "word", choices: target.choices, about: "else all four" },
+      format: { choices: ["github", "sarif", "markdown"] },
+      allow_unchecked: { type: "flag", about: "exit 0 though something could not be compared" },
+    },
     load: async () => (await import("../../intent/diff.ts")).diff,
   }),
   job({
@@ -26,7 +31,10 @@ export const INTENT_JOBS: readonly Job[] = [
     verb: "revise",
     only: "pi",
     summary: "Have the model draft a revision of an approved page, from drift and newer evidence",
-    params: { scope, page: { required: true, position: "word", complete: "page", about: "shelf/slug" } },
+    params: {
+      scope: { ...scope, about: "or the page's path alone" },
+      page: { position: "word", complete: "page", about: "shelf/slug" },
+    },
     load: async () => (await import("../../intent/revise.ts")).revise,
   }),
 ];

@@ -1,0 +1,177 @@
+import { Comparer, type Difference } from "../compare.ts";
+import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
+import { findServer, type Server } from "../routes/find.ts";
+import { type Exchange, knownUrl, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
+import { isPlain, type Member, objectOf, type Shape, union, unwrap, without } from "../shape.ts";
+import { IntentTypes } from "../typescript/intent-types.ts";
+import { ALIKE_IN_CODE } from "./finder.ts";
+import { Findings, type Notes, preferring, type Subject } from "./findings.ts";
+
+const BY_HAND = "a route changes together with its handler";
+
+/** JSON has no dates, so a date and its text are the same on the wire. */
+const ON_THE_WIRE = { ...ALIKE_IN_CODE, string: ["date", "Date"], Date: ["date", "string"] };
+
+/** Whether a route could be an endpoint, if its unknown parts came to the right text. */
+function mayServe({ url }: Route, { path }: Endpoint): boolean {
+  const pattern = routeOf(url)
+    .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
+    .replaceAll(`/${UNKNOWN}`, "(?:/.*)?")
+    .replaceAll(UNKNOWN, ".*");
+  return url.includes(UNKNOWN) && new RegExp(`^${pattern}$`).test(routeOf(path));
+}
+
+/** Holds the routes that the code declares to the endpoints. `undefined` if it has no framework whose routes can be read. */
+export function routesDrift(subject: Subject): Findings | undefined {
+  const server = findServer(subject.checkout);
+  if (!server) return undefined;
+  const findings = new Findings();
+  const judge = new RouteJudge(subject);
+  findings.missingPackages = server.program.missing;
+  for (const endpoint of subject.intent.endpoints) {
+    findings.compared++;
+    const candidates = server.routes.filter(({ method }) => method === endpoint.method || method === "all" || method === UNKNOWN);
+    const exact = candidates.filter(({ url }) => routeOf(knownUrl(url)) === routeOf(knownUrl(endpoint.path)));
+    // Of two routes for one URL, the server answers with the first.
+    const [route] = preferring(
+      exact.length > 0
+        ? exact
+        : candidates.filter((each) => mayServe(each, endpoint)).sort((a, b) => b.url.length - a.url.length),
+      ({ path }) => subject.areaOf(endpoint.origin.path)?.covers(path) ?? true,
+      ({ doubt }) => !doubt,
+      ({ method }) => method === endpoint.method,
+    );
+    const notes = findings.about(endpoint, route);
+    const doubt = server.fault ?? route?.doubt;
+    if (doubt) notes.unchecked(null, doubt);
+    else if (!route && server.routes.length === 0) notes.unchecked(null, "the code declares no route in a form that can be read");
+    else if (!route) notes.drift("missing_in_code", null, `the code has no such route${nearMiss(server, endpoint)}`, BY_HAND);
+    else if (exact.length > 0) judge.compare(endpoint, route, notes);
+    else
+      notes.unchecked(
+        "path",
+        `the route is ${route.url.replaceAll(UNKNOWN, "…")}, where … is known only when the server runs. Leave that part out of the block's path`,
+      );
+  }
+  return findings;
+}
+
+function nearMiss({ routes }: Server, { method, path }: Endpoint): string {
+  const ours = routeOf(path);
+  const near = routes.find((route) => {
+    const theirs = routeOf(knownUrl(route.url));
+    return route.method === method && theirs.length > 1 && ours.length > 1 && (theirs.endsWith(ours) || ours.endsWith(theirs));
+  });
+  return near ? `, though it has ${knownUrl(near.url)} at ${near.path}:${near.line}` : "";
+}
+
+class RouteJudge {
+  readonly #subject: Subject;
+  readonly #types: IntentTypes;
+  /** What goes over the wire is compared field by field, whatever its types are called. */
+  readonly #requests = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE });
+  readonly #responses = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, ignoresFacets: true });
+  #deep: Server | undefined;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+    this.#types = new IntentTypes(subject.intent);
+  }
+
+  compare(endpoint: Endpoint, route: Route, notes: Notes): void {
+    const exchange = route.read();
+    const report = (differences: Difference[]): void => {
+      for (const difference of differences) notes.difference(difference, () => BY_HAND);
+    };
+    report(this.#params(endpoint, route, exchange));
+    if (endpoint.query) report(this.#query(endpoint.query, exchange));
+    if (endpoint.request) report(this.#body(this.#requests, "request", endpoint.request, exchange.request));
+
+    const successes = successesOf(exchange);
+    const statuses = [...new Set(successes.map(({ status }) => status))];
+    const isError = Number(endpoint.status) >= 400;
+    const meant = (isError ? exchange.replies : successes).filter(
+      ({ status }) => !endpoint.status || status === undefined || String(status) === endpoint.status,
+    );
+    if (endpoint.status && meant.length === 0)
+      notes.drift(
+        "missing_in_code",
+        "status",
+        `the intent says ${endpoint.status}, and the route answers ${statuses.join(", ") || "only with errors"}`,
+        BY_HAND,
+      );
+    else if (endpoint.status && meant.every(({ status }) => status === undefined))
+      notes.unchecked("status", "the code computes it");
+    if (endpoint.response)
+      report(
+        this.#body(
+          this.#responses,
+          "response",
+          endpoint.response,
+          union((meant.length > 0 ? meant : successes).map(({ body }) => body)),
+        ),
+      );
+
+    for (const { status, response } of endpoint.errors) {
+      const replies = exchange.replies.filter((reply) => String(reply.status) === status);
+      if (replies.length === 0 && !this.#furtherErrors(route, exchange).includes(Number(status)))
+        notes.unchecked(`error ${status}`, "neither the handler nor what it calls is seen to answer with it");
+      else if (response && replies.length === 0) notes.unchecked(`error ${status}`, "its body is made outside the handler");
+      else if (response) report(this.#body(this.#responses, `error ${status}`, response, union(replies.map(({ body }) => body))));
+    }
+  }
+
+  /** A controller's services are loaded only if an error is not found without them. */
+  #furtherErrors(route: Route, exchange: Exchange): number[] {
+    this.#deep ??= findServer(this.#subject.checkout, true);
+    const same = this.#deep?.routes.find(
+      ({ url, method, path, line }) => url === route.url && method === route.method && path === route.path && line === route.line,
+    );
+    return (same?.read() ?? exchange).furtherErrors();
+  }
+
+  /** A path's parameters are text until the code says more, so one without a type there is not compared. */
+  #params({ params }: Endpoint, { url }: Route, exchange: Exchange): Difference[] {
+    const names = pathParameters(url);
+    const typed = params.some(({ type }) => type) ? unwrap(exchange.params) : undefined;
+    return params.flatMap((param, index) => {
+      const have = param.type && typed?.is === "object" ? typed.members.get(names[index] ?? "") : undefined;
+      return have
+        ? this.#requests.member(this.#types.memberOf(param), {
+            ...have,
+            optional: false,
+            type: () => without(have.type(), "undefined"),
+          })
+        : [];
+    });
+  }
+
+  #query(fields: readonly Field[], exchange: Exchange): Difference[] {
+    const have = unwrap(exchange.query);
+    const want = objectOf(fields.map((field) => this.#types.memberOf(field)));
+    if (have.is === "object")
+      return this.#requests.fields(
+        want,
+        have.index && have.members.size === 0 ? { ...have, gap: "its type takes any name" } : have,
+      );
+    return [
+      {
+        kind: "unchecked",
+        want: { name: "query", optional: false, type: () => want },
+        why: have.is === "unresolved" ? have.why : "its type is no list of names",
+      },
+    ];
+  }
+
+  #body(comparer: Comparer, name: string, type: string, have: Shape): Difference[] {
+    const member = (shape: Shape): Member[] =>
+      isPlain(unwrap(shape), "void") ? [] : [{ name, optional: false, type: () => shape }];
+    const want = member(this.#types.shapeOf(type));
+    const unknown = unwrap(have);
+    if (unknown.is === "unresolved" && want.length === 0) return [{ kind: "unchecked", have: member(have)[0], why: unknown.why }];
+    return comparer.fields(objectOf(want), objectOf(member(withoutRepeats(have))));
+  }
+}
+
+/** A handler that ends in two places with no body has no body. */
+const withoutRepeats = (shape: Shape): Shape => (shape.is === "union" ? union([...new Set(shape.of)]) : shape);

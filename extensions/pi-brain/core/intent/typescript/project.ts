@@ -1,0 +1,254 @@
+import { posix } from "node:path";
+import type { CompilerHost, CompilerOptions, Node, ResolvedModuleFull, SourceFile, StringLiteralLike } from "typescript6";
+import { type Checkout, type Disk, isCode, isCompiled } from "../checkout.ts";
+import type { Origin } from "../parts.ts";
+import { parse } from "./compiler.ts";
+import { packageOf } from "./module.ts";
+import { ts } from "./syntax.ts";
+
+const LIBRARY = posix.dirname(ts.getDefaultLibFilePath({}).replaceAll("\\", "/"));
+
+/** The compiler's own declarations are the same for every project. */
+const libraryFiles = new Map<string, SourceFile>();
+
+export function librarySource(name: string): SourceFile {
+  const file = posix.join(LIBRARY, posix.basename(name));
+  const source = libraryFiles.get(file) ?? parse(file, ts.sys.readFile(file) ?? "");
+  libraryFiles.set(file, source);
+  return source;
+}
+
+export const isLibrary = ({ fileName }: SourceFile): boolean => fileName.startsWith(`${LIBRARY}/`);
+
+/** Finds a module wherever any of TypeScript's settings would, so that one program can hold all of a monorepo. */
+export const RESOLUTION: CompilerOptions = {
+  module: ts.ModuleKind.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  allowImportingTsExtensions: true,
+  resolveJsonModule: true,
+  allowJs: true,
+  noEmit: true,
+  skipLibCheck: true,
+  libReplacement: false,
+};
+
+/** Parsed files, shared by a checkout and the patched versions of it. */
+const parsedFiles = new WeakMap<Disk, Map<string, SourceFile>>();
+const projects = new WeakMap<Checkout, Project>();
+
+const DECLARED =
+  /\b(?:interface|type|class|enum|namespace|function|const|let|var|as)(?:\s|\*|\/\*.*?\*\/)+(?=([\p{ID_Start}$_][\p{ID_Continue}$]*))/gu;
+
+/** A checkout as the compiler sees it: its files, its settings, and where its imports lead. */
+export class Project {
+  readonly checkout: Checkout;
+  /** The paths of the code that people wrote. A compiler's output says what the code was, and not what it is. */
+  readonly paths: readonly string[];
+  readonly #known: Set<string>;
+  readonly #parsed: Map<string, SourceFile>;
+  readonly #settings = new Map<string, CompilerOptions | undefined>();
+  readonly #resolved = new Map<string, ResolvedModuleFull | undefined>();
+  readonly #packageFiles = ts.createModuleResolutionCache("/", (name) => name).getPackageJsonInfoCache();
+  readonly #caches = new Map<CompilerOptions | undefined, Resolver>();
+  #names: Map<string, string[]> | undefined;
+  #workspace: Map<string, string> | undefined;
+  #manifestList: { path: string; manifest: Manifest }[] | undefined;
+
+  static of(checkout: Checkout): Project {
+    const project = projects.get(checkout) ?? new Project(checkout);
+    projects.set(checkout, project);
+    return project;
+  }
+
+  private constructor(checkout: Checkout) {
+    this.checkout = checkout;
+    this.paths = checkout.paths.filter((path) => isCode(path) && !isCompiled(path));
+    this.#known = new Set(checkout.paths);
+    this.#parsed = parsedFiles.get(checkout.disk) ?? new Map();
+    parsedFiles.set(checkout.disk, this.#parsed);
+  }
+
+  fileOf(path: string): string {
+    return posix.join(this.checkout.root, path);
+  }
+
+  /** A file's path in the checkout, unless it is a package's or the compiler's. */
+  pathOf(file: string): string | undefined {
+    const root = `${this.checkout.root.replace(/\/$/, "")}/`;
+    const path = file.startsWith(root) ? file.slice(root.length) : undefined;
+    return path && !/(?:^|\/)node_modules\//.test(path) ? path : undefined;
+  }
+
+  placeOf(node: Node): Origin | undefined {
+    const source = node.getSourceFile();
+    const path = this.pathOf(source.fileName);
+    const { name = node }: Node & { name?: Node } = node;
+    return path ? { path, line: source.getLineAndCharacterOfPosition(name.getStart()).line + 1 } : undefined;
+  }
+
+  source(file: string): SourceFile | undefined {
+    if (file.startsWith(`${LIBRARY}/`)) return librarySource(file);
+    const known = this.#parsed.get(file);
+    if (known && !this.pathOf(file)) return known;
+    const text = this.#read(file);
+    if (text === undefined) return undefined;
+    const source = known?.text === text ? known : parse(file, text);
+    this.#parsed.set(file, source);
+    return source;
+  }
+
+  sources(paths: readonly string[]): SourceFile[] {
+    return paths.flatMap((path) => this.source(this.fileOf(path)) ?? []);
+  }
+
+  /** The files that may declare each name. One pass over their text spares parsing all the others. */
+  get names(): ReadonlyMap<string, readonly string[]> {
+    if (this.#names) return this.#names;
+    this.#names = new Map();
+    for (const path of this.paths) {
+      for (const [, name = ""] of (this.checkout.read(path) ?? "").matchAll(DECLARED)) {
+        const paths = this.#names.get(name);
+        if (!paths) this.#names.set(name, [path]);
+        else if (paths.at(-1) !== path) paths.push(path);
+      }
+    }
+    return this.#names;
+  }
+
+  pathsMatching(pattern: RegExp): string[] {
+    return this.paths.filter((path) => pattern.test(this.checkout.read(path) ?? ""));
+  }
+
+  /** The settings of the nearest tsconfig.json. Where that only lists others, as Nx and Vite have it, those of the first. */
+  settingsOf(file: string): CompilerOptions | undefined {
+    const folder = posix.dirname(file);
+    if (this.#settings.has(folder)) return this.#settings.get(folder);
+    const config = ["tsconfig.json", "jsconfig.json"].map((name) => posix.join(folder, name)).find((each) => this.#exists(each));
+    const settings = config ? this.#readSettings(config) : folder === posix.dirname(folder) ? undefined : this.settingsOf(folder);
+    this.#settings.set(folder, settings);
+    return settings;
+  }
+
+  resolve(specifier: string, from: string): ResolvedModuleFull | undefined {
+    const key = `${posix.dirname(from)}\0${specifier}`;
+    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#resolve(specifier, from));
+    return this.#resolved.get(key);
+  }
+
+  /** The file that an import leads to. */
+  imported(specifier: StringLiteralLike): SourceFile | undefined {
+    const file = this.resolve(specifier.text, specifier.getSourceFile().fileName)?.resolvedFileName;
+    return file === undefined ? undefined : this.source(file);
+  }
+
+  /** The package that an import needs and that is not installed, if so. */
+  missingPackage(specifier: string, from: string): string | undefined {
+    const name = packageOf(specifier);
+    if (!name || !this.dependencies().has(name) || this.resolve(specifier, from)) return undefined;
+    const isInstalled = ts.findConfigFile(posix.dirname(from), (file) => this.#exists(file), `node_modules/${name}/package.json`);
+    return isInstalled ? undefined : name;
+  }
+
+  /** The packages that the checkout's manifests ask for. */
+  dependencies(): Set<string> {
+    return new Set(
+      this.#manifests().flatMap(({ manifest }) => Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })),
+    );
+  }
+
+  /** `follows` says which imports the program takes in. To it, the others lead nowhere. */
+  host(follows: (specifier: StringLiteralLike, from: SourceFile) => boolean = () => true): CompilerHost {
+    return {
+      ...this.#files,
+      getSourceFile: (file) => this.source(file),
+      getDefaultLibFileName: (options) => posix.join(LIBRARY, ts.getDefaultLibFileName(options)),
+      getDefaultLibLocation: () => LIBRARY,
+      getCurrentDirectory: () => this.checkout.root,
+      getCanonicalFileName: (file) => file,
+      useCaseSensitiveFileNames: () => true,
+      getNewLine: () => "\n",
+      writeFile() {},
+      resolveModuleNameLiterals: (specifiers, from, _reference, _options, source) =>
+        specifiers.map((specifier) => ({
+          resolvedModule: follows(specifier, source) ? this.resolve(specifier.text, from) : undefined,
+        })),
+    };
+  }
+
+  get #files(): Disk {
+    return { ...this.checkout.disk, fileExists: (file) => this.#exists(file), readFile: (file) => this.#read(file) };
+  }
+
+  #exists(file: string): boolean {
+    return this.#known.has(this.pathOf(file) ?? "") || this.checkout.disk.fileExists(file);
+  }
+
+  #read(file: string): string | undefined {
+    const path = this.pathOf(file);
+    return path ? this.checkout.read(path) : this.checkout.disk.readFile(file);
+  }
+
+  #readSettings(config: string): CompilerOptions | undefined {
+    const host = { ...this.#files, useCaseSensitiveFileNames: true, getCurrentDirectory: () => this.checkout.root };
+    const read = (file: string): ReturnType<typeof ts.getParsedCommandLineOfConfigFile> =>
+      ts.getParsedCommandLineOfConfigFile(
+        file,
+        {},
+        { ...host, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} },
+      );
+    const parsed = read(config);
+    const [first] = parsed?.raw?.files?.length === 0 ? (parsed?.projectReferences ?? []) : [];
+    return ((first?.path.endsWith(".json") && read(first.path)) || parsed)?.options;
+  }
+
+  #resolve(specifier: string, from: string): ResolvedModuleFull | undefined {
+    const isOwn = this.pathOf(from) !== undefined;
+    const settings = isOwn ? this.settingsOf(from) : undefined;
+    const resolver = this.#caches.get(settings) ?? this.#resolver(settings);
+    this.#caches.set(settings, resolver);
+    const found = resolver(specifier, from);
+    // A package of this monorepo is read from its source, since its built output may be old or absent.
+    const name = isOwn ? packageOf(specifier) : undefined;
+    this.#workspace ??= new Map(
+      this.#manifests().map(({ path, manifest }) => [manifest.name ?? "", this.fileOf(posix.dirname(path))]),
+    );
+    const folder = name && this.#workspace.get(name);
+    const path = found && this.pathOf(found.resolvedFileName);
+    if (!folder || (path && !isCompiled(path))) return found;
+    const subpath = specifier.slice(name.length);
+    return resolver(`${folder}/src${subpath}`, from) ?? found ?? resolver(folder + subpath, from);
+  }
+
+  #resolver(settings: CompilerOptions | undefined): Resolver {
+    const files = this.#files;
+    // Older projects import paths that a package's `exports` do not list.
+    const ways = [ts.ModuleResolutionKind.Bundler, ts.ModuleResolutionKind.Node10].map((moduleResolution) => {
+      const options = { ...settings, ...RESOLUTION, moduleResolution };
+      return { options, cache: ts.createModuleResolutionCache(this.checkout.root, (name) => name, options, this.#packageFiles) };
+    });
+    return (specifier, from) => {
+      let untyped: ResolvedModuleFull | undefined;
+      for (const { options, cache } of ways) {
+        const found = ts.resolveModuleName(specifier, from, options, files, cache).resolvedModule;
+        if (found && (this.pathOf(found.resolvedFileName) || /tsx?$|json$/.test(found.extension))) return found;
+        untyped ??= found;
+      }
+      return untyped;
+    };
+  }
+
+  #manifests(): { path: string; manifest: Manifest }[] {
+    this.#manifestList ??= this.checkout.paths
+      .filter((path) => posix.basename(path) === "package.json")
+      .map((path) => ({ path, manifest: ts.parseConfigFileTextToJson(path, this.checkout.read(path) ?? "").config ?? {} }));
+    return this.#manifestList;
+  }
+}
+
+type Resolver = (specifier: string, from: string) => ResolvedModuleFull | undefined;
+
+interface Manifest {
+  name?: string;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}

@@ -1,0 +1,143 @@
+import { parse } from "../../extensions/pi-brain/core/intent/typescript/compiler.ts";
+import { descendantsOf, ts } from "../../extensions/pi-brain/core/intent/typescript/syntax.ts";
+
+// Changes to what a server's code promises, found by syntax alone and with no help from the reader that must notice them.
+
+const has = (node, kind) => node.modifiers?.some((modifier) => modifier.kind === kind);
+const isExported = (node) => has(node, ts.SyntaxKind.ExportKeyword);
+const isHidden = (node) => ["Private", "Protected", "Static"].some((word) => has(node, ts.SyntaxKind[`${word}Keyword`]));
+const decorators = (node) => (ts.getDecorators(node) ?? []).map((decorator) => decorator.getText()).join();
+const other = (type) => (/^boolean\b/.test(type.getText()) ? "number" : "boolean");
+const replace = (what, node, text) => ({ what, start: node.getStart(), end: node.end, text });
+const insert = (what, offset, text) => ({ what, start: offset, end: offset, text });
+const OTHER_METHOD = { get: "put", put: "patch", post: "patch", patch: "put", delete: "patch" };
+
+function ofField(node) {
+  if (!node.type || isHidden(node) || ts.isFunctionTypeNode(node.type)) return [];
+  return [
+    replace("field's type", node.type, other(node.type)),
+    replace("field renamed", node.name, "renamedField"),
+    replace("field removed", node, ""),
+    insert("field added", node.getStart(), "addedField?: string;\n"),
+    node.questionToken
+      ? replace("field made required", node.questionToken, "")
+      : !node.exclamationToken && insert("field made optional", node.name.end, "?"),
+  ];
+}
+
+function ofFunction(name, { parameters, type }) {
+  const [first, second] = parameters;
+  const last = parameters.at(-1);
+  return [
+    replace("function renamed", name, "renamedFunction"),
+    ...parameters.map((each) => each.type && replace("parameter's type", each.type, other(each.type))),
+    last && !last.dotDotDotToken && insert("parameter added", last.end, ", added?: string"),
+    last && { what: "parameter removed", start: last.getStart(), end: parameters.end, text: "" },
+    second && {
+      what: "parameters swapped",
+      start: first.getStart(),
+      end: second.end,
+      text: `${second.getText()}, ${first.getText()}`,
+    },
+    type && replace("result's type", type, "Promise<symbol>"),
+  ];
+}
+
+/** The fields of an object that a schema or a table is built from. */
+function ofSchema(call) {
+  if (!/(?:\bobject|Table)$/i.test(call.expression.getText())) return [];
+  const fields = call.arguments.find(ts.isObjectLiteralExpression)?.properties.filter(ts.isPropertyAssignment) ?? [];
+  return fields.flatMap((field) => {
+    const text = field.initializer.getText();
+    const edit = (what, from, to) => from.test(text) && replace(what, field.initializer, text.replace(from, to));
+    return [
+      replace("schema's field renamed", field.name, "renamedField"),
+      insert("schema's field added", field.getStart(), `addedField: ${text},\n`),
+      edit("schema's type", /^(z\.|Type\.)([sS])tring\(/, (_, lead, first) => `${lead}${first === "s" ? "boolean" : "Boolean"}(`),
+      edit("schema's type", /^string\(\)/, "object({})"),
+      edit("column made nullable", /\.notNull\(\)(?![\s\S]*primaryKey)/, ""),
+      edit("schema's bound", /\b(min|max|minLength|maxLength)\((\d+)/, (_, name, value) => `${name}(${Number(value) + 1}`),
+    ];
+  });
+}
+
+function ofRoute(call) {
+  const callee = ts.isPropertyAccessExpression(call.expression) ? call.expression.name : call.expression;
+  const name = callee.getText();
+  const [path] = call.arguments;
+  const isDecorator = ts.isDecorator(call.parent);
+  if (/^(?:status|sendStatus|code)$/.test(name) && /^20[014]$/.test(path?.getText()))
+    return [replace("route's status", path, "202")];
+  if (name === "HttpCode") return [replace("route's status", path, "202")];
+  if (
+    !Object.hasOwn(OTHER_METHOD, name.toLowerCase()) ||
+    !(isDecorator || (call.arguments.length > 1 && /^["'`]\//.test(path.getText())))
+  )
+    return [];
+  const method = OTHER_METHOD[name.toLowerCase()];
+  const answers = descendantsOf(call).filter(
+    (node) =>
+      ts.isCallExpression(node) &&
+      /^(?:res|c)(?:\.status\(20\d\))?\.json$/.test(node.expression.getText()) &&
+      node.arguments.length === 1,
+  );
+  return [
+    replace("route's method", callee, isDecorator ? method.replace(/^./, (first) => first.toUpperCase()) : method),
+    path
+      ? replace("route's path", path, `"/moved${path.getText().slice(1, -1).replace(/^\/?/, "/")}"`)
+      : insert("route's path", call.end - 1, '"moved"'),
+    ...answers.map(({ arguments: [body] }) => replace("route's response", body, `{ wrapped: ${body.getText()} }`)),
+  ];
+}
+
+function ofStatement(statement) {
+  const isService = ts.isClassDeclaration(statement) && /Injectable|Controller|Module/.test(decorators(statement));
+  const members = isExported(statement) && !statement.typeParameters ? (statement.members ?? statement.type?.members ?? []) : [];
+  const variables = ts.isVariableStatement(statement) && isExported(statement) ? statement.declarationList.declarations : [];
+  return [
+    ...members.flatMap((member) => {
+      if (ts.isEnumMember(member))
+        return [
+          insert("enum's value added", member.getStart(), 'Added = "added", '),
+          member.initializer && replace("enum's value", member.initializer, '"changed"'),
+        ];
+      if (ts.isMethodDeclaration(member))
+        return isHidden(member) || decorators(statement).includes("Controller") ? [] : ofFunction(member.name, member);
+      return !isService && (ts.isPropertySignature(member) || ts.isPropertyDeclaration(member)) ? ofField(member) : [];
+    }),
+    ...(ts.isFunctionDeclaration(statement) && isExported(statement) && statement.name
+      ? ofFunction(statement.name, statement)
+      : []),
+    ...variables.flatMap(({ name, type, initializer: value }) =>
+      value && ts.isArrowFunction(value) && !type
+        ? ofFunction(name, value)
+        : value && ts.isCallExpression(value)
+          ? ofSchema(value)
+          : [],
+    ),
+    ...descendantsOf(statement).filter(ts.isCallExpression).flatMap(ofRoute),
+  ];
+}
+
+function ofPrisma(text) {
+  return [...text.matchAll(/^(?<= *) +(\w+) +(Int|String|DateTime|Boolean)(\??).*$/gm)].flatMap(
+    ({ 0: line, 1: name, 2: type, 3: mark, index: start }) =>
+      [
+        ["column's type", line.replace(new RegExp(`(?<= )${type}\\b`), type === "Int" ? "String" : "Int")],
+        ["column renamed", line.replace(name, "renamedField")],
+        ["column removed", ""],
+        ["column's nullability", line.replace(` ${type}${mark}`, ` ${type}${mark ? "" : "?"}`)],
+      ].map(([what, changed]) => ({ what, start, end: start + line.length, text: changed })),
+  );
+}
+
+/** Every change that can be made to one file, each as `{ what, path, line, after }`. */
+export function changesTo(path, text) {
+  const splices = path.endsWith(".prisma") ? ofPrisma(text) : parse(path, text).statements.flatMap(ofStatement).filter(Boolean);
+  return splices.map(({ what, start, end, text: piece }) => ({
+    what,
+    path,
+    line: text.slice(0, start).split("\n").length,
+    after: text.slice(0, start) + piece + text.slice(end),
+  }));
+}
