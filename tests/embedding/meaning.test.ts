@@ -40,6 +40,7 @@ describe.skipIf(await useRealModel())("search by meaning, on the real model", ()
     });
     expect(await answerOf(home, "which Kafka topics exist")).toMatchObject({ confident: false });
     expect(home.json("status").search).toEqual({ meaning: "on", embedded: 3, total: 3 });
+    expect(process.env.ORT_DISABLE_TELEMETRY).toBe("1");
   });
 
   it("reminds of a decision, and warns of a rejected page, in other words", async () => {

@@ -19,6 +19,7 @@ async function timeQuestions(home, questions) {
 
 /** Transformers.js as it comes, one text at a time and in batches. The quicker counts. */
 async function timePeer(folder, texts) {
+  process.env.ORT_DISABLE_TELEMETRY = "1";
   const { pipeline } = createRequire(join(folder, "package.json"))("@huggingface/transformers");
   const extract = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2");
   const inBatchesOf = (size) =>

@@ -15,7 +15,6 @@ import { clip, joinLines, oneLine } from "../../core/text.ts";
 import type { Fields } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, resolvePath } from "../../store/disk/files.ts";
-import { readConfig } from "../../store/home/config.ts";
 import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
@@ -27,7 +26,8 @@ import { keysOf, pathFor, planDraft, requireKind, templateOf } from "../pages/dr
 import { checkScope } from "../pages/locate.ts";
 import { ownDraftAt, rememberDraft } from "../pages/own-drafts.ts";
 import { withHomePaths } from "../pages/readable-paths.ts";
-import { constraintLines, precedentWarnings } from "../precedents/advice.ts";
+import { constraintLines } from "../precedents/advice.ts";
+import { precedentWarnings } from "../precedents/warnings.ts";
 
 export interface DraftInput {
   kind: string;
@@ -125,10 +125,10 @@ async function adviceOn(
   { path, after }: { path: string; after: string },
 ): Promise<Outcome<Drafted>> {
   const entry = describePage(path, after);
-  const { warnings, constraints } = await withCatalog(home, (catalog) => ({
-    warnings: precedentWarnings(catalog, entry, after, readConfig(home).approvals),
-    constraints: needsApproval(kind) ? constraintLines(catalog, [entry.scope], 12, context.transcript?.()) : [],
-  }));
+  const warnings = await precedentWarnings(home, entry, after);
+  const constraints = await withCatalog(home, (catalog) =>
+    needsApproval(kind) ? constraintLines(catalog, [entry.scope], 12, context.transcript?.()) : [],
+  );
   const [keys, empty] = [keysOf(home, kind), emptySections(templateOf(home, kind), after)];
   const withChoices = (key: string): string => (kind.choices?.[key] ? `${key} (${kind.choices[key].join("|")})` : key);
   const text = joinLines(

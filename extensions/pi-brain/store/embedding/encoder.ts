@@ -36,6 +36,8 @@ export type Encoder = (text: string) => Promise<Float32Array>;
 export async function loadEncoder(cores: "one core" | "all cores"): Promise<Encoder> {
   const folder = modelFolder();
   assertWhole();
+  // Unless this is set before it loads, the runtime reports on its use to its maker.
+  process.env.ORT_DISABLE_TELEMETRY = "1";
   try {
     const { Tensor, InferenceSession }: Runtime = createRequire(join(folder, "package.json"))(RUNTIME.name);
     const session = await InferenceSession.create(join(folder, "onnx/model_quantized.onnx"), {

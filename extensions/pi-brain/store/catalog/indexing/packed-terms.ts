@@ -22,7 +22,7 @@ const withRoom = (buffer: Buffer, size: number): Buffer => (size <= buffer.lengt
  * After that they are copied as bytes, which is three times faster than scanning, and a first index is mostly this.
  */
 export class TermPacker {
-  readonly scanner: Scanner;
+  readonly #scanner: Scanner;
   /** By a word's hash, where its record starts. A word that meets another in its slot takes the slot. */
   readonly #slots = new Int32Array(SLOTS);
   #records: Buffer = Buffer.alloc(1 << 16);
@@ -30,11 +30,11 @@ export class TermPacker {
   #packed: Buffer = Buffer.allocUnsafe(1 << 16);
 
   constructor(scanner: Scanner) {
-    this.scanner = scanner;
+    this.#scanner = scanner;
   }
 
   /** The bytes hold until the next call. */
-  pack(source: string): { bytes: Uint8Array; terms: number } {
+  pack(source: string): { bytes: Buffer; terms: number } {
     const text = Buffer.from(`${source} `);
     const slots = this.#slots;
     let records = this.#records;
@@ -67,7 +67,7 @@ export class TermPacker {
         length += run.bytes.copy(packed, length);
         terms += run.terms;
       } else {
-        const found = this.scanner.terms(text.toString("utf8", start, end));
+        const found = this.#scanner.terms(text.toString("utf8", start, end));
         const spaced = found.map((term) => `${term} `).join("");
         packed = withRoom(packed, length + 3 * spaced.length);
         const size = packed.write(spaced, length);
@@ -85,7 +85,7 @@ export class TermPacker {
   #packRun(run: string): { bytes: Buffer; terms: number } {
     const pieces: Buffer[] = [];
     let [spaced, terms] = ["", 0];
-    this.scanner.scan(run, (term) => {
+    this.#scanner.scan(run, (term) => {
       spaced += `${term} `;
       if (++terms % 10_000 > 0) return;
       pieces.push(Buffer.from(spaced));

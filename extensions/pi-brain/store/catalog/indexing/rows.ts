@@ -68,12 +68,13 @@ export function rowReader(root: string, given?: Given): (path: string) => FileRo
     const language = languageOf(body);
     const packer = packers.get(language) ?? new TermPacker(new Scanner(language, noteWord));
     packers.set(language, packer);
-    const spaced = (field: string): string => packer.scanner.terms(field).join(" ");
+    const spaced = (field: string): string => packer.pack(field).bytes.toString();
+    const names = [spaced(title), spaced(labels) + namesOf(entry).join(" "), spaced(headingWords(body))] as const;
     const { bytes, terms } = packer.pack(body);
     return {
       columns: [...columns, terms, language, bodyStart],
       details,
-      terms: [spaced(title), `${spaced(labels)} ${namesOf(entry).join(" ")}`, spaced(headingWords(body)), bytes],
+      terms: [...names, bytes],
       words: words.splice(0),
     };
   };
