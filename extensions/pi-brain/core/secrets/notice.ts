@@ -26,7 +26,7 @@ export function markedLines(text: string, before = ""): number[] {
 }
 
 /** What to tell the user, if anything was redacted. */
-export function redactionNotice(secrets: number, places: readonly Place[] = []): string {
+export function redactionNotice(secrets: number, places: readonly Place[]): string {
   if (secrets === 0) return "";
   const listed = firstLines(
     places.map(({ path, line }) => `${path}:${line}`),

@@ -5,7 +5,6 @@ import { providerSecrets } from "./providers.ts";
 import { shapedSecrets } from "./shaped-rules.ts";
 import { REDACTED, type Span } from "./values.ts";
 
-export { redactionNotice } from "./notice.ts";
 export { REDACTED };
 
 export interface Redaction {

@@ -10,7 +10,8 @@ import { parsePage } from "../../core/pages/frontmatter.ts";
 import { type Kind, needsApproval } from "../../core/pages/kinds.ts";
 import { emptySections } from "../../core/pages/template.ts";
 import { formatProblem } from "../../core/problems.ts";
-import { redact, redactionNotice } from "../../core/secrets/redact.ts";
+import { redactionNotice } from "../../core/secrets/notice.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
 import type { Fields } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -83,7 +84,7 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   };
 
   let page: Edit & { after: string } = { path: "", before: undefined, after: "" };
-  const { secrets } = await applyChanges(home, async () => {
+  const { secrets, redacted } = await applyChanges(home, async () => {
     page = planDraftOrRedraft(context, home, scope, wanted);
     if (item?.resolved !== undefined && !item.resolved.endsWith(`drafted ${page.path}`))
       throw new BrainError(`${item.id} was already resolved (${item.resolved}). Draft the page without \`from\`.`);
@@ -100,7 +101,7 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   const where = context.actor === "person" && context.cwd !== home.root ? ` in ${home.root}` : "";
   const headline = `${page.before ? "Updated your draft" : "Drafted"} ${page.path}${where}${item ? `, and closed ${item.id}` : ""}.`;
   return {
-    text: joinLines(headline, code?.notes, redactionNotice(secrets + title.secrets), text),
+    text: joinLines(headline, code?.notes, redactionNotice(secrets + title.secrets, redacted), text),
     data: { ...data, ...(code && { left_out: code.leftOut }) },
   };
 }
