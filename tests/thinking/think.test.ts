@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, it } from "vitest";
+import { groundingFor } from "../../extensions/pi-brain/operations/models/grounding.ts";
 import { append } from "../../extensions/pi-brain/operations/notes/memory.ts";
 import { think } from "../../extensions/pi-brain/operations/thinking/think.ts";
 import { approved, constraint, Folder, makeHome, page } from "../support/home.ts";
@@ -39,7 +40,8 @@ describe("a scaffold", () => {
     await append(home.context(), { file: "preferences", text: "I like boring tools" });
     const { text, data } = await think(home.context(), { question: "What should we use for orders?" });
     expect(data.pages).toEqual(["wiki/shop/adrs/orders.md", "wiki/shop/constraints/audit.md", "wiki/shop/adrs/redis.md"]);
-    expect(text).toMatch(/I like boring tools.*orders.md turned down: MongoDB/s);
+    expect(text).toMatch(/I like boring tools.*orders.md turned down: MongoDB \(no joins/s);
+    expect(await groundingFor(home.context(), home, "shop", "orders")).toMatch(/MongoDB \(no joins.*redis.md was rejected/s);
   });
 
   it("says what could not be read, and goes on", async () => {

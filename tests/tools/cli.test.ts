@@ -190,5 +190,11 @@ it("completes pages, scopes, ids and options", async () => {
     ).map(({ label }) => label);
   };
   const lines = ["accept kil", "ask --scope s", "tend ", "tend resolve ", "sync --"];
-  expect(await Promise.all(lines.map(labels))).toEqual([["wiki/shop/adrs/kiln.md"], ["shop"], ["resolve"], [id], ["--check"]]);
+  expect(await Promise.all(lines.map(labels))).toEqual([
+    ["wiki/shop/adrs/kiln.md"],
+    ["shop"],
+    ["resolve", "keep"],
+    [id],
+    ["--check"],
+  ]);
 });

@@ -17,7 +17,8 @@ export function clip(text: string, limit: number): string {
 /** Like `clip`, for a limit in UTF-8 bytes. */
 export function clipBytes(text: string, limit: number): string {
   if (Buffer.byteLength(text) <= limit) return text;
-  return `${text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, limit - 3))).read)}…`;
+  const room = limit - Buffer.byteLength("…");
+  return room < 0 ? "" : `${text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(room)).read)}…`;
 }
 
 /** `count(2, "page")` → "2 pages" */

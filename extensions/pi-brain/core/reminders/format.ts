@@ -1,5 +1,5 @@
 import { readable } from "../search/prose.ts";
-import { clip, joinLines } from "../text.ts";
+import { clipBytes, joinLines } from "../text.ts";
 
 export const MAX_BYTES = 700;
 const HEADING = "The team has settled this. If the request goes against it, say so and ask first:";
@@ -18,12 +18,6 @@ export interface Reminder {
 }
 
 const bytesOf = (text: string): number => Buffer.byteLength(text);
-
-function clipBytes(text: string, limit: number): string {
-  let length = Math.min(text.length, limit);
-  while (length > 1 && bytesOf(clip(text, length)) > limit) length--;
-  return limit < bytesOf("…") ? "" : clip(text, length);
-}
 
 /** `room` is for the gist and the reason, which share it. */
 function formatLine({ title, path, gist, rejection }: Reminder, room: number): string {

@@ -1,4 +1,4 @@
-import { formatPageLine, holdsTrue } from "../../core/approval/standing.ts";
+import { formatPageLine, holdsTrue, isApproved } from "../../core/approval/standing.ts";
 import { isShared } from "../../core/pages/paths.ts";
 import { fill, joinLines } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -9,6 +9,7 @@ import { findRepositories } from "../../store/repositories/links.ts";
 import { search } from "../../store/search/search.ts";
 import type { Context } from "../context.ts";
 import { constraintLines } from "../precedents/advice.ts";
+import { rejectionLines } from "../precedents/rejections.ts";
 import { withoutIgnoredPages } from "./reach.ts";
 
 const MAX_DECISIONS = 8;
@@ -33,10 +34,13 @@ export async function groundingFor({ cwd, env }: Context, home: Home, scope: str
     const decisions = [...new Map([...hits, ...own].map((page) => [page.path, page])).values()]
       .filter((page) => holdsTrue(page, approvals))
       .slice(0, MAX_DECISIONS);
+    const rejected = hits.filter((hit) => hit.status === "rejected" && isApproved(hit, approvals)).slice(0, MAX_DECISIONS);
+    const rejections = rejectionLines(home, [...decisions, ...rejected]);
     return joinLines(
       `Scope: ${scope}.${folders.has(scope) ? ` Its code is in ${folders.get(scope)}.` : ""}`,
       decisions.length > 0 && "Approved decisions and records:",
       decisions.map((page) => `- ${formatPageLine(page, approvals)}${page.gist && `: ${page.gist}`}`),
+      rejections.length > 0 && ["Rejected options:", ...rejections],
       constraintLines(catalog, [scope], MAX_CONSTRAINTS),
     );
   });

@@ -3,24 +3,22 @@ import { isShownIn } from "../../core/gates/shown.ts";
 import { amount, type Config, flag } from "../../core/home/config.ts";
 import { withoutSkill } from "../../core/models/pi-messages.ts";
 import type { Entry } from "../../core/pages/entry.ts";
-import { reasonAgainst } from "../../core/precedents/alternatives.ts";
 import { findPrecedents } from "../../core/precedents/precedents.ts";
 import { bearingOf } from "../../core/reminders/bearing.ts";
 import { formatReminders, type Reminder } from "../../core/reminders/format.ts";
 import { isElsewhere } from "../../core/search/fusion.ts";
 import { statusesOf } from "../../core/search/statuses.ts";
 import { clip, oneLine } from "../../core/text.ts";
-import { textOf } from "../../core/yaml/values.ts";
 import { isIndexed, withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { readConfig } from "../../store/home/config.ts";
-import { readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
 import { search } from "../../store/search/search.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "../gates/seen.ts";
 import { wayTo } from "../pages/readable-paths.ts";
+import { reasonFor } from "../precedents/rejections.ts";
 
 const MAX_REMINDERS = 3;
 const SEARCH = {
@@ -108,9 +106,4 @@ async function findBearing(
   return ranked
     .filter(({ bearing, page }) => bearing >= (asked.has(page.path) ? 1 : least))
     .slice(0, Math.min(MAX_REMINDERS, amount(config, "inject_context_max_records", MAX_REMINDERS)));
-}
-
-function reasonFor(home: Home, page: Entry, option: string): string {
-  if (page.status === "rejected") return oneLine(textOf(page.fields, "rejected_reason"));
-  return reasonAgainst(option, readHomeBytes(home, page.path)?.toString() ?? "");
 }

@@ -3,9 +3,9 @@ import type { Entry } from "../../core/pages/entry.ts";
 import { classOf, KINDS, LIFECYCLE, needsApproval } from "../../core/pages/kinds.ts";
 import { keyTerms } from "../../core/precedents/stance.ts";
 import { wordsOf } from "../../core/search/terms.ts";
-import { clip } from "../../core/text.ts";
 import type { Home } from "../../store/home/home.ts";
 import { search } from "../../store/search/search.ts";
+import { rejectionLines } from "../precedents/rejections.ts";
 
 const FILTER = {
   kind: KINDS.filter(needsApproval).map(({ name }) => name),
@@ -36,15 +36,12 @@ export async function findBearing(home: Home, question: string, approvals: Appro
   };
 }
 
-export function formatBearing({ decisions, constraints, rejected }: Bearing, approvals: Approvals): string[] {
+export function formatBearing(home: Home, { decisions, constraints, rejected }: Bearing, approvals: Approvals): string[] {
   const line = (page: Entry): string => `- ${formatPageLine(page, approvals)}${page.gist && `: ${page.gist}`}`;
-  const turnedDown = decisions
-    .filter(({ alternatives }) => alternatives.length > 0)
-    .map(({ path, alternatives }) => `- ${path} turned down: ${clip(alternatives.join("; "), 400)}`);
   const groups = {
     "Decisions:": decisions.map(line),
     "Constraints:": constraints.map(line),
-    "Rejected options:": [...turnedDown, ...rejected.map(line)],
+    "Rejected options:": rejectionLines(home, [...decisions, ...rejected]),
   };
   return Object.entries(groups).flatMap(([heading, lines]) => (lines.length > 0 ? [heading, ...lines] : []));
 }

@@ -58,7 +58,7 @@ async function teamKnowledge(context: Context, question: string): Promise<{ text
       pages.length === 0
         ? "The team's home has no decision or constraint that bears on this."
         : `What the team has settled, in ${home.root}. Cite the paths, and say so where you go against one.`;
-    return { text: joinLines(heading, formatBearing(bearing, approvals)), pages };
+    return { text: joinLines(heading, formatBearing(home, bearing, approvals)), pages };
   } catch (error) {
     const cause = oneLine(messageOf(error));
     return { text: `The team's decisions could not be read (${cause}). Say so, and go on without them.`, pages: [] };
