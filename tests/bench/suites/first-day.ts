@@ -93,6 +93,7 @@ async function citedDecisions(repo, share) {
       files: files.split("\n").filter(Boolean),
     }))
     .filter(({ cited, files }) => cited.length > 0 && files.length > 0);
+  if (commits.length < 10) return row("Cited decisions", "Too few commits of --repo cite an ADR");
   const at = Math.floor(commits.length * share);
   clone.git("reset", "-q", "--hard", commits[at].id);
   const { home } = clone.json("setup", "--yes");

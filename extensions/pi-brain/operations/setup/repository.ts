@@ -11,6 +11,7 @@ import { inMainCheckout } from "../../store/git/main-checkout.ts";
 import { findHome, type Home, INNER_HOME, isHome } from "../../store/home/home.ts";
 import { listCode } from "../../store/repositories/code-index.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
+import { citingCommits, historyMark } from "../../store/why/history.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { installHookIn } from "../commits/hook.ts";
 import { type Context, declined, type Outcome, type Person } from "../context.ts";
@@ -78,7 +79,9 @@ export async function setUpRepository(
   if (isNew) await createHome(context, home.root, basename(inMainCheckout(top)), isInside);
   if (needsLink) await linkProject(home, scope, top);
   const inHome = { ...context, homeFolder: home.root };
-  await applyDecisions(inHome, target, decisions);
+  // git reads the history for `why` in a process of its own, while the pages are written.
+  const history = decisions.length > 0 && historyMark(top).then((mark) => citingCommits(home, top, mark));
+  await Promise.all([applyDecisions(inHome, target, decisions), history]);
   if (rules.drafts.length > 0)
     await applyChanges(home, [
       ...rules.changes,

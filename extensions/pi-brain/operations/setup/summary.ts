@@ -9,8 +9,8 @@ import type { Context, Outcome } from "../context.ts";
 import { pagesBearingOn } from "../why/bearing.ts";
 import type { Target } from "./target.ts";
 
-/** Enough files to tell the share within a few points, however large the repository. */
-const SAMPLE = 300;
+/** Enough files to tell the share within ten points, however large the repository. */
+const SAMPLE = 100;
 
 /** What the brain knows of a repository: its decisions, how much of the code `why` finds one for, and what waits. */
 export async function summarize({ env }: Context, { top, home, scope, paths }: Target): Promise<Outcome> {
