@@ -78,7 +78,7 @@ export const WORK_JOBS: readonly Job[] = [
   }),
   job({
     verb: "tasks stop",
-    summary: "Stop all model work in this home, detached work too",
+    summary: "Stop all model work, detached work and scans too",
     params: {},
     load: async () => (await import("../../tasks/run-tasks.ts")).stopWorkers,
   }),

@@ -16,6 +16,7 @@ import { settledStampOf, UNSETTLED } from "../stamps.ts";
 import { TermPacker } from "./packed-terms.ts";
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
+const HUGE_FILE_BYTES = 4_000_000;
 /** How many words one file may add to those that typos are corrected to. Its other words are still found as typed. */
 const MAX_NEW_WORDS = 50_000;
 
@@ -80,8 +81,22 @@ export function rowReader(root: string, given?: Given): (path: string) => FileRo
   };
   return (path) => {
     const reading = given?.has(path) ? readGiven(given.get(path)) : read(`${root}/${path}`);
-    return reading && { stamp: reading.stamp, digest: reading.digest, rows: () => rowsOf(path, reading) };
+    return (
+      reading && { stamp: reading.stamp, digest: reading.digest, rows: () => sparingly(reading, () => rowsOf(path, reading)) }
+    );
   };
+}
+
+/** V8 lets the heap reach several times what is live, and a huge file of different words makes enough garbage to fill that. */
+function sparingly(reading: Reading, work: () => Rows): Rows {
+  if (!("bytes" in reading) || reading.bytes.length < HUGE_FILE_BYTES) return work();
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  setFlagsFromString("--optimize-for-size");
+  try {
+    return work();
+  } finally {
+    setFlagsFromString("--no-optimize-for-size");
+  }
 }
 
 function readGiven(given: Uint8Array | undefined): Reading | undefined {
