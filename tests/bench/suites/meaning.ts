@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { chunksOf } from "../../../extensions/pi-brain/core/embedding/chunks.ts";
 import { loadEncoder } from "../../../extensions/pi-brain/store/embedding/encoder.ts";
@@ -17,17 +17,27 @@ async function timeQuestions(home, questions) {
   return { command, tool };
 }
 
-/** Transformers.js as it comes, one text at a time and in batches. The quicker counts. */
-async function timePeer(folder, texts) {
-  process.env.ORT_DISABLE_TELEMETRY = "1";
-  const { pipeline } = createRequire(join(folder, "package.json"))("@huggingface/transformers");
-  const extract = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2");
-  const inBatchesOf = (size) =>
-    time(async () => {
-      for (let start = 0; start < texts.length; start += size)
-        await extract(texts.slice(start, start + size), { pooling: "mean", normalize: true });
-    });
-  return Math.min(await inBatchesOf(1), await inBatchesOf(BATCH));
+/** Transformers.js as it comes, one text at a time and in batches. The quicker counts. Two versions of the runtime cannot share a process. */
+function timePeer(folder, texts) {
+  const program = `
+    import { readFileSync } from "node:fs";
+    import { pipeline } from "@huggingface/transformers";
+    const texts = JSON.parse(readFileSync(0, "utf8"));
+    const extract = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2");
+    const times = [];
+    for (const size of [1, ${BATCH}]) {
+      const start = performance.now();
+      for (let at = 0; at < texts.length; at += size) await extract(texts.slice(at, at + size), { pooling: "mean", normalize: true });
+      times.push(performance.now() - start);
+    }
+    console.log(String(Math.min(...times)));`;
+  const options = { cwd: folder, input: JSON.stringify(texts), env: { ...process.env, ORT_DISABLE_TELEMETRY: "1" } };
+  return Number(
+    String(execFileSync(process.execPath, ["--input-type=module", "-e", program], options))
+      .trim()
+      .split("\n")
+      .at(-1),
+  );
 }
 
 /** On `awsdocs`, laid out as in the suite `relevance`, so that `--vectors` serves both. */
@@ -62,7 +72,7 @@ export default async function meaning({ data, vectors, transformers }) {
     const own = await time(async () => {
       for (const text of texts) await encode(text);
     });
-    const peer = transformers && (await timePeer(transformers, texts));
+    const peer = transformers && timePeer(transformers, texts);
     const beside = peer ? `; Transformers.js ${ms(peer)}: ${times(peer / own)} faster` : "";
     row(`Embedding ${texts.length} passages`, ms(own) + beside, "2× faster", peer && peer / own >= 2);
     const { megabytes } = measureCli(await homeOf(sample), "embed");
