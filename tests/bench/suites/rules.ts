@@ -102,9 +102,10 @@ async function againstEslint(repository, rules) {
     ),
   );
   const [extra, missed] = [found.difference(expected), expected.difference(found)];
+  const imports = [...extra].filter((finding) => rules[finding.split(" ").at(-1)].forbid_imports).length;
   row(
     "Its findings",
-    `${found.intersection(expected).size} the same, ${extra.size} more, ${missed.size} fewer`,
+    `${found.intersection(expected).size} the same, ${extra.size} more (${imports} of them imports), ${missed.size} fewer`,
     "none fewer",
     missed.size === 0,
   );
