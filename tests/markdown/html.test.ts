@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findAnchor } from "../../extensions/pi-brain/core/markdown/html/anchors.ts";
+import { passageAt } from "../../extensions/pi-brain/core/markdown/html/passage.ts";
 import { renderHtml } from "../../extensions/pi-brain/core/markdown/html/render.ts";
 import { addressOf } from "../../extensions/pi-brain/core/workspace/model.ts";
 import { check, soup } from "../support/seeded.ts";
@@ -69,6 +70,13 @@ test.each([
   ["![[kiln#Nowhere]]", '<a href="#/wiki/kiln.md#nowhere">kiln &gt; Nowhere</a>'],
   ["![[loop]]", '<p>Again <a href="#/wiki/loop.md">loop</a></p></div>'],
 ])("%j renders", (text, expected) => expect(html(text)).toContain(expected));
+
+test.each([
+  ["| a | b |\n|---|---|\n| c | d |\n| ==kiln== | ![[dot.png]] |", 4, "kiln"],
+  ["%%\nprivate\n\nkiln\n%%\nThe **kiln**[^1] is [[x|hot]].", 4, "The kiln is hot."],
+  ["---\ntitle: kiln\n---\n> [!faq]- Why\n> Kilns.", 2, "Why Kilns."],
+  [`${"Clay is slow. ".repeat(40)}Kilns.`, 1, `… ${"Clay is slow. ".repeat(4)}Kilns.`],
+])("the passage of %j is prose", (text, line, passage) => expect(passageAt(text, line, "kiln")).toBe(passage));
 
 test("a block knows its line in the file, past a header and a comment", () => {
   expect(marked("---\na: b\n---\n%%\nx\n%%\n\nText")).toContain('<p data-line="8">Text');

@@ -3,10 +3,11 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { json } from "node:stream/consumers";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { BrainError, hasCode, isUnwritable, messageOf, StaleError } from "../core/errors.ts";
 import { renderHtml } from "../core/markdown/html/render.ts";
 import { Unanswered } from "../operations/workspace/consent.ts";
-import { readImage } from "../operations/workspace/read.ts";
+import { homeSurroundings, readImage } from "../operations/workspace/read.ts";
 import { MissingError } from "../operations/workspace/workspace.ts";
 import { watchHomes } from "../store/catalog/open.ts";
 import { type Bundle, ICON, loadBundle, rendererFiles } from "../store/workspace/bundles.ts";
@@ -24,6 +25,8 @@ export interface Server {
   url: string;
   /** To hand to a browser. It works once. */
   readonly launchUrl: string;
+  /** Settles once the home is read, and a page has been rendered. */
+  ready: Promise<unknown>;
   readonly isRunning: boolean;
   stop(): void;
 }
@@ -57,10 +60,13 @@ export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server>
   const site: Site = { ...host, bundle, attend, guards, display: { markdown: renderHtml, imageSrc } };
   server.on("request", (request, response) => serve(site, request, response).catch((error: unknown) => fail(response, error)));
   // The home is read while the browser starts. A failure shows there, when the page asks for itself.
-  setImmediate(() => QUERIES.listing(site).catch(() => {}));
+  const ready = nextTurn()
+    .then(() => warmUp(site))
+    .catch(() => {});
   const urlWith = (token: string): string => `http://127.0.0.1:${port}/?token=${token}`;
   return {
     url: urlWith(site.guards.token),
+    ready,
     get launchUrl() {
       return urlWith(site.guards.ticket);
     },
@@ -69,6 +75,14 @@ export async function startServer(host: Host, idleMs = IDLE_MS): Promise<Server>
     },
     stop,
   };
+}
+
+/** Does what every first request needs: the listing, the table of links and the renderer. */
+async function warmUp(site: Site): Promise<void> {
+  await QUERIES.listing(site);
+  await site.workspace.readAll((catalog, space) =>
+    renderHtml("", "---\n---\n## A\n\n- *b* `c` [d](e) [[f]]\n", homeSurroundings(catalog, space, site.display)),
+  );
 }
 
 async function serve(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -62,7 +62,7 @@ export default async function ({ data }) {
   }
   const [listening, usable] = ["listening", "usable"].map((key) => middle(openings.slice(1).map((opening) => opening[key])));
   row("`pi-brain ask`, 10,000 files", ms(ask));
-  row("`pi-brain view`, until it prints its address", ms(listening));
+  row("`pi-brain view`, until it has read the home and prints its address", ms(listening));
   row("Tree and page usable, from opening that address", `${ms(usable)}, ${times(usable / ask)} ask`, "≤ 3×", usable <= 3 * ask);
 
   const { tab, view } = openings.at(-1);

@@ -4,11 +4,13 @@ const STAGES = ["pitch", "rfc", "epic", "initiative", "decision", "bet", "record
 /** The header keys by which a page says what it came from. A link in the text says no such thing. */
 const DESCENT_KEYS = ["prd", "adr", "decided_by", "parent_epic", "sources"];
 
+export const statesDescent = ({ kind }: Edge): boolean => DESCENT_KEYS.includes(kind);
+
 /** The way from pitch to record through one page, in that order: what it came from and what came of it. */
 export function lineageOf(path: string, edgesAt: (path: string) => readonly Edge[], kindOf: (path: string) => string): string[] {
   const stageOf = (page: string): number => STAGES.indexOf(kindOf(page));
-  const isDescent = ({ kind, source, target }: Edge): boolean =>
-    DESCENT_KEYS.includes(kind) && stageOf(target) !== -1 && stageOf(target) < stageOf(source);
+  const isDescent = (edge: Edge): boolean =>
+    statesDescent(edge) && stageOf(edge.target) !== -1 && stageOf(edge.target) < stageOf(edge.source);
   // No step turns back, so an epic's other work stays out.
   const walk = (from: "source" | "target", to: "source" | "target"): Set<string> => {
     const reached = new Set([path]);

@@ -33,6 +33,8 @@ export interface Reference {
   standing?: Standing;
   /** Where in the file to land. */
   line?: number;
+  /** In a way from pitch to record, the ids that it came from. */
+  from?: string[];
 }
 
 export interface Detail extends ViewNode {

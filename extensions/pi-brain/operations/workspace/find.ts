@@ -1,8 +1,6 @@
 import { backlinksOf, orphansOf } from "../../core/links/graph.ts";
-import { withoutAsides } from "../../core/markdown/asides.ts";
-import { parser, wordsOf } from "../../core/markdown/html/parse.ts";
+import { passageAt } from "../../core/markdown/html/passage.ts";
 import { isMarkdown } from "../../core/pages/paths.ts";
-import { clip, oneLine } from "../../core/text.ts";
 import { type Links, type Reference, referenceTo, type ViewNode } from "../../core/workspace/model.ts";
 import { filterNodes } from "../../core/workspace/tree.ts";
 import { graphOf } from "../../store/catalog/links.ts";
@@ -16,24 +14,16 @@ import { surveyOf, type Workspace } from "./workspace.ts";
 const NAME_SHARE = 0.6;
 const MAX_FAULTS = 1000;
 
-/** A hit's snippet as a reader would see it. A `%%comment%%` may have opened lines before, so only the file can tell. */
-export function proseOf(home: Home, { path, line, snippet }: { path: string; line: number; snippet: string }): string {
-  if (!isMarkdown(path)) return snippet;
-  const text = readHomeBytes(home, path)?.toString() ?? "";
-  const seen = withoutAsides(text);
-  const passage =
-    seen === text
-      ? snippet
-      : (seen
-          .split("\n")
-          .slice(line - 1)
-          .join("\n")
-          .trimStart()
-          .split(/\n\s*\n/, 1)[0] ?? "");
-  return clip(oneLine(wordsOf(parser.parse(passage, {}))), 300);
+/** A hit's passage as the page shows it: without marks, and without a comment that opened lines before. */
+export function proseOf(
+  home: Home,
+  { path, line, snippet }: { path: string; line: number; snippet: string },
+  question: string,
+): string {
+  return isMarkdown(path) ? passageAt(readHomeBytes(home, path)?.toString() ?? "", line, question) : snippet;
 }
 
-/** Ranked passages, as `ask` gives them. Names follow, which finds code and a word that is only half typed. */
+/** Ranked passages, as `ask` gives them. Names follow, which finds code. */
 export async function find(workspace: Workspace, text: string, limit = 10): Promise<Reference[]> {
   if (text.trim() === "") return [];
   const named = (nodes: readonly ViewNode[]): Reference[] =>
@@ -47,7 +37,7 @@ export async function find(workspace: Workspace, text: string, limit = 10): Prom
       const { byPath, nodes } = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
       const passages = hits.flatMap((hit) => {
         const node = byPath.get(hit.path);
-        return node ? [{ ...referenceTo(node, proseOf(space.home, hit)), line: hit.line }] : [];
+        return node ? [{ ...referenceTo(node, proseOf(space.home, hit, text)), line: hit.line }] : [];
       });
       return { names: named(nodes), passages };
     }),

@@ -3,7 +3,7 @@ import type { Edge } from "../../core/links/graph.ts";
 import { INDEX } from "../../core/pages/paths.ts";
 import { clip } from "../../core/text.ts";
 import { reasonOf } from "../../core/why/why.ts";
-import { edgesByPath, lineageOf } from "../../core/workspace/lineage.ts";
+import { edgesByPath, lineageOf, statesDescent } from "../../core/workspace/lineage.ts";
 import { GHOST, LINEAGE, type RailSection, type Reference, referenceTo, TAG } from "../../core/workspace/model.ts";
 import { plainNode } from "../../core/workspace/nodes.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
@@ -79,7 +79,12 @@ function tiesOf(catalog: Catalog, survey: Survey, path: string, governed: Refere
   const dead = graphOf(catalog).deadLinks.filter(({ source }) => source === path);
   const lineage = lineageOf(path, edgesAt, (page) => survey.byPath.get(page)?.kind ?? "");
   return {
-    [LINEAGE]: lineage.flatMap((page) => refer(survey, page)),
+    [LINEAGE]: lineage.flatMap((page) => {
+      const from = edgesAt(page).flatMap((edge) =>
+        edge.source === page && statesDescent(edge) ? survey.prefix + edge.target : [],
+      );
+      return refer(survey, page).map((reference) => ({ ...reference, from }));
+    }),
     Links: [
       ...outgoing.flatMap((edge) => refer(survey, edge.target, relation(edge))),
       ...dead.map(({ target, line }) => ({ id: GHOST + target, title: target, detail: `no target, line ${line}` })),
@@ -131,5 +136,5 @@ async function mentionsOf(survey: Survey, name: string, knownIds: readonly strin
         path !== INDEX && !knownIds.includes(survey.prefix + path) && survey.byPath.get(path)?.provenance !== "generated",
     )
     .filter(({ path }) => survey.byPath.has(path) && holdsName(path))
-    .flatMap((hit) => refer(survey, hit.path, clip(proseOf(survey.home, hit), 120), hit.line));
+    .flatMap((hit) => refer(survey, hit.path, clip(proseOf(survey.home, hit, name), 120), hit.line));
 }

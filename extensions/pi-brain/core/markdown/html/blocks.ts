@@ -29,31 +29,33 @@ export function closingOf(tokens: readonly Token[], index: number): number {
 /** `> [!warning]- Title` gets a title of its own, and with `+` or `-` it folds. */
 function callouts(state: StateCore): void {
   const { tokens, Token } = state;
-  for (let index = tokens.length - 3; index >= 0; index--) {
-    const [quote, paragraph, inline] = [tokens[index], tokens[index + 1], tokens[index + 2]];
-    const match =
-      quote?.type === "blockquote_open" && paragraph?.type === "paragraph_open" && CALLOUT.exec(inline?.content ?? "");
-    if (!match || !inline) continue;
-    const [opening, name = "", fold, title] = match;
+  const around = (type: string, tag: string): [Token, Token] => [
+    new Token(`${type}_open`, tag, 1),
+    new Token(`${type}_close`, tag, -1),
+  ];
+  const result: Token[] = [];
+  /** For each open quote, what must close before it does. */
+  const closers: Token[][] = [];
+  for (const [index, token] of tokens.entries()) {
+    result.push(...(token.type === "blockquote_close" ? (closers.pop() ?? []) : []), token);
+    if (token.type !== "blockquote_open") continue;
+    const [paragraph, inline, paragraphEnd] = tokens.slice(index + 1, index + 4);
+    const [opening, name = "", fold, title] = (paragraph?.type === "paragraph_open" && CALLOUT.exec(inline?.content ?? "")) || [];
+    const [[foldOpen, foldClose], [open, close]] = [around("fold", "details"), around("title", fold ? "summary" : "p")];
+    closers.push(fold ? [foldClose] : []);
+    if (opening === undefined || !paragraph?.map || !inline || !paragraphEnd) continue;
+
     const type = name.toLowerCase();
-    const [open, close] = [
-      new Token("title_open", fold ? "summary" : "p", 1),
-      new Token("title_close", fold ? "summary" : "p", -1),
-    ];
-    const words = Object.assign(new Token("inline", "", 0), {
-      content: title || type.replace(/^./u, (c) => c.toUpperCase()),
-      children: [],
-    });
-    quote.attrSet("data-callout", type);
+    const content = title || type.replace(/^./u, (letter) => letter.toUpperCase());
+    token.attrSet("data-callout", type);
     open.attrSet("class", "callout-title");
+    if (fold === "+") foldOpen.attrSet("open", "");
+    result.push(...(fold ? [foldOpen] : []), open, Object.assign(new Token("inline", "", 0), { content, children: [] }), close);
     inline.content = inline.content.slice(opening.length);
-    const head = [open, words, close];
-    if (fold) {
-      head.unshift(Object.assign(new Token("fold_open", "details", 1), { attrs: fold === "+" ? [["open", ""]] : null }));
-      tokens.splice(closingOf(tokens, index), 0, new Token("fold_close", "details", -1));
-    }
-    tokens.splice(index + 1, inline.content === "" ? 3 : 0, ...head);
+    paragraph.hidden = paragraphEnd.hidden = inline.content === "";
+    paragraph.map = inline.map = [paragraph.map[0] + 1, paragraph.map[1]];
   }
+  state.tokens = result;
 }
 
 /** As in Obsidian, any character in the box ticks it. */

@@ -126,6 +126,16 @@ export const DAILY_JOBS: readonly Job[] = [
     load: async () => (await import("../../sync/state.ts")).state,
   }),
   job({
+    verb: "publish",
+    summary: "Write a static site of the sealed pages, for readers with no terminal",
+    params: {
+      dir: { required: true, position: "word" },
+      scope: { type: "list", complete: "scope", about: "only this scope" },
+      include: { type: "list", about: "also a page by its path, or drafts, notes, sources, inbox or personal" },
+    },
+    load: async () => (await import("../../publish/publish.ts")).publish,
+  }),
+  job({
     verb: "init",
     only: "cli",
     summary: "Make a home: in the code repository around it, or as a repository of its own",

@@ -40,16 +40,6 @@ export const REPOSITORY_JOBS: readonly Job[] = [
     load: async () => (await import("../../repositories/projects.ts")).projects,
   }),
   job({
-    verb: "publish",
-    summary: "Write a static site of the sealed pages, for readers with no terminal",
-    params: {
-      dir: { required: true, position: "word" },
-      scope: { type: "list", complete: "scope", about: "only this scope" },
-      include: { type: "list", about: "also a page by its path, or drafts, notes, sources, inbox or personal" },
-    },
-    load: async () => (await import("../../publish/publish.ts")).publish,
-  }),
-  job({
     verb: "convert",
     summary: "Turn this repository into a home, with its code in a subfolder",
     tool: {

@@ -3,7 +3,7 @@ import { Sigma } from "sigma";
 import { clip } from "../../../core/text.ts";
 import type { Dot, Drawing } from "../../../core/workspace/clusters.ts";
 import { placeLabels, type Side } from "../../../core/workspace/labels.ts";
-import { LINEAGE } from "../../../core/workspace/model.ts";
+import { LINEAGE, type Reference } from "../../../core/workspace/model.ts";
 import { inAPause } from "../keys.ts";
 import type { LayoutProgress, LayoutRequest } from "./layout-worker.ts";
 
@@ -43,8 +43,8 @@ export class GraphCanvas {
   #isFollowing = false;
   #colours: Record<string, string> = {};
   #selected = "";
-  /** The way from pitch to record through the selection. */
-  #chain = new Set<string>();
+  /** The way from pitch to record through the selection: each page, with those that it came from. */
+  #chain = new Map<string, readonly string[]>();
   #near = new Set<string>();
   #labels = new Map<string, Side>();
   #progress: (LayoutProgress & { ids: string[] }) | undefined;
@@ -56,7 +56,14 @@ export class GraphCanvas {
     this.#container = container;
     this.#readColours();
     const isLit = (edge: string): boolean => this.#graph.hasExtremity(edge, this.#selected);
-    const isInChain = (edge: string): boolean => this.#graph.extremities(edge).every((id) => this.#chain.has(id));
+    const isInChain = (edge: string): boolean => {
+      const [a, b] = this.#graph.extremities(edge);
+      return (
+        this.#chain.has(a) &&
+        this.#chain.has(b) &&
+        [this.#chain.get(a)?.includes(b), this.#chain.get(b)?.includes(a)].includes(true)
+      );
+    };
     this.#sigma = new Sigma(this.#graph, container, {
       settings: {
         itemSizesReference: "screen",
@@ -158,7 +165,7 @@ export class GraphCanvas {
     const before = this.#labels;
     this.#labels = placeLabels(named, named.length <= SMALL_GRAPH ? named.length : 1, view);
     // A chain is labelled whole, even where that is tight.
-    for (const id of this.#chain) if (!this.#labels.has(id)) this.#labels.set(id, "above");
+    for (const id of this.#chain.keys()) if (!this.#labels.has(id)) this.#labels.set(id, "above");
     const changed = [...before.keys(), ...this.#labels.keys()].filter((id) => before.get(id) !== this.#labels.get(id));
     if (changed.length > 0) sigma.scheduleRefresh();
   }
@@ -181,7 +188,7 @@ export class GraphCanvas {
   }
 
   /** Shows a drawing. It is laid out anew, off this thread, only if its dots or lines differ from the last one's. */
-  draw({ dots, lines }: Drawing, selected: string, chain: readonly string[]): void {
+  draw({ dots, lines }: Drawing, selected: string, chain: readonly Reference[]): void {
     const graph = new UndirectedGraph<Placed, { isLink: boolean }>();
     for (const [index, [cluster, members]] of [...Map.groupBy(dots, (dot) => dot.cluster)].entries()) {
       const centre = this.#places.get(cluster) ?? around({ x: 0, y: 0 }, index, 40);
@@ -192,9 +199,9 @@ export class GraphCanvas {
     this.#graph = graph;
     this.#isFollowing ||= selected !== this.#selected;
     this.#selected = selected;
-    this.#chain = new Set(chain.filter((id) => graph.hasNode(id)));
-    this.#near = new Set(graph.hasNode(selected) ? [selected, ...this.#chain, ...graph.neighbors(selected)] : []);
-    const titles = [...this.#chain].map((id) => graph.getNodeAttribute(id, "dot").label);
+    this.#chain = new Map(chain.flatMap(({ id, from = [] }) => (graph.hasNode(id) ? [[id, from]] : [])));
+    this.#near = new Set(graph.hasNode(selected) ? [selected, ...this.#chain.keys(), ...graph.neighbors(selected)] : []);
+    const titles = [...this.#chain.keys()].map((id) => graph.getNodeAttribute(id, "dot").label);
     this.#container.ariaDescription = titles.length > 0 ? `${LINEAGE}: ${titles.join(", ")}` : null;
     this.#readColours();
     this.#sigma.setGraph(graph);

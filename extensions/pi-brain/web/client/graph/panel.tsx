@@ -59,8 +59,12 @@ export function GraphPanel({ nodes, edges, selected, rail }: Props): JSX.Element
         rail?.filter(({ title }) => title.startsWith("Govern")).flatMap(({ entries }) => entries.slice(0, 12)) ?? [];
       const all = [...edges, ...governing.map(({ id }): [string, string] => [selected, id])];
       const neighbours = all.filter((edge) => edge.includes(selected)).slice(-MAX_PINNED);
-      const chain = rail?.find(({ title }) => title === LINEAGE)?.entries.map(({ id }) => id) ?? [];
-      drawn.draw(drawingOf(clusters, all, new Set([selected, ...chain, ...neighbours.flat()])), selected, chain);
+      const chain = rail?.find(({ title }) => title === LINEAGE)?.entries ?? [];
+      drawn.draw(
+        drawingOf(clusters, all, new Set([selected, ...chain.map(({ id }) => id), ...neighbours.flat()])),
+        selected,
+        chain,
+      );
     }, SETTLE_MS)();
     return () => {
       isCurrent = false;

@@ -39,7 +39,7 @@ export function Shown({ text, isDiff, warnings = [] }: Props): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so keys must reach it.
     <div class="shown" tabIndex={0}>
       {runs.map(({ sort, lines }, index) => (
-        <div key={index} class={sort}>
+        <div key={index} class={sort} tabIndex={sort === "notes" ? 0 : undefined}>
           {sort === "notes" ? lines.map((line) => noteOf(line, warnings)) : lines.join("\n")}
         </div>
       ))}
