@@ -1,5 +1,5 @@
 import type { Node } from "typescript6";
-import { listType } from "../declared-type.ts";
+import { isBuiltIn, listType } from "../declared-type.ts";
 import { bindingName, isTypeName, propertyKey } from "../names.ts";
 import type { Origin } from "../parts.ts";
 import {
@@ -15,7 +15,7 @@ import {
 } from "../shape.ts";
 import { isEnum } from "../typescript/declared.ts";
 import { isLibrary, type Project } from "../typescript/project.ts";
-import { calleeName, decoratorsOf } from "../typescript/syntax.ts";
+import { calleeName, decoratorsOf, isFunction, ts } from "../typescript/syntax.ts";
 
 /** A type that no block could hold. Its message says why. */
 export class Unspellable extends Error {}
@@ -122,7 +122,8 @@ export class Speller {
       const isClear = /^(?:Partial|Omit)$/.test(name) && shape.args[0]?.is === "named";
       return isClear ? `${name}<${shape.args.map((arg) => this.type(arg, [...within, shape])).join(", ")}>` : spelledOut();
     }
-    const isOwn = declaration && (!node || this.#project.placeOf(node)) && !isGeneratedClient(node);
+    const isOwn =
+      declaration && (!node || this.#project.placeOf(node)) && !isGeneratedClient(node) && !ts.findAncestor(node, isFunction);
     const isGeneric = node && "typeParameters" in node && node.typeParameters;
     if (isOwn && !isGeneric && (isData(target, node) || (isEnum(target) && alternativesOf(target).length > 1)))
       return this.#modelFor(declaration, shape);
@@ -141,7 +142,8 @@ export class Speller {
       return spelledOut();
     if (target.is === "unresolved" && (shape.args.length > 0 || target === UNTYPED)) return spelledOut();
     if (!name.split(".").every(isTypeName)) throw new Unspellable(`${name} is no name that a block can use`);
-    return name + this.#arguments(shape, within);
+    // mongoose's `Error.ValidationError` would be read as part of the language's `Error`.
+    return (isBuiltIn(name.replace(/\..*/, "")) ? name.replace(/.*\./, "") : name) + this.#arguments(shape, within);
   }
 
   /** A framework's type arguments can run to pages. Left out, they are not compared. */

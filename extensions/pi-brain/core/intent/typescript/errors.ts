@@ -84,7 +84,12 @@ export function typeErrors(checkout: Checkout, paths: readonly string[]): TypeFa
   return [...Map.groupBy(paths, (path) => project.settingsOf(project.fileOf(path)))].flatMap(([settings, own]) => {
     const ambient = shared.filter((path) => project.settingsOf(project.fileOf(path)) === settings);
     const rootNames = [...own, ...ambient].map((path) => project.fileOf(path));
-    const program = ts.createProgram({ rootNames, options: optionsOf(project, settings), host: project.host() });
+    const variant = JSON.stringify([settings?.importHelpers, settings?.jsx, settings?.jsxImportSource]);
+    const program = ts.createProgram({
+      rootNames,
+      options: optionsOf(project, settings),
+      host: project.host(() => true, variant),
+    });
     return own.flatMap((path) => {
       const source = program.getSourceFile(project.fileOf(path));
       if (!source) return [];

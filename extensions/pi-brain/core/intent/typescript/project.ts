@@ -86,14 +86,16 @@ export class Project {
     return path ? { path, line: source.getLineAndCharacterOfPosition(name.getStart()).line + 1 } : undefined;
   }
 
-  source(file: string): SourceFile | undefined {
+  /** A program adds imports of its own to a file, for helpers and JSX. So programs that differ in those each have a `variant`. */
+  source(file: string, variant = ""): SourceFile | undefined {
     if (file.startsWith(`${LIBRARY}/`)) return librarySource(file);
-    const known = this.#parsed.get(file);
+    const key = this.pathOf(file) ? file + variant : file;
+    const known = this.#parsed.get(key);
     if (known && !this.pathOf(file)) return known;
     const text = this.#read(file);
     if (text === undefined) return undefined;
     const source = known?.text === text ? known : parse(file, text);
-    this.#parsed.set(file, source);
+    this.#parsed.set(key, source);
     return source;
   }
 
@@ -157,10 +159,10 @@ export class Project {
   }
 
   /** `follows` says which imports the program takes in. To it, the others lead nowhere. */
-  host(follows: (specifier: StringLiteralLike, from: SourceFile) => boolean = () => true): CompilerHost {
+  host(follows: (specifier: StringLiteralLike, from: SourceFile) => boolean, variant?: string): CompilerHost {
     return {
       ...this.#files,
-      getSourceFile: (file) => this.source(file),
+      getSourceFile: (file) => this.source(file, variant),
       getDefaultLibFileName: (options) => posix.join(LIBRARY, ts.getDefaultLibFileName(options)),
       getDefaultLibLocation: () => LIBRARY,
       getCurrentDirectory: () => this.checkout.root,
