@@ -48,7 +48,8 @@ describe("the hook in everyday git", () => {
       const worktree = worktreeOf(main);
       expect(commit(worktree.write({ [`${prefix}wiki/a.md`]: "No header" })).all).toContain("wiki/a.md:1: error");
       expect(commit(worktree.write({ [`${prefix}wiki/a.md`]: page("Mended") }))).toMatchObject({ code: 0, all: "" });
-      expect(worktree.git("show", `HEAD:${prefix}wiki/index.md`)).toContain("Mended");
+      // A branch leaves the index to the default branch, so that it merges cleanly.
+      expect(worktree.git("show", "--name-only", "--format=")).toBe(`${prefix}wiki/a.md`);
       expect([worktree.git("status", "--short"), main.git("status", "--short")]).toEqual(["", ""]);
     }
   });
@@ -124,7 +125,7 @@ describe("a person who edits by hand", () => {
     });
     expect(home.cli("accept", "wiki/shop/records/cart.md", "wiki/shop/adrs/stub.md", "--yes").all).toMatch(/current.*rejected/s);
     expect(home.cli("sync", "--check").code).toBe(0);
-    expect(home.cli("accept", "wiki/shop/adrs/stub.md", "--yes").all).toContain("is rejected");
+    expect(home.cli("accept", "wiki/shop/adrs/stub.md", "--yes").all).toContain("Already rejected");
   });
 
   it("is told when a checkout belongs to no scope, whose constraints then do not apply", async () => {

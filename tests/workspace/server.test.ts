@@ -401,7 +401,7 @@ describe("operations", () => {
     });
     expect((await rail("wiki/shop/records/cart.md"))["From pitch to record"]).toEqual(["Faster carts", "Cache the cart", "Cart"]);
     expect(await rail("wiki/shop/adrs/maybe.md")).toEqual({});
-    expect((await rail("repo/shop/src/cart.ts"))["Governed by"]).toEqual(["Cart", "Cache the cart", "No floats"]);
+    expect((await rail("repo/shop/src/cart.ts"))["Governed by"]).toEqual(["Cart", "No floats", "Cache the cart"]);
     expect((await rail("wiki/shop/constraints/money.md")).Governs).toEqual(["src/cart.ts"]);
   });
 

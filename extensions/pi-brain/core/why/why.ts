@@ -54,7 +54,7 @@ function tiesOf(rule: Rule, path: string): GoverningPage[] {
     const glob = narrowest[0] ?? "**";
     const until = textOf(page.fields, "until");
     const terms = through === "waives" ? ` from ${textOf(page.fields, "waives")}${until && `, until ${until}`}` : "";
-    return { page, through, because: `${through}: ${glob}${terms}`, score: 1 + SCORE_PER_FOLDER * narrowness(glob, path) };
+    return { page, through, because: `${through}: ${glob}${terms}`, score: SCORE_PER_FOLDER * (1 + narrowness(glob, path)) };
   });
 }
 

@@ -24,13 +24,21 @@ export function findGoverningPages(catalog: Catalog, scopedFiles: readonly Scope
   return pagesGoverning(rulesOf(catalog), scopedFiles, () => lookupOf(catalog));
 }
 
-/** Whether `why` could ever give a page, so that others need no look at the code. */
-export function mayBearOnCode(catalog: Catalog, path: string): boolean {
-  const page = catalog.entry(path);
-  return (
-    page !== undefined &&
-    (governedKind(path, page.kind) !== undefined || rulesOf(catalog).some((rule) => rule.page.path === path))
-  );
+/** For each file, how one page bears on it, if `why` gives that page. The code is read only for a page that evidence can find. */
+export async function bearingOfPage(
+  home: Home,
+  path: string,
+  files: readonly PlacedFile[],
+): Promise<(GoverningPage | undefined)[]> {
+  const { isFindable, isTied } = await withCatalog(home, (catalog) => ({
+    isFindable: candidatesOf(catalog).pages.some((page) => page.path === path),
+    isTied: governedKind(path, catalog.entry(path)?.kind ?? "") || rulesOf(catalog).some(({ page }) => page.path === path),
+  }));
+  if (!isFindable && !isTied) return [];
+  const bearing = isFindable
+    ? await pagesBearingOn(home, files)
+    : await withCatalog(home, (catalog) => files.map((file) => findGoverningPages(catalog, file)));
+  return bearing.map((pages) => pages.find(({ page }) => page.path === path));
 }
 
 /** For each file, the pages that are declared or found to bear on it, the best first. */

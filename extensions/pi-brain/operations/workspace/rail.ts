@@ -11,7 +11,7 @@ import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { search } from "../../store/search/search.ts";
-import { mayBearOnCode, pagesBearingOn } from "../why/bearing.ts";
+import { bearingOfPage, pagesBearingOn } from "../why/bearing.ts";
 import type { Checkout } from "./checkouts.ts";
 import { proseOf } from "./find.ts";
 import { type Survey, surveyOf, type Workspace } from "./workspace.ts";
@@ -103,20 +103,15 @@ async function aroundCode(survey: Survey, path: string, checkout: Checkout): Pro
 }
 
 /** The files for which `why` gives this page, the closest first. */
-async function governedCode({ home, byPath }: Survey, path: string, checkouts: readonly Checkout[]): Promise<Reference[]> {
-  // What is past or still waits governs nothing. A broken seal does not lift a constraint.
-  const { standing = "free", kind } = byPath.get(path) ?? {};
-  if (standing !== "approved" && !(standing === "fault" && kind === "constraint")) return [];
-  if (!(await withCatalog(home, (catalog) => mayBearOnCode(catalog, path)))) return [];
+async function governedCode({ home }: Survey, path: string, checkouts: readonly Checkout[]): Promise<Reference[]> {
   const files = checkouts.flatMap((checkout) => [...checkout.paths].map((file) => ({ checkout, file })));
-  const bearing = await pagesBearingOn(
+  const bearing = await bearingOfPage(
     home,
+    path,
     files.map(({ checkout, file }) => checkout.scopedFilesOf(file)),
   );
   return files
-    .flatMap((place, index) =>
-      (bearing[index] ?? []).filter(({ page }) => page.path === path).map((found) => ({ ...place, found })),
-    )
+    .flatMap((place, index) => [bearing[index] ?? []].flat().map((found) => ({ ...place, found })))
     .sort((a, b) => b.found.score - a.found.score)
     .map(({ checkout, file, found }) => ({ id: `${checkout.id}/${file}`, title: file, detail: reasonOf(found) }));
 }
