@@ -17,6 +17,8 @@ run("npm", [
   "--loglevel=error",
   `${name}@${version}`,
 ]);
-run("vitest", ["run", "tests/session/daily", "tests/gates/home-gate", "tests/tasks/tasks"], {
+// Before 1.11, pi finds a file by fewer spellings of its name, so one test has nothing to stop there.
+const others = "^(?!.*every spelling of a path)";
+run("vitest", ["run", "-t", others, "tests/session/daily", "tests/gates/home-gate", "tests/tasks/tasks"], {
   TEST_PI: `${prefix}/node_modules/${name}/dist/bundle/cli.js`,
 });

@@ -16,6 +16,7 @@ import { formatDiff } from "../../core/diff.ts";
 import type { Change } from "../../core/edits.ts";
 import { inFormat2, needsFormat2 } from "../../core/home/format.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
+import { whatItStops } from "../../core/rules/explain.ts";
 import { toRule } from "../../core/rules/rules.ts";
 import { joinLines } from "../../core/text.ts";
 import { listOf } from "../../core/yaml/values.ts";
@@ -124,10 +125,11 @@ function lossOfEffect(path: string, approved: string, text: string): string | un
   const [old, next] = [describePage(path, approved), describePage(path, text)];
   const rule = toRule(old);
   if (rule.binds && !toRule(next).binds) {
+    const stopped = whatItStops(rule);
     return joinLines(
       `Warning: The constraint "${old.title}" will stop applying. ${old.gist}`,
-      rule.checks.map(({ kind, values }) => `- Free again in ${rule.globs.join(", ")}: a change that ${kind.explain(values)}`),
-      rule.commands.map((pattern) => `- Free again: a shell command that matches /${pattern}/`),
+      stopped.length > 0 && "It will no longer stop:",
+      stopped,
     );
   }
   const globs = listOf(old.fields, "authorizes");

@@ -84,6 +84,11 @@ export class Connection {
     return this.#catalog;
   }
 
+  /** Copies the database page by page, off the main thread. */
+  async copyTo(file: string): Promise<void> {
+    await process.getBuiltinModule("node:sqlite").backup(this.#database, file, { rate: 2 ** 30 });
+  }
+
   close(): void {
     this.#watcher?.close();
     if (this.#database.isOpen) this.#database.close();

@@ -36,7 +36,15 @@ export async function withCatalog<Result>(home: Home, read: (catalog: Catalog) =
   return turns.take(home.root, () => readWithRepair({ root: home.root }, read));
 }
 
-export const hasCatalog = ({ root }: Home): boolean => existsSync(join(root, CATALOG));
+/** Copies the home's catalog, refreshed, to a file. False if it has none, since making one would take longer than it saves. */
+export async function copyCatalog({ root }: Home, file: string): Promise<boolean> {
+  if (!existsSync(join(root, CATALOG))) return false;
+  await turns.take(root, async () => {
+    await readWithRepair({ root }, () => undefined);
+    await connections.get(root)?.copyTo(file);
+  });
+  return true;
+}
 
 /** Whether the catalog can be read without waiting for a first index. It starts none. */
 export async function isIndexed({ root }: Home): Promise<boolean> {

@@ -1,10 +1,11 @@
+import { rmSync } from "node:fs";
 import { withoutForgotten } from "../../core/forgetting/marks.ts";
 import { CONFIG, INDEX, isInbox } from "../../core/pages/paths.ts";
 import { readLog } from "../branches/read.ts";
-import type { Catalog } from "../catalog/catalog.ts";
+import { Catalog } from "../catalog/catalog.ts";
 import { indexFiles } from "../catalog/indexing/indexer.ts";
 import { allPaths } from "../catalog/links.ts";
-import { hasCatalog, withCatalog } from "../catalog/open.ts";
+import { copyCatalog } from "../catalog/open.ts";
 import { openCatalogDatabase, transaction } from "../catalog/schema.ts";
 import { isCatalogued, TOP_FOLDERS } from "../catalog/stamps.ts";
 import { readObjects } from "../git/history.ts";
@@ -18,10 +19,11 @@ const isText = (path: string): boolean => /\.(?:md|txt|ya?ml)$/i.test(path);
 /** Writes to `file` the catalog of a commit. Where most files are as they are now, it starts from a copy of today's. */
 export async function buildSnapshot(home: Home, commit: string, marks: readonly string[], file: string): Promise<void> {
   const { root } = home;
-  const [tree, differing, isGone] = await Promise.all([
+  const [tree, differing, isGone, hasCopy] = await Promise.all([
     gitList(root, ["ls-tree", "-r", "-z", commit, "--", ...TOP_FOLDERS, CONFIG]),
     gitList(root, ["diff", "--name-only", "--relative", "--no-renames", "-z", commit, "--", ...TOP_FOLDERS]),
     forgottenUnderAnyName(home, commit, marks),
+    copyCatalog(home, file),
   ]);
   // Each entry is a mode, a type, an id, a tab and a path. Only plain files count.
   const entries = tree.filter((entry) => entry.startsWith("100")).map((entry) => /^\S+ \S+ (\S+)\t(.*)$/s.exec(entry) ?? []);
@@ -36,15 +38,13 @@ export async function buildSnapshot(home: Home, commit: string, marks: readonly 
   const given = new Map(fromGit.map((path, index) => [path, blobs[index]]));
   if (marks.length > 0) withoutForgottenLines(home, given);
 
-  const held = new Set(paths);
-  const sameCount = paths.length - fromGit.length;
-  const isCopied = hasCatalog(home) && sameCount > differing.length;
-  const present = isCopied ? await withCatalog(home, (catalog) => copyOf(catalog, file)) : [];
-  const outdated = present.filter((path) => !held.has(path) || given.has(path));
-
+  const isCopied = hasCopy && paths.length - fromGit.length > differing.length;
+  if (!isCopied) rmSync(file, { force: true });
   const database = openCatalogDatabase(file);
   try {
     database.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE kept (path TEXT PRIMARY KEY, bytes BLOB)");
+    const held = new Set(paths);
+    const outdated = allPaths(new Catalog(home, database)).filter((path) => !held.has(path) || given.has(path));
     // FTS5 flushes whenever a removal follows an insertion, so all removals come first.
     await indexFiles(
       database,
@@ -67,12 +67,6 @@ export async function buildSnapshot(home: Home, commit: string, marks: readonly 
   } finally {
     database.close();
   }
-}
-
-/** Gives the paths that the copy holds. */
-function copyOf(catalog: Catalog, file: string): string[] {
-  catalog.select("VACUUM INTO ?", file);
-  return allPaths(catalog);
 }
 
 /** A page may have been moved before it was forgotten. */
