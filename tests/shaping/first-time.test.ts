@@ -1,6 +1,6 @@
 // What a model does on its first try, in a code repository, works.
 import { expect, it } from "vitest";
-import { constraint, Folder, makeProject, page } from "../support/home.ts";
+import { approved, constraint, Folder, makeProject, page } from "../support/home.ts";
 import { call, textOf } from "../support/model.ts";
 import { printPi, startPi } from "../support/pi.ts";
 
@@ -29,10 +29,14 @@ it("is told a kind's keys and empty sections, and redoes its own draft but nobod
   expect(first).toMatch(/`paths`.*Empty sections: Rationale\.\nHeader keys: severity \(must\|should\|may\).*globs, forbid/s);
   expect(pi.dialogs).toEqual([]);
 
-  expect(await draft({ fields: { globs: ["src/**"], forbid: ["eval"] } })).toContain("Updated your draft");
+  expect(await draft({ fields: { globs: ["src/**"], forbid: ["eval"] } })).toMatch(/^Updated your draft.*will stop.*\/eval\//s);
   const path = "wiki/shop/constraints/no-eval.md";
   expect(home.read(path)).toMatch(/forbid:.*eval.*Never call eval/s);
   expect(home.read(path)).not.toMatch(/^paths/m);
+
+  expect(await draft({ title: "EU", body: "## Rule\n\nShip there.", propose: true })).toMatch(
+    /Empty sections: Statement.*not approved/s,
+  );
 
   home.write({ [path]: `${home.read(path)}\nA person's line.\n` });
   expect(await draft({ body: "Other." })).toContain("has been edited since");
@@ -101,4 +105,14 @@ it("is sent to no tool that it lacks, in a brainstorm or out of one, and a decid
   expect(home.read("wiki/shop/adrs/ship-by-rail.md")).toMatch(
     /status: draft.*## Decision\n\nRail\..*## Alternatives considered/s,
   );
+});
+
+it("can revise a record that was approved with no `decided_by`", async () => {
+  const record = (text, fields) => page("Cart", `## Current truth\n\n${text}`, { kind: "record", ...fields });
+  const { home } = await makeProject({
+    "wiki/shop/records/cart.md": approved("Cart", "## Current truth\n\nNo discounts.", { kind: "record", status: "current" }),
+    "wiki/shop/ai-suggestions/revisions/cart.md": record("Discounts.", { status: "suggested", target: "shop/records/cart" }),
+  });
+  expect(home.cli("accept", "revisions/cart", "--yes").all).toContain("Approved");
+  expect(home.read("wiki/shop/records/cart.md")).toContain("\nDiscounts.");
 });

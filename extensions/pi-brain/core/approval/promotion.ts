@@ -50,7 +50,8 @@ export function missingForApproval(page: Entry, text: string, { approvals, resol
   }
   for (const key of kind.restsOn ?? []) {
     const targets = page.links.filter((link) => link.kind === key);
-    if (kind.layer === "record" && targets.length === 0)
+    // A record that was once approved without one can still be revised.
+    if (kind.layer === "record" && targets.length === 0 && page.seal !== "broken")
       missing.push(`\`${key}\` must name the approved commitment that it came from`);
     for (const link of targets) {
       const basis = find(resolve(page.path, link) ?? "");

@@ -55,7 +55,8 @@ export async function remind(context: Context, home: Home, seen: SeenPages, prom
   const keyOf = ({ path }: Entry): string => `reminded ${path}`;
   // What a page turned down is news even to a model that has seen what it decides.
   const news = bearing.filter(({ page, option }) => {
-    if (seen.wasSent(keyOf(page)) || transcript.some((text) => text.includes(`${page.path})`))) return false;
+    if (prompt.includes(page.path) || seen.wasSent(keyOf(page)) || transcript.some((text) => text.includes(`${page.path})`)))
+      return false;
     return option !== undefined || !(seen.wasSent(page.path) || transcript.some((text) => isShownIn(text, page)));
   });
   const way = wayTo(home, context.cwd);

@@ -18,5 +18,8 @@ export async function draftAndPropose(context: Context, input: DraftInput & { pr
     if (error instanceof BrainError) return { text: error.message, data: {} };
     throw error;
   });
-  return { text: joinLines(drafted.text, proposed.text), data: { ...drafted.data, ...proposed.data } };
+  return {
+    text: joinLines("accepted" in proposed.data ? drafted.report : drafted.text, proposed.text),
+    data: { ...drafted.data, ...proposed.data },
+  };
 }

@@ -48,11 +48,12 @@ export interface Drafted {
   keys: string[];
   empty: string[];
   needsApproval: boolean;
-  /** It drew no warning and has no problem. */
+  /** It drew no warning, has no problem, and has its main section. */
   isSound: boolean;
 }
 
-export async function draft(context: Context, input: DraftInput): Promise<Outcome<Drafted>> {
+/** `report` is the start of the text: what was done, without the advice on what to do next. */
+export async function draft(context: Context, input: DraftInput): Promise<Outcome<Drafted> & { report: string }> {
   const home = requireHome(context);
   const kind = requireKind(input.kind);
   // An item's id is one word of letters, digits and hyphens.
@@ -98,10 +99,13 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   const written = { ...page, after: readHomeFile(home, page.path) ?? page.after };
   if (context.conversation) await applyChanges(home, rememberDraft(context, written));
   const { text, data } = await adviceOn(context, home, kind, written);
+  const effect = kind.name === "constraint" ? await effectOf(context, home, written) : [];
   const where = context.actor === "person" && context.cwd !== home.root ? ` in ${home.root}` : "";
   const headline = `${page.before ? "Updated your draft" : "Drafted"} ${page.path}${where}${item ? `, and closed ${item.id}` : ""}.`;
+  const report = joinLines(headline, code?.notes, redactionNotice(secrets + title.secrets, redacted), effect);
   return {
-    text: joinLines(headline, code?.notes, redactionNotice(secrets + title.secrets, redacted), text),
+    report,
+    text: joinLines(report, text),
     data: { ...data, ...(code && { left_out: code.leftOut }) },
   };
 }
@@ -139,6 +143,17 @@ async function adviceOn(
     `Header keys: ${keys.map(withChoices).join(", ")}.`,
     constraints,
   );
-  const isSound = warnings.length === 0 && entry.problems.length === 0;
+  const isSound = warnings.length === 0 && entry.problems.length === 0 && !empty.includes(kind.mainSection ?? "");
   return { text, data: { path, warnings, keys, empty, needsApproval: needsApproval(kind), isSound } };
+}
+
+/** What a constraint will stop once it is approved, or why it cannot be. */
+async function effectOf(context: Context, home: Home, { path, after }: { path: string; after: string }): Promise<string[]> {
+  const page = { ...describePage(path, after), status: "active" };
+  if (page.problems.length > 0) return [];
+  const { previewRules } = await late(() => import("../rules/vet.ts"));
+  return previewRules(context, home, [{ page, text: after }]).catch((error: unknown) => {
+    if (error instanceof BrainError) return [error.message];
+    throw error;
+  });
 }
