@@ -235,3 +235,21 @@ it("does not pass a route whose body has no type, whose prefix is computed, or w
   expect(unchecked("app.use(process.env.PREFIX, router)")).toEqual([expect.stringContaining("only when the server runs")]);
   expect(unchecked("", "/carts")).toEqual([expect.stringContaining("mounts its router")]);
 });
+
+it("follows controllers that are classes, and takes a route's status from what its handler sends", () => {
+  const drift = (code) =>
+    compare("openapi", block("api_surface", "api", { endpoints: [{ method: "GET", path: "/api/carts", status: 200 }] }), {
+      "app.ts": code,
+    });
+  const classes = `import express, { Router } from "express";
+    class Carts { path = "/carts"; router = Router(); constructor() { this.router.get(this.path, this.list); } list = (req, res) => res.json([]); }
+    export function serve(all: { router: Router }[]) { const app = express(); all.forEach((each) => app.use("/api", each.router)); }`;
+  expect(drift(classes)).toMatchObject(CLEAN);
+  expect(drift(classes.replace("res.json([])", "{ let code = 200; res.status(code).json([]) }")).unchecked).toEqual([
+    "GET /api/carts.status",
+  ]);
+  expect(drift(classes.replace('"/carts"', 'this.path + "/carts"')).drift).toEqual([]);
+  const schema = `import Fastify from "fastify";
+    Fastify().get("/api/carts", { schema: { response: { 200: { type: "string" } } } }, (request, reply) => reply.code(202).send(""));`;
+  expect(drift(schema).drift).toEqual(["missing_in_code GET /api/carts.status"]);
+});

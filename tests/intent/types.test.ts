@@ -334,6 +334,14 @@ describe("a patch", () => {
     expect(patch.remaining).toMatchObject([{ name: "User", fix: expect.stringContaining("use.ts:3") }]);
   });
 
+  it("is checked in a repository whose settings add imports to its files", () => {
+    const files = {
+      "tsconfig.json": '{ "compilerOptions": { "importHelpers": true, "target": "es2015" } }',
+      "a.ts": "export async function add(id: number, n?: number): Promise<boolean> { return true }",
+    };
+    expect(compare("types", api({ async: true }), files).patch().files["a.ts"]).toContain("id: string");
+  });
+
   it.each([[STATE], [[block("enum", "state", { values: ["open", "paid"] }), model("Cart", { state: "state" })]]])(
     "names an enum's values, and mends its alias",
     (blocks) => {

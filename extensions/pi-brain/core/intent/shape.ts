@@ -125,6 +125,7 @@ export function alternativesOf(shape: Shape): Shape[] {
   };
   const all = flatten(shape, 0);
   const keywords = new Set(all.map(unwrap).flatMap((part) => (part.is === "plain" ? [part.name] : [])));
+  if (keywords.has("any")) return [plain("any")];
   if (keywords.has("unknown")) return [plain("unknown")];
   return all.filter((part) => !isPlain(part, "never") && !(part.is === "literal" && keywords.has(typeof part.value)));
 }

@@ -83,9 +83,9 @@ export function readIntent({ home, name }: Scope, target: Target): Promise<Appro
       } else {
         const reason = `${governedKind(path, page.kind) ? "its page is not approved and in force" : "its page is no commitment or record"} (${statusLabel(page, approvals)})`;
         // A page that claims approval, or that cannot be read, may be meant to bind. Passing over it would turn its drift into a pass.
-        const isClaimed = sealFault(page, approvals) && !placeOf(path).suggestion && classOf(page.status) !== "past";
-        const isBroken =
-          Boolean(isClaimed) || (page.status === "" && governedKind(path, page.kind) !== undefined && !placeOf(path).suggestion);
+        const isClaimed = sealFault(page, approvals) && (page.seal === "broken" || classOf(page.status) !== "past");
+        const isUnreadable = page.status === "" && governedKind(path, page.kind) !== undefined;
+        const isBroken = !placeOf(path).suggestion && (Boolean(isClaimed) || isUnreadable);
         unapproved.push(
           ...blocks.map((block) => ({ ...block.origin, name: blockLabel(block), reason, ...(isBroken && { isBroken }) })),
         );

@@ -1,6 +1,6 @@
 import { readBlocks } from "../blocks.ts";
 import type { Checkout } from "../checkout.ts";
-import type { Area } from "../drift/findings.ts";
+import { type Area, type Finding, Findings } from "../drift/findings.ts";
 import { routesDrift } from "../drift/routes.ts";
 import { typesDrift } from "../drift/types.ts";
 import { selectIntent } from "../select.ts";
@@ -54,9 +54,17 @@ export function draftBlocks(checkout: Checkout, paths: readonly string[], known:
   let { drafted } = drafter;
   while (drafted.length > 0) {
     const faults = faultsOf(checkout, paths, drafted, known);
-    if (faults.size === 0) break;
-    for (const [name, reason] of faults) leftOut.set(name, reason);
-    drafted = drafted.filter(({ name }) => !faults.has(name));
+    if (faults.length === 0) break;
+    for (const { name, field, message } of faults) {
+      // An endpoint is still worth having without one of its bodies.
+      const body =
+        field === "request" || field === "response"
+          ? drafted.find((each) => each.is === "endpoints" && each.name === name)
+          : undefined;
+      if (body && field) body.entry = { ...body.entry, [field]: undefined };
+      else drafted = drafted.filter((each) => each.name !== name);
+      leftOut.set(body ? `${name}: ${field}` : name, field && !body ? `${field}: ${message}` : message);
+    }
   }
   return {
     text: formatBlocks(drafted),
@@ -66,39 +74,31 @@ export function draftBlocks(checkout: Checkout, paths: readonly string[], known:
   };
 }
 
-/** Why each of the parts that would not pass `diff` would not. */
-function faultsOf(
-  checkout: Checkout,
-  paths: readonly string[],
-  drafted: readonly Drafted[],
-  known: readonly Known[],
-): Map<string, string> {
-  const read = drafted.map((each) => ({ name: each.name, blocks: readBlocks(PAGE, formatBlocks([each])) }));
-  const unreadable = read.flatMap(({ name, blocks }) =>
-    blocks.flatMap(({ faults }) => faults.map(({ message }) => [name, message] as const)),
-  );
-  if (unreadable.length > 0) return new Map(unreadable);
+type Fault = Pick<Finding, "name" | "field" | "message">;
 
+/** What `diff` would say of these parts. */
+function faultsOf(checkout: Checkout, paths: readonly string[], drafted: readonly Drafted[], known: readonly Known[]): Fault[] {
+  const blocks = drafted.flatMap((each) =>
+    readBlocks(PAGE, formatBlocks([each])).map((block) => ({ ...block, name: each.name })),
+  );
+  const unreadable = blocks.flatMap(({ name, faults }) => faults.map(({ message }) => ({ name, field: null, message })));
+  if (unreadable.length > 0) return unreadable;
+
+  // The models of other pages give their names a meaning here too.
   const names = new Set(drafted.map(({ name }) => name));
-  const others = [
-    ...new Map(
-      known.filter(({ part }) => part.is === "model" && !names.has(part.name)).map((each) => [each.part.name, each]),
-    ).values(),
-  ];
-  const parts = [...read.flatMap(({ blocks }) => blocks.flatMap((block) => block.parts)), ...others.map(({ part }) => part)];
+  const others = new Map(
+    known.filter(({ part }) => part.is === "model" && !names.has(part.name)).map((each) => [each.part.name, each]),
+  );
+  const parts = [...blocks.flatMap((block) => block.parts), ...[...others.values()].map(({ part }) => part)];
   const block = { type: undefined, name: "", origin: { path: PAGE, line: 1 }, parts, faults: [], doubts: [] };
   const { intent, leftOut } = selectIntent("", [{ path: PAGE, blocks: [block], outranks: new Set() }]);
   const areaOf = (page: string): Area | undefined => {
     const covers =
-      page === PAGE ? (path: string) => paths.includes(path) : others.find(({ part }) => part.origin.path === page)?.covers;
+      page === PAGE ? (path: string) => paths.includes(path) : known.find(({ part }) => part.origin.path === page)?.covers;
     return covers && { globs: [], covers };
   };
   const subject = { intent, checkout, areaOf };
-  const findings = [typesDrift(subject), intent.endpoints.length > 0 ? routesDrift(subject) : undefined];
-  const found = findings.flatMap((each) => (each ? [...each.drift, ...each.unchecked] : []));
-  const reasons = [
-    ...leftOut.map(({ name, reason }) => [name, reason] as const),
-    ...found.map(({ name, field, message }) => [name, field ? `${field}: ${message}` : message] as const),
-  ];
-  return new Map(reasons.filter(([name]) => names.has(name)));
+  const findings = typesDrift(subject).add((intent.endpoints.length > 0 && routesDrift(subject)) || new Findings());
+  const broken = leftOut.map(({ name, reason }) => ({ name, field: null, message: reason }));
+  return [...broken, ...findings.drift, ...findings.unchecked].filter(({ name }) => names.has(name));
 }

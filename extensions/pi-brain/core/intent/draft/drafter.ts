@@ -99,15 +99,13 @@ export class Drafter {
     const target = shape && unwrap(shape);
     if (!shape || !target || this.#names.has(keyOf(site))) return;
     const isGeneric = "typeParameters" in node && node.typeParameters;
+    const hasMethods = methodsOf(node).some((member) => isMethod(member) || ts.isMethodSignature(member));
     if (!isGeneric && (isData(target, node) || isEnum(target) || target.is === "unresolved"))
       this.#model(program, site, name, () => shape);
-    else if (
-      ts.isTypeAliasDeclaration(node) ||
-      methodsOf(node).every((member) => !isMethod(member) && !ts.isMethodSignature(member))
-    ) {
-      if (isExported(node) && decoratorsOf(node).length === 0)
-        this.leftOut.set(name, "it is no plain object or enum. It is spelled out wherever it is used");
-    } else if (!decoratorsOf(node).some((call) => calleeName(call) === "Controller")) this.#methods(program, site, node);
+    else if (!hasMethods && isExported(node) && decoratorsOf(node).length === 0)
+      this.leftOut.set(name, "it is no plain object or enum. It is spelled out wherever it is used");
+    // A controller's methods are its routes.
+    if (!decoratorsOf(node).some((call) => calleeName(call) === "Controller")) this.#methods(program, site, node);
   }
 
   #value(program: Program, name: string, node: Node): void {
@@ -134,7 +132,7 @@ export class Drafter {
       this.leftOut.set(name, `the compiler cannot work out its type${program.cause}`);
     else if (!signature) this.#methods(program, site, node);
     // A router, a plugin or a handler has the signature that its framework gives it, and says nothing of this code.
-    else if (signature.declaration && this.#project.placeOf(signature.declaration)) this.#function(program, site, node);
+    else if (signature.declaration?.getSourceFile() === node.getSourceFile()) this.#function(program, site, node);
   }
 
   #methods(program: Program, holder: Site, node: Node): void {

@@ -1,4 +1,4 @@
-import type { Node, SourceFile } from "typescript6";
+import type { Node, SourceFile, Symbol as TypeSymbol } from "typescript6";
 import { isGeneratedSource } from "../../repositories/generated.ts";
 import type { Splice } from "../../text.ts";
 import { TypeScriptWriter } from "../build/typescript.ts";
@@ -60,7 +60,10 @@ export class Finder {
       (name) => this.#onlyType(headOf(name)) ?? [],
     );
     const nodes = [...possible.flatMap(([, found]) => found), ...others].flatMap(({ node }) => node ?? []);
-    this.program = openProgram(this.project, nodes);
+    const packages = possible.flatMap(([part, found]) =>
+      found.flatMap(({ node }) => (node ? this.#packagesNamed(part, node.getSourceFile()) : [])),
+    );
+    this.program = openProgram(this.project, [...nodes, ...packages]);
     for (const [part, found] of possible) {
       const best = this.#best(part, found);
       this.#found.set(part, best);
@@ -135,6 +138,14 @@ export class Finder {
       : undefined;
   }
 
+  /** The imports of the packages whose types a block names. The code may have stopped using them. */
+  #packagesNamed(part: Declared, source: SourceFile): Node[] {
+    const imports = [...this.writer.undeclared(typesIn(part)).keys()].flatMap(
+      (name) => moduleOf(source).imports.get(headOf(name))?.from ?? [],
+    );
+    return imports.filter(({ text }) => this.project.resolve(text, source.fileName)?.resolvedFileName.includes("/node_modules/"));
+  }
+
   #onlyType(name: string): Candidate | undefined {
     const all = this.candidates.search.named(name).filter((found) => found.form !== "value" && !this.candidates.isBuilt(found));
     const [found, another] = preferring(
@@ -150,17 +161,15 @@ export class Finder {
     const [head = "", ...inner] = name.split(".");
     const only = this.#onlyType(head);
     const meaning = ts.SymbolFlags.Type | ts.SymbolFlags.Namespace | ts.SymbolFlags.Alias;
-    let symbol =
-      checker.resolveName(head, source, meaning, false) ?? (only?.node && checker.resolveName(head, only.node, meaning, false));
-    for (const key of [undefined, ...inner]) {
-      if (key) symbol = symbol && checker.getExportsOfModule(symbol).find((each) => each.name === key);
-      if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
-    }
-    return symbol && symbol.flags & ts.SymbolFlags.Type
-      ? reader.declared(symbol)
-      : only?.form === "prisma"
-        ? only.block.shape
-        : undefined;
+    const meant = (symbol: TypeSymbol | undefined): TypeSymbol | undefined =>
+      symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+    const step = (holder: TypeSymbol | undefined, key: string): TypeSymbol | undefined =>
+      meant(holder && checker.getExportsOfModule(holder).find((each) => each.name === key));
+    const symbol = [source, only?.node]
+      .map((place) => inner.reduce(step, meant(checker.resolveName(head, place, meaning, false))))
+      .find((each) => each && each.flags & ts.SymbolFlags.Type);
+    if (symbol) return reader.declared(symbol);
+    return only?.form === "prisma" ? only.block.shape : undefined;
   }
 
   /** The likeliest of several namesakes. */

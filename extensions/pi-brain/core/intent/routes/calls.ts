@@ -1,6 +1,6 @@
 import type { CallExpression, Node, SourceFile } from "typescript6";
 import type { Program } from "../typescript/program.ts";
-import { bare, calleeName, descendantsOf, isFunction, nameOf, receiverOf, ts } from "../typescript/syntax.ts";
+import { bare, calleeName, descendantsOf, dottedName, isFunction, nameOf, receiverOf, ts } from "../typescript/syntax.ts";
 import { type Declaration, exchangeOf } from "./exchange.ts";
 import { joinUrl, type Route, UNKNOWN } from "./route.ts";
 import { METHODS, packageBehind, type Router, Routers } from "./routers.ts";
@@ -127,9 +127,11 @@ function declaredBy(program: Program, routers: Routers, call: CallExpression, fr
   const found = common();
   const origin = packageBehind(found.router.node);
   const isRouter = origin !== undefined && /^@?(?:express|hono|fastify)(?:\/|$)/.test(origin);
-  const isOwn = origin === undefined && paths.every((path) => path.startsWith("/") || !hasPath);
+  const isOwn = !program.project.dependencies().has(origin ?? "") && paths.every((path) => path.startsWith("/") || !hasPath);
   const value = values.of(handler);
-  const mayHandle = isFunction(value) || (ts.isCallExpression(value) && frameworkIn(call.getSourceFile().text) !== undefined);
+  const isNamedSo = /(?:app|router|server|fastify)$/i.test(dottedName(receiver).join("."));
+  const mayHandle =
+    isFunction(value) || (ts.isCallExpression(value) && (isNamedSo || frameworkIn(call.getSourceFile().text) !== undefined));
   const isServer =
     found.router.node.kind !== ts.SyntaxKind.Parameter || !/^(?:req|res|reply|c\b|ctx|context)/.test(nameOf(found.router.node));
   if (!isServer || !(isRouter || (isOwn && mayHandle))) return [];

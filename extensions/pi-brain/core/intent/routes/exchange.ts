@@ -1,5 +1,6 @@
 import type { FunctionLikeDeclaration, Node } from "typescript6";
 import { type Member, objectOf, type Shape, unresolved, unwrap } from "../shape.ts";
+import { dataShape } from "../typescript/declared.ts";
 import type { Program } from "../typescript/program.ts";
 import { schemaShape } from "../typescript/schemas.ts";
 import { calleeName, isFunction, receiverOf, ts } from "../typescript/syntax.ts";
@@ -46,19 +47,27 @@ export function exchangeOf(program: Program, { framework, method, handlers, opti
     ...middleware.map((each) => validatedBy(program, each, method)),
     inputsIn(program, schema),
   );
-  const declared = [...values.entries(schema.get("response") ?? options.get("responses"))].map(
+  const documented = [...values.entries(schema.get("response") ?? options.get("responses"))].map(
     ([status, body]): Reply => ({ status: /^\d+$/.test(status) ? Number(status) : undefined, body: bodyOf(program, body) }),
   );
   const sent = handler?.replies(isHono ? first : second, framework === "fastify") ?? [{ status: undefined, body: unknown }];
   const thrown = (own ? errorsIn(program, own) : []).map((status) => ({ status, body: unresolved("it is thrown") }));
+  // A schema does not set the status. Where the handler's are all known, a success that it never sends is none.
+  const isSent = ({ status }: Reply): boolean =>
+    status === undefined || status >= 400 || sent.some((reply) => (reply.status ?? status) === status);
+  const declared = documented.filter(isSent);
+  const validated = (part: string): Shape | undefined =>
+    own && new RegExp(`\\.valid\\(\\s*["'](?:${part})`).test(own.getText())
+      ? unresolved("its validator cannot be found")
+      : undefined;
   const hasSuccess = declared.some(({ status = 400 }) => status < 400);
   const undeclared = [...sent, ...thrown].filter(
     ({ status }) => !declared.some((reply) => reply.status === status) && !(hasSuccess && status === undefined),
   );
   return {
     params: inputs.params ?? handler?.parameters(first, isHono ? ["req", "param"] : ["params"]) ?? unknown,
-    query: inputs.query ?? handler?.parameters(first, isHono ? ["req", "query"] : ["query"]) ?? unknown,
-    request: inputs.request ?? handler?.body(first, isHono ? ["req", "json"] : ["body"]) ?? unknown,
+    query: inputs.query ?? validated("query") ?? handler?.parameters(first, isHono ? ["req", "query"] : ["query"]) ?? unknown,
+    request: inputs.request ?? validated("json|form") ?? handler?.body(first, isHono ? ["req", "json"] : ["body"]) ?? unknown,
     replies: [...declared, ...undeclared],
     furtherErrors: () =>
       [...middleware, ...handlers.slice(-1)].flatMap((each) => errorsIn(program, functionBehind(program, each) ?? each, 1)),
@@ -110,7 +119,10 @@ function validatedBy(program: Program, middleware: Node, method: string): Inputs
   const call = values.of(middleware);
   if (!ts.isCallExpression(call)) return {};
   const part = call.arguments.map((each) => inputNamed(values.text(each) ?? "")).find(Boolean) ?? inputNamed(calleeName(call));
-  const shape = call.arguments.map((each) => schemaShape(program, each)).find(Boolean);
+  const dto = /valid/i.test(calleeName(call))
+    ? call.arguments.map((each) => values.of(each)).find(ts.isClassDeclaration)
+    : undefined;
+  const shape = dto ? dataShape(program, dto) : call.arguments.map((each) => schemaShape(program, each)).find(Boolean);
   if (part && (shape || /valid/i.test(calleeName(call))))
     return { [part]: shape ?? unresolved(`its schema cannot be read${program.cause}`) };
   if (!shape) return inputsIn(program, values.entries(call.arguments[0]));

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { CallExpression, Node, SourceFile } from "typescript6";
 import { moduleOf, packageOf } from "../typescript/module.ts";
 import type { Program } from "../typescript/program.ts";
-import { calleeName, descendantsOf, isFunction, receiverOf, returnsOf, ts } from "../typescript/syntax.ts";
+import { calleeName, descendantsOf, isFunction, nameOf, receiverOf, returnsOf, ts } from "../typescript/syntax.ts";
 import { UNKNOWN } from "./route.ts";
 
 /** A router is known by the expression that makes it, or by the parameter that receives it. */
@@ -20,7 +20,7 @@ const MAX_NESTING = 12;
 /** Works out under which prefixes each router is mounted. */
 export class Routers {
   readonly #program: Program;
-  readonly #mounts = new Map<Node, { parent: Router; prefix: string }[]>();
+  readonly #mounts = new Map<Node | string, { parent: Router; prefix: string }[]>();
   readonly #entered = new Set<Node>();
 
   constructor(program: Program) {
@@ -67,7 +67,14 @@ export class Routers {
       paths.some((path) => path !== undefined) ||
       (others.length > 0 && (isText || /prefix|path|base|url|env\b|^`/i.test(first.getText().replace(/\(.*/s, ""))));
     for (const child of (hasPrefix ? others : call.arguments).flatMap((each) => values.items(each)))
-      for (const prefix of hasPrefix ? paths : [""]) this.#mount(this.of(child).node, this.of(receiver), prefix ?? UNKNOWN);
+      for (const prefix of hasPrefix ? paths : [""]) this.#mount(this.#childOf(child), this.of(receiver), prefix ?? UNKNOWN);
+  }
+
+  /** In `app.use(controller.router)` for each of some controllers, the router is that field of any class. */
+  #childOf(expression: Node): Node | string {
+    const { node } = this.of(expression);
+    const isSomeField = ts.isPropertySignature(node) || ts.isPropertyAccessExpression(node);
+    return isSomeField ? nameOf(node) : node;
   }
 
   /** In `addRoutes(app)`, the function's parameter is the caller's router. */
@@ -85,14 +92,17 @@ export class Routers {
 
   /** Each way from a router up to one that nothing mounts. */
   ways({ node, base }: Router, above: readonly Node[] = []): { root: Node; prefix: string }[] {
-    const mounts = (this.#mounts.get(node) ?? []).filter(({ parent }) => parent.node !== node && !above.includes(parent.node));
+    const field = ts.isPropertyDeclaration(node) ? node : ts.isPropertyDeclaration(node.parent) ? node.parent : undefined;
+    const mounts = (this.#mounts.get(node) ?? (field && this.#mounts.get(nameOf(field))) ?? []).filter(
+      ({ parent }) => parent.node !== node && !above.includes(parent.node),
+    );
     if (mounts.length === 0 || above.length > MAX_NESTING) return [{ root: node, prefix: base }];
     return mounts.flatMap(({ parent, prefix }) =>
       this.ways(parent, [...above, node]).map((way) => ({ root: way.root, prefix: `${way.prefix}/${prefix}/${base}` })),
     );
   }
 
-  #mount(child: Node, parent: Router, prefix: string): void {
+  #mount(child: Node | string, parent: Router, prefix: string): void {
     this.#mounts.set(child, [...(this.#mounts.get(child) ?? []), { parent, prefix }]);
   }
 
@@ -128,7 +138,7 @@ export class Routers {
     }
   }
 
-  #plugin(expression: Node, parent: Router, prefix: string): void {
+  #plugin(expression: Node, parent: Router, prefix: string, depth = 0): void {
     const { values, project } = this.#program;
     const node = values.of(expression);
     if (isFunction(node) && node.parameters[0]) return void this.#mount(node.parameters[0], parent, prefix);
@@ -138,7 +148,7 @@ export class Routers {
     const maker = values.of(node.expression);
     if (module || isFunction(maker)) {
       const inner = module ? [defaultExport(module)] : isFunction(maker) ? returnsOf(maker) : [];
-      for (const each of inner) if (each && !this.#entered.has(each)) this.#plugin(each, parent, prefix);
+      for (const each of inner) if (each && depth < MAX_NESTING) this.#plugin(each, parent, prefix, depth + 1);
     }
     // fastify-plugin shares its parent's server, and so has no prefix of its own.
     if (first && packageBehind(node.expression) === "fastify-plugin") this.#plugin(first, parent, "");

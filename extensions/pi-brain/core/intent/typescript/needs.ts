@@ -27,8 +27,12 @@ export class Needs {
     this.#readsBodies = readsBodies;
   }
 
+  /** Takes declarations, and the specifiers of imports. */
   add(nodes: readonly Node[]): void {
-    for (const node of nodes) this.#need(node);
+    for (const node of nodes) {
+      if (ts.isStringLiteralLike(node) && ts.isImportDeclaration(node.parent)) this.#needImport({ name: "*", from: node });
+      else this.#need(node);
+    }
     for (let node = this.#pending.pop(); node; node = this.#pending.pop()) this.#read(node);
   }
 

@@ -51,6 +51,7 @@ export class Project {
   readonly #packageFiles = ts.createModuleResolutionCache("/", (name) => name).getPackageJsonInfoCache();
   readonly #caches = new Map<CompilerOptions | undefined, Resolver>();
   #names: Map<string, string[]> | undefined;
+  #dependencies: Set<string> | undefined;
   #workspace: Map<string, string> | undefined;
   #manifestList: { path: string; manifest: Manifest }[] | undefined;
 
@@ -153,9 +154,10 @@ export class Project {
 
   /** The packages that the checkout's manifests ask for. */
   dependencies(): Set<string> {
-    return new Set(
+    this.#dependencies ??= new Set(
       this.#manifests().flatMap(({ manifest }) => Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })),
     );
+    return this.#dependencies;
   }
 
   /** `follows` says which imports the program takes in. To it, the others lead nowhere. */

@@ -1,34 +1,41 @@
-import type { Node, ObjectLiteralExpression, TypeChecker, Symbol as TypeSymbol } from "typescript6";
+import type {
+  AssignmentExpression,
+  EqualsToken,
+  Node,
+  ObjectLiteralExpression,
+  TypeChecker,
+  Symbol as TypeSymbol,
+} from "typescript6";
 import { statusNamed } from "../routes/statuses.ts";
 import { bare, dottedName, literalValue, nameOf, ts } from "./syntax.ts";
 
-const MAX_HOPS = 20;
+const isAssignment = (node: Node): node is AssignmentExpression<EqualsToken> =>
+  ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
 
 /** Follows names to the expressions that they were given, as far as that is known without running anything. */
 export class Values {
   readonly checker: TypeChecker;
   /** The variables of the loops that are being read, each with one of its values. */
   readonly bound = new Map<Node, Node>();
+  readonly #open = new Set<Node>();
 
   constructor(checker: TypeChecker) {
     this.checker = checker;
   }
 
   /** The expression behind a name, or else its declaration, such as a function or a parameter. */
-  of(expression: Node, hops = 0): Node {
+  of(expression: Node): Node {
     const node = bare(expression);
-    const next = hops < MAX_HOPS ? this.#next(node) : undefined;
-    return next && next !== node ? this.of(next, hops + 1) : node;
+    return this.#once(node, node, () => {
+      const next = this.#next(node);
+      return next ? this.of(next) : node;
+    });
   }
 
   constant(expression: Node | undefined): string | number | boolean | undefined {
     if (!expression) return undefined;
     const node = this.of(expression);
-    const pieces = ts.isTemplateExpression(node)
-      ? [node.head.text, ...node.templateSpans.flatMap((span) => [this.constant(span.expression), span.literal.text])]
-      : ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken
-        ? [this.constant(node.left), this.constant(node.right)]
-        : undefined;
+    const pieces = this.#once(node, undefined, () => this.#pieces(node));
     if (pieces)
       return pieces.includes(undefined) || !pieces.some((piece) => typeof piece === "string") ? undefined : pieces.join("");
     const value = literalValue(node) ?? (ts.isEnumMember(node) ? this.checker.getConstantValue(node) : undefined);
@@ -46,13 +53,32 @@ export class Values {
   items(expression: Node | undefined): Node[] {
     const node = expression && this.of(expression);
     if (!node || !ts.isArrayLiteralExpression(node)) return expression ? [expression] : [];
-    return node.elements.flatMap((item) => (ts.isSpreadElement(item) ? this.items(item.expression) : [item]));
+    return this.#once(node, [], () =>
+      node.elements.flatMap((item) => (ts.isSpreadElement(item) ? this.items(item.expression) : [item])),
+    );
   }
 
   /** The properties of an object literal, with those that it spreads. Any other expression has none. */
   entries(expression: Node | undefined): Map<string, Node> {
     const node = expression && this.of(expression);
-    return new Map(node && ts.isObjectLiteralExpression(node) ? this.#entries(node) : []);
+    return new Map(node && ts.isObjectLiteralExpression(node) ? this.#once(node, [], () => this.#entries(node)) : []);
+  }
+
+  /** A value may be defined by itself, as in `this.path = this.path + "/"`. Met again, it is the fallback. */
+  #once<Result>(node: Node, fallback: Result, work: () => Result): Result {
+    if (this.#open.has(node)) return fallback;
+    this.#open.add(node);
+    const result = work();
+    this.#open.delete(node);
+    return result;
+  }
+
+  /** What a template or a `+` joins. */
+  #pieces(node: Node): (string | number | boolean | undefined)[] | undefined {
+    if (ts.isTemplateExpression(node))
+      return [node.head.text, ...node.templateSpans.flatMap((span) => [this.constant(span.expression), span.literal.text])];
+    const isSum = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
+    return isSum ? [this.constant(node.left), this.constant(node.right)] : undefined;
   }
 
   #entries({ properties }: ObjectLiteralExpression): [string, Node][] {
@@ -78,7 +104,7 @@ export class Values {
       );
     }
     if (ts.isPropertyAccessExpression(node)) {
-      if (ts.isBinaryExpression(node.parent) && node.parent.left === node) return node.parent.right;
+      if (isAssignment(node.parent) && node.parent.left === node) return node.parent.right;
       return this.entries(node.expression).get(node.name.text) ?? this.#declarationOf(checker.getSymbolAtLocation(node));
     }
     if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent)) {
@@ -89,7 +115,10 @@ export class Values {
     }
     if (ts.isExportAssignment(node)) return node.expression;
     if (ts.isShorthandPropertyAssignment(node)) return node.name;
-    if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken) return node.right;
+    if (isAssignment(node)) return node.right;
+    // After `let status = 200`, the status may be anything.
+    const isLet = ts.isVariableDeclaration(node) && (ts.getCombinedNodeFlags(node) & ts.NodeFlags.Let) !== 0;
+    if (isLet && literalValue(node.initializer) !== undefined) return undefined;
     const isAssigned =
       ts.isVariableDeclaration(node) || ts.isPropertyAssignment(node) || ts.isPropertyDeclaration(node) || ts.isEnumMember(node);
     return isAssigned ? node.initializer : undefined;
