@@ -40,7 +40,7 @@ test.each([
   ['## Top <a name="Peak_1"></a>', '<h2 data-anchor="top">Top <a data-anchor="peak-1"></a></h2>'],
   ["## A\n## A", '<h2 data-anchor="a">A</h2><h2 data-anchor="a-1">A</h2>'],
   ["`[[kiln]] %%a%% ==b== #c`", "<code>[[kiln]] %%a%% ==b== #c</code>"],
-  ["wiki/<scope>/x <!-- note -->", "wiki/&lt;scope&gt;/x </p>"],
+  ["wiki/<scope>/x <!-- note -->", "wiki/&lt;scope&gt;/x</p>"],
   [
     "> [!agent] Added by the agent\n> Text",
     '<blockquote data-callout="agent"><p class="callout-title">Added by the agent</p><p>Text</p>',
@@ -52,6 +52,9 @@ test.each([
   ["A^[inline]", '<sup data-anchor="ref:1"><a href="#/wiki/a.md#note%3A1">[1]</a></sup>'],
   ["==a **b**== and a == b == c", "<mark>a <strong>b</strong></mark> and a == b == c"],
   ["a %%b%% c\n\n%%\nd\n\n```\ne\n```\n%%\n\n100%% f", "<p>a  c</p><p>100%% f</p>"],
+  ["1. a\n\n<!-- b -->\n\n1. c", "</ol><ol>"],
+  ["a <!-- b\n\n```mermaid\nc-->d\n```", "a &lt;!-- b"],
+  ["`<!-- a -->`\n\n```\n<!-- b -->\n```", '<code>&lt;!-- a --&gt;</code></p><pre tabindex="0"><code>&lt;!-- b --&gt;'],
   ["```\n%%a%%\n```", "<code>%%a%%</code>"],
   ["$a_1 < b_2$ for $5 or $10", '<span class="math">a_1 &lt; b_2</span> for $5 or $10'],
   ["Text\n$$\na \\\\\n- b\n$$", '<span class="math display">a \\\\- b</span>'],
@@ -92,7 +95,7 @@ test.each([
   expect(findAnchor(["linux", "setup", "mac", "setup-1", "what-s-new"], anchor)).toBe(index),
 );
 
-test.each(["$a ", "==a ", "%% ", "$$\n", "> [!a]-\n\n", "![[kiln]] ", "`a ", "a ^b\n\n"])(
+test.each(["$a ", "==a ", "%% ", "a <!-- ", "$$\n", "> [!a]-\n\n", "![[kiln]] ", "`a ", "a ^b\n\n"])(
   "gets through 200 KB of %j",
   (piece) => {
     expect(marked(piece.repeat(200_000 / piece.length))).toBeTypeOf("string");

@@ -3,6 +3,8 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { seal } from "../../extensions/pi-brain/core/approval/seal.ts";
+import { formatPage } from "../../extensions/pi-brain/core/pages/frontmatter.ts";
 import { launchChromium } from "../support/browser.ts";
 import { approved, constraint, Folder, makeHome, page } from "../support/home.ts";
 import { RICH } from "../support/rich-page.ts";
@@ -49,6 +51,38 @@ test("by default a site holds the sealed pages and their images, and nothing els
   );
   expect(Object.entries(site.snapshot()).flatMap(([path, text]) => (/hush/i.test(path + text) ? path : []))).toEqual([]);
   expect(site.read("rules.html")).toMatch(/^(?!.*No bellows).*No smoke.*src\/\*\*/s);
+});
+
+test("no comment and no unknown header key reaches a site, wherever it stands", async () => {
+  const bodies = [
+    "Text <!-- hush\n\n![](hush.svg) [[plain]]\n\nhush --> more",
+    "<!-- hush <!-- hush -->",
+    "- a\n  <!-- hush\n- hush\n  -->",
+    "| a | b |\n|---|---|\n| <!-- hush | hush --> | c |",
+    "<details>\n<!-- hush\n\nhush -->\n</details>",
+    "![<!-- hush -->](none.png) [[none|a <!-- hush -->]]",
+    "%%\n```\n%%\n\n%% hush %%",
+    "%%\n```mermaid\n%% hush\nhush-->hush\n```\nhush [[plain]]\n%%",
+    "- a ` b\n- %% hush %%\n- `c`",
+    "<!-- 100%% -->\n\n%% hush %%",
+  ];
+  const fields = { kind: "decision", status: "accepted", confidence: "low" };
+  const sealed = (body) => seal(formatPage(fields, body), { by: "Ada", at: "2031-04-09T10:00:00Z" });
+  const texts = [
+    ...bodies.map((body) => approved("Gas", `${body}\n\nStill shown.`)),
+    ...["# Gas %%hush%%", "%% hush %%\n# Gas", `<!--\n${"hush\n".repeat(1000)}-->\n# Gas`].map((start) =>
+      sealed(`${start}\n\nStill shown.\n\n<!-- hush\n\nhush`),
+    ),
+    approved("Gas", "Still shown.", { up: "[[hush]]", remark: "hush", updated: "hush", deciders: ["Bo"] }),
+  ];
+  const files = Object.fromEntries(texts.map((text, index) => [`wiki/shop/adrs/${index}.md`, text]));
+  const home = await makeHome({ ...files, "wiki/shop/adrs/hush.svg": DOT, "wiki/shop/adrs/plain.md": approved("Plain") });
+  const site = new Folder();
+  expect(home.json("publish", site.root).pages.filter(({ title }) => title === "Gas")).toHaveLength(texts.length);
+  expect(Object.entries(site.snapshot()).flatMap(([path, text]) => (/hush/i.test(path + text) ? path : []))).toEqual([]);
+  for (const index of texts.keys()) expect(site.read(`wiki/shop/adrs/${index}.html`)).toContain("Still shown.");
+  expect(site.read(`wiki/shop/adrs/${texts.length - 1}.html`)).toContain("<dd>Bo</dd>");
+  expect(site.read("wiki/shop/adrs/plain.html")).not.toContain("Backlinks");
 });
 
 test("--include adds by name, --scope narrows, and a new run takes back what is no longer asked for", async () => {

@@ -4,7 +4,8 @@ import { sealOf } from "../approval/seal.ts";
 import { digestOf } from "../digest.ts";
 import { ParseError, tryParse } from "../errors.ts";
 import { distinctLinks } from "../links/extract.ts";
-import { headingOn, withoutComments, withoutEscapes } from "../markdown/patterns.ts";
+import { mayHaveAsides, withoutAsides } from "../markdown/asides.ts";
+import { headingOn, withoutEscapes } from "../markdown/patterns.ts";
 import { bodyOf, opensHeader } from "../markdown/split.ts";
 import { tagsIn } from "../markdown/tags.ts";
 import type { Entry } from "../pages/entry.ts";
@@ -173,9 +174,18 @@ function blankEntry(path: string): Entry {
   };
 }
 
+const FIRST_LINE = /^[^\S\n]{0,8}(?!>|<!---->)\S.*/m;
+
+/** Outside quotes and comments. Few pages have a comment that early, and only those are parsed for it. */
+function firstLineOf(body: string): string {
+  const found = FIRST_LINE.exec(body.slice(0, 4000));
+  if (!found || !mayHaveAsides(body.slice(0, found.index + found[0].length))) return found?.[0] ?? "";
+  return FIRST_LINE.exec(withoutAsides(body.slice(0, 100_000)))?.[0] ?? "";
+}
+
 /** The heading that opens the body (a warning in a quote may precede it), else the `title` key, else the first line. */
 export function titleOf(fields: Fields, body: string): string {
-  const first = oneLine(/^[^\S\n]{0,8}(?!>|<!--)\S.*/m.exec(withoutComments(body.slice(0, 4000)))?.[0] ?? "");
+  const first = oneLine(firstLineOf(body));
   const heading = headingOn(first);
   const firstWords = /^(?:```|~~~|---|[-*+|] )/.test(first) ? "" : (heading?.text ?? first);
   return clip(withoutEscapes((heading?.level === 1 && heading.text) || oneLine(textOf(fields, "title")) || firstWords), 200);

@@ -2,6 +2,16 @@ import { BrainError } from "../errors.ts";
 import type { Summary } from "../pages/entry.ts";
 import { findKind } from "../pages/kinds.ts";
 import { governedKind, pageId, placeOf, toPosix } from "../pages/paths.ts";
+import { RULE_KEYS } from "../rules/settings.ts";
+
+/** Any other key may be a private remark, or name a file that the site does not hold. */
+const PUBLISHED_KEYS = [
+  ...["date", "created", "author", "owner", "deciders", "decision-makers", "consulted", "informed"],
+  ...["appetite", "severity", "category", "scope", "applies_to", "authorizes", "implemented_in", "until"],
+  ...RULE_KEYS,
+];
+
+export const isPublishedKey = (key: string): boolean => PUBLISHED_KEYS.includes(key.toLowerCase());
 
 /** What stays out of a site unless it is asked for by name. */
 export const GROUPS = ["drafts", "notes", "sources", "inbox", "personal"] as const;

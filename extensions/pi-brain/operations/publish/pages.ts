@@ -2,14 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { type Approvals, isInForce } from "../../core/approval/standing.ts";
 import { digestOf } from "../../core/digest.ts";
 import { StaleError } from "../../core/errors.ts";
-import { withoutAsides } from "../../core/markdown/asides.ts";
+import { distinctLinks } from "../../core/links/extract.ts";
+import { buildGraph } from "../../core/links/graph.ts";
+import { mayHaveAsides, withoutAsides } from "../../core/markdown/asides.ts";
 import { parseBody, parser, withoutTitle, wordsOf } from "../../core/markdown/html/parse.ts";
 import { escapeHtml, renderHtml, type Surroundings } from "../../core/markdown/html/render.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { findKind } from "../../core/pages/kinds.ts";
-import { PAGE_KEYS } from "../../core/pages/link.ts";
 import { isMarkdown } from "../../core/pages/paths.ts";
 import { gistOf } from "../../core/pages/sections.ts";
+import { isPublishedKey } from "../../core/publish/selection.ts";
 import { addressFrom, fileOf, type SitePage } from "../../core/publish/site.ts";
 import { isMust, toRule } from "../../core/rules/rules.ts";
 import { edgesByPath, lineageOf } from "../../core/workspace/lineage.ts";
@@ -17,14 +19,12 @@ import { LINEAGE, type ViewNode } from "../../core/workspace/model.ts";
 import { factsOf, homeNode, logRowOf, sealInWords } from "../../core/workspace/nodes.ts";
 import { wordOf } from "../../core/yaml/values.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
-import { graphOf, resolverOf } from "../../store/catalog/links.ts";
+import { resolverOf } from "../../store/catalog/links.ts";
 import { shownBytes } from "../workspace/read.ts";
 import type { Space } from "../workspace/workspace.ts";
 
 /** On a site only a seal is an approval, whatever the home's `approvals` says. */
 const APPROVALS: Approvals = "required";
-/** These name files that the site may not hold, or a folder on somebody's machine. */
-const UNPUBLISHED_KEYS = [...PAGE_KEYS, "sources", "target", "imported_from", "repo_path", "path", "origin"];
 
 export interface Rendered {
   pages: SitePage[];
@@ -77,8 +77,12 @@ export function renderPages(catalog: Catalog, space: Space, chosen: readonly Ent
     },
   });
 
+  // A link in a comment makes no backlink.
+  const linking = [...published.values()].map(({ entry, text }) =>
+    entry.links.length > 0 && mayHaveAsides(text) ? { ...entry, links: distinctLinks(withoutAsides(text), entry.fields) } : entry,
+  );
   const edges = edgesByPath(
-    graphOf(catalog).edges.filter(({ source, target }) => published.has(prefix + source) && published.has(prefix + target)),
+    buildGraph(linking, resolverOf(catalog)).edges.filter(({ target }) => published.has(prefix + target)),
   );
   const nodesAt = (paths: readonly string[]): ViewNode[] =>
     [...new Set(paths)].flatMap((path) => published.get(prefix + path)?.node ?? []);
@@ -104,7 +108,6 @@ export function renderPages(catalog: Catalog, space: Space, chosen: readonly Ent
 
   const pages = [...published].map(([id, { entry, node, text }]): SitePage => {
     const tokens = isMarkdown(id) ? parseBody(text) : undefined;
-    const linkingKeys = entry.links.map(({ kind }) => kind);
     return {
       ...node,
       html: tokens
@@ -112,7 +115,7 @@ export function renderPages(catalog: Catalog, space: Space, chosen: readonly Ent
         : `<pre tabindex="0"><code>${escapeHtml(text)}</code></pre>`,
       words: tokens ? wordsOf(withoutTitle(tokens)) : text,
       seal: sealInWords(entry, APPROVALS),
-      facts: factsOf(entry).filter(([key]) => ![...UNPUBLISHED_KEYS, ...linkingKeys].includes(key.toLowerCase())),
+      facts: factsOf(entry).filter(([key]) => isPublishedKey(key)),
       ties: tiesOf(entry.path),
       log: logRowOf(node, entry),
       ...ruleOf(entry, text),

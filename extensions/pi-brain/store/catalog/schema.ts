@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
-export const VERSION = 22;
+export const VERSION = 23;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;

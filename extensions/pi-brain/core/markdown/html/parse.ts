@@ -2,7 +2,7 @@ import type { StateCore, Token } from "markdown-it";
 import footnotes from "markdown-it-footnote";
 import { slugify } from "../../text.ts";
 import { withoutAsides } from "../asides.ts";
-import { wikilinkAt, withoutComments } from "../patterns.ts";
+import { wikilinkAt } from "../patterns.ts";
 import { splitPage } from "../split.ts";
 import { createParser } from "../syntax.ts";
 import { findAnchor } from "./anchors.ts";
@@ -24,8 +24,7 @@ function wordsOfInline({ type, content }: Token): string {
 /** What a reader sees of some blocks, as plain text with a line for each. */
 export function wordsOf(tokens: readonly Token[]): string {
   const ofBlock = ({ type, children, content }: Token): string =>
-    children?.map(wordsOfInline).join("") ??
-    (type === "html_block" ? withoutComments(content).replace(/<[^<>]*>/g, "") : content);
+    children?.map(wordsOfInline).join("") ?? (type === "html_block" ? content.replace(/<[^<>]*>/g, "") : content);
   return tokens.map(ofBlock).filter(Boolean).join("\n");
 }
 
