@@ -88,6 +88,29 @@ it.each([["sync"], ["capture", "Buy clay"]])("stays forgotten in a clone that pu
   expect(clone.cli("check", "--staged").code).toBe(0);
 });
 
+it("clears a pulling clone's own copies and snapshots, and spares those of a later page by that name", async () => {
+  const path = "wiki/org/adrs/deal.md";
+  const home = (await makeHome({ [path]: page("Deal", LETTER) })).commit();
+  const clone = new Folder();
+  clone.git("clone", "-q", home.root, ".");
+  clone.cli("list", "--at", "HEAD");
+  const copies = (text) => ({
+    ...Object.fromEntries(
+      ["aside/1", "trash/2", "drafts/3a", "drafts"].map((folder) => [`.brain/local/${folder}/${path}`, text]),
+    ),
+    ".brain/local/approved.json": JSON.stringify({ [path]: [text], "wiki/org/adrs/other.md": ["Celadon"] }),
+  });
+  clone.write(copies(LETTER));
+  home.cli("forget", path, "--yes");
+  home.commit();
+  clone.git("pull", "-q");
+  clone.cli("sync");
+  expect([holding(clone, "zanzibar"), holding(clone, "celadon")]).toEqual([[], [".brain/local/approved.json"]]);
+
+  clone.write(copies("Tenmoku")).cli("capture", "Buy clay");
+  expect(holding(clone, "tenmoku")).toHaveLength(5);
+});
+
 it("logs again what was forgotten and is then done again", async () => {
   const home = await makeHome();
   const file = new Folder().write({ "deal.md": LETTER }).path("deal.md");

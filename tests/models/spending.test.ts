@@ -1,11 +1,12 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { isRefusal } from "../../extensions/pi-brain/core/models/run.ts";
+import { collaborate } from "../../extensions/pi-brain/operations/personas/collaborate.ts";
 import { cancelTask, enqueue, retryTask } from "../../extensions/pi-brain/operations/tasks/queue.ts";
 import { readTasks } from "../../extensions/pi-brain/store/tasks/tasks.ts";
 import { Folder, makeHome } from "../support/home.ts";
 import { call } from "../support/model.ts";
-import { configure, hang, modelForCli } from "../support/model-work.ts";
+import { configure, hang, modelForCli, promptOf } from "../support/model-work.ts";
 
 const tasksOf = (home) => readTasks(home).tasks;
 
@@ -35,6 +36,38 @@ describe("a task", () => {
     expect((await run()).out).toContain("2 completed");
     expect(readdirSync(home.path("wiki/shop/ai-suggestions/adrs"))).toEqual(["ash.md", "clay.md"]);
     expect(tasksOf(home)[0].output).toBe("Added wiki/shop/ai-suggestions/adrs/clay.md.");
+  });
+
+  it.each(["SIGINT", "SIGKILL"])("makes no second draft when it is resumed after %s", async (signal) => {
+    const { home, model, run } = await queued(1);
+    const draft = call("brain_draft", { kind: "adr", scope: "shop", title: "Clay" });
+    model.replies = [draft, hang, draft, "Done."];
+    const running = run();
+    await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(2);
+    process.kill(tasksOf(home)[0].worker.pid, signal);
+    await running;
+    expect((await run()).out).toContain("1 completed");
+    expect(promptOf(model.requests[2])).toContain("An earlier attempt added wiki/shop/ai-suggestions/adrs/clay.md");
+    expect(readdirSync(home.path("wiki/shop/ai-suggestions/adrs"))).toEqual(["clay.md"]);
+  });
+
+  it("still asks after a commit has loosened autonomy_trust, until the person agrees", async () => {
+    const { home, model, run } = await queued(1, "autonomy_trust: ask");
+    home.write({ "brain.config.yml": home.read("brain.config.yml").replace("\nautonomy_trust: ask", "") }).commit();
+    expect((await run()).all).toMatch(/waits for your yes.*autonomy_trust.agent: notify/s);
+    expect(model.requests).toEqual([]);
+    await run("--yes");
+    await enqueue(home.context(), { scope: "shop", operation: "agent", description: "Next" });
+    expect((await run()).out).toContain("1 completed");
+  });
+
+  it("waits, in a large batch, for a yes to the estimate, as a large panel does", async () => {
+    const { home, model, run } = await queued(26);
+    expect(await run()).toMatchObject({ code: 2, err: expect.stringMatching(/26 tasks takes about 520,000 tokens.*--yes/) });
+    await expect(collaborate(home.context(), { scope: "shop", task: "Hot kiln. ".repeat(9000) })).rejects.toThrow(
+      "4 personas takes about 530,000 tokens",
+    );
+    expect(model.requests).toEqual([]);
   });
 
   it("stops at the budget, and leaves the others pending", async () => {

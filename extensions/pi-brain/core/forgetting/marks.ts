@@ -19,6 +19,18 @@ const itemMark = (item: StoredItem): string => tagMark(identityOf(item) ?? `${it
 /** How the log says that something was forgotten, without saying what it was. */
 export const forgottenMark = (name: string): string => `forget: ${markOf(name)}`;
 
+export const MARK = "forget: [0-9a-f]{12}";
+
+/** The marks in a log. A name that was forgotten twice has two. */
+export const marksIn = (log: string): string[] => log.match(new RegExp(MARK, "g")) ?? [];
+
+/** The marks that are left when each of `earlier` has cancelled one. */
+export function withoutEach(marks: readonly string[], earlier: readonly string[]): string[] {
+  const left = [...marks];
+  for (const mark of earlier) if (left.includes(mark)) left.splice(left.indexOf(mark), 1);
+  return left;
+}
+
 /** The log's line for a forgetting that removes these items, and these other lines of the inbox and the log. */
 export function forgettingLine(name: string, what: string, items: readonly StoredItem[], lines: readonly string[]): string {
   const marks = new Set([...items.map(itemMark), ...lines.map(lineMark)]);

@@ -16,10 +16,12 @@ export interface Request {
   /** As `provider/id` or a bare id. */
   model?: string | undefined;
   maxTurns: number;
-  /** How many writes it may make, counting those of `added`. */
+  /** How many writes it may make, counting those of earlier attempts. */
   maxWrites?: number;
   /** What earlier attempts at the same work added. */
   added?: readonly Addition[] | undefined;
+  /** The id of the task that it is an attempt at, under which what it adds is recorded. */
+  task?: string | undefined;
 }
 
 /** Hears what a run is doing and, after each call of the model, how many tokens it has used so far. */

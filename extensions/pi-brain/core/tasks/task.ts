@@ -8,7 +8,7 @@ import { isFields } from "../yaml/values.ts";
 
 export const TASKS = "wiki/_state/tasks";
 export const STATUSES = ["pending", "running", "completed", "failed"] as const;
-const OPERATIONS = ["sync", "groom", "refine", "suggest", "agent"] as const;
+export const OPERATIONS = ["sync", "groom", "refine", "suggest", "agent"] as const;
 export const DEFAULT_ATTEMPTS = 3;
 const MAX_ATTEMPTS = 10;
 const MERGE_RULE = "# A task that two clones both ran keeps both results.\n*.json merge=union\n";

@@ -4,6 +4,7 @@ import { joinLines } from "../../core/text.ts";
 import { isAutonomous, switchAutonomy } from "../../store/autonomy/switch.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import type { Home } from "../../store/home/home.ts";
+import { recordTrust } from "../../store/tasks/trust.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
 
@@ -43,6 +44,7 @@ export async function autonomy(context: Context, { enabled }: { enabled?: boolea
   if (enabled && !(await isAgreed(context))) return declined();
   await applyChanges(home, [
     switchAutonomy(home, enabled),
+    recordTrust(home),
     logLine(context.now(), `autonomy: turned ${enabled ? "on" : "off"} in one checkout`),
   ]);
   return { text: enabled ? `Autonomy is on.\n${WHAT_IT_DOES}` : "Autonomy is off.", data: { enabled } };

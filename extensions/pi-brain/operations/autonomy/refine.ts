@@ -2,19 +2,19 @@ import { logLine } from "../../core/home/log.ts";
 import { formatUsage } from "../../core/models/run.ts";
 import { INBOX, INDEX, placeOf } from "../../core/pages/paths.ts";
 import { isSecretFile } from "../../core/secrets/files.ts";
-import { trustOf } from "../../core/tasks/task.ts";
 import { firstLines, joinLines } from "../../core/text.ts";
 import { isAutonomous } from "../../store/autonomy/switch.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { pathWithin, resolvePath } from "../../store/disk/files.ts";
-import { readConfig } from "../../store/home/config.ts";
 import { type Home, personalFolder } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
+import { trustInForce } from "../../store/tasks/trust.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { readOpenItems } from "../inbox/items.ts";
 import { unshared } from "../models/reach.ts";
 import { withRunner } from "../models/runner.ts";
+import { agreeOnTrust } from "../tasks/trust.ts";
 import { runAssignment } from "../tasks/worker.ts";
 
 /** The digest of each page and source by its path, and each open inbox item by its id. Suggestions are left out. */
@@ -45,12 +45,14 @@ async function withoutPrivate(context: Context, home: Home, changes: [string, st
  */
 export async function refine(context: Context, baseline: Snapshot, edited: Snapshot): Promise<Outcome> {
   const home = requireHome(context);
-  const trust = trustOf(readConfig(home), "refine");
   const quiet = { text: "", data: {} };
-  if (!isAutonomous(home) || trust === "blocked") return quiet;
+  if (!isAutonomous(home)) return quiet;
   const changed = [...(await takeSnapshot(home)), ...edited].filter(([name, digest]) => baseline.get(name) !== digest);
   const changes = await withoutPrivate(context, home, changed);
   if (changes.length === 0 || context.signal?.aborted) return quiet;
+  await agreeOnTrust(context, home);
+  const trust = trustInForce(home, "refine");
+  if (trust === "blocked") return quiet;
   const description = joinLines(
     "These are new or changed:",
     firstLines(

@@ -12,23 +12,22 @@ import { originOf } from "../../core/sources/snapshot.ts";
 import { textIn } from "../../core/syntax/source.ts";
 import { clip, firstLines, joinLines, oneLine, splitLines } from "../../core/text.ts";
 import { textOf } from "../../core/yaml/values.ts";
-import { dropCopies } from "../../store/approval/copies.ts";
 import { grant } from "../../store/approval/grants.ts";
 import { readInbox, readLog } from "../../store/branches/read.ts";
 import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, readBytes } from "../../store/disk/files.ts";
+import { dropApprovedTexts, localCopies, markDone } from "../../store/forgetting/copies.ts";
 import { committedVersions } from "../../store/history/versions.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { HARVESTS, readHarvests } from "../../store/inbox/harvests.ts";
-import { draftFiles } from "../../store/workspace/drafts.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, declined, type Outcome, requireHome, requirePerson } from "../context.ts";
 import { locate, locateByName } from "../pages/locate.ts";
 import { planStatePages } from "../sync/state.ts";
 import { views } from "../sync/sync.ts";
-import { purgeState, trashedCopies } from "./leftovers.ts";
+import { purgeState } from "./leftovers.ts";
 
 const HISTORY =
   "git history still has it, as does every clone: rotate a leaked secret, and rewrite the history if it must go too.";
@@ -86,10 +85,8 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
   citing.delete(path);
   const lists = listing.flatMap((page) => planStatePages(home, page.scope, others).filter((change) => change.path === page.path));
   const formerNames = await formerNamesOf(home, path);
-  const copies = [
-    path,
-    ...[path, ...formerNames].flatMap((name) => [...draftFiles(home, name), ...trashedCopies(home, name)]),
-  ].filter((file) => hasFile(home, file));
+  const isItsName = (name: string): boolean => name === path || formerNames.includes(name);
+  const copies = [path, ...localCopies(home, isItsName)].filter((file) => hasFile(home, file));
   // Older homes keep every page's title and the text around each link in this derived file.
   const derived = ["wiki/_state/links.json"].filter((file) => hasFile(home, file));
   const isNamed = naming([path]);
@@ -103,7 +100,7 @@ async function fileTarget(home: Home, path: string, inbox: string): Promise<Targ
     changes: [
       ...[...copies, ...derived].map((file) => ({ path: file, remove: true }) as const),
       ...lists,
-      ...dropCopies(home, [path, ...formerNames]),
+      ...dropApprovedTexts(home, isItsName),
       ...(await grant([join(home.root, path)], "")),
     ],
     citing: [...citing],
@@ -116,7 +113,7 @@ function findTarget(context: Context, home: Home, typed: string): Target | Promi
   // What is named in full comes before a page whose path only ends like that.
   const path =
     locate(context, home, typed) ??
-    [toPosix(typed)].find((gone) => trashedCopies(home, gone).length > 0) ??
+    [toPosix(typed)].find((gone) => localCopies(home, (name) => name === gone).length > 0) ??
     (parseInbox(items).some(({ id }) => id === typed) ? undefined : locateByName(context, home, typed));
   if (path) return fileTarget(home, path, inbox);
   if (typed.includes("/")) throw new BrainError(`Nothing at ${typed}. Give a path in the home, or an inbox item's id.`);
@@ -170,7 +167,7 @@ export async function forget(context: Context, input: { target: string }): Promi
     }));
     const recorded = record.amend(log) ?? "";
     const harvests = { path: HARVESTS, amend: (text?: string) => text && withoutForgotten(text, recorded).inbox, verbatim: true };
-    return [...changes, harvests, ...state, record, ...former, ...forgetAgain(inbox, recorded)];
+    return [...changes, harvests, ...state, record, ...former, markDone([name, ...formerNames]), ...forgetAgain(inbox, recorded)];
   });
   removeCache(home);
   await views(context);

@@ -1,8 +1,11 @@
 import { digestOf } from "../../core/digest.ts";
 import type { Addition } from "../../core/models/run.ts";
+import { redact } from "../../core/secrets/redact.ts";
 import { clip, count, oneLine } from "../../core/text.ts";
 import { readHomeBytes } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
+import { recordAdditions } from "../../store/models/additions.ts";
+import { applyChanges } from "../../store/write/apply.ts";
 
 /** A call of a tool that writes: to the page at `path`, or else of something new that goes by `words`. */
 export interface Attempt {
@@ -17,13 +20,15 @@ export class Additions {
   /** How many calls were refused for the cap. */
   overCap = 0;
   readonly #cap: number;
+  readonly #task: string | undefined;
   #calls: number;
   readonly #underWay = new Set<string>();
 
-  constructor(cap: number, earlier: readonly Addition[]) {
+  constructor(cap: number, task: string | undefined, earlier: readonly Addition[]) {
     this.#cap = cap;
+    this.#task = task;
     this.list = [...earlier];
-    this.#calls = earlier.length;
+    this.#calls = this.list.length;
   }
 
   /** Why a call may not be made, if it may not. Refused calls count too, so that a loop ends. */
@@ -44,14 +49,16 @@ export class Additions {
   }
 
   /** Hears how a call ended. `path` is the page that it wrote, if it wrote one. */
-  note(home: Home, attempt: Attempt, isError: boolean, path = attempt.path): void {
+  async note(home: Home, attempt: Attempt, isError: boolean, path = attempt.path): Promise<void> {
     const key = keyOf(attempt);
+    const name = path ?? `the inbox item "${clip(oneLine((await redact(attempt.words ?? "")).text), 60)}"`;
     this.#underWay.delete(key);
     if (isError) return;
     const digest = path && digestAt(home, path);
     const own = path ? this.list.find((each) => each.path === path) : undefined;
     if (own) own.digest = digest;
-    else this.list.push({ key, path, digest, name: path ?? `the inbox item "${clip(oneLine(attempt.words ?? ""), 60)}"` });
+    else this.list.push({ key, path, digest, name });
+    if (this.#task) await applyChanges(home, [recordAdditions(home, this.#task, this.list)]);
   }
 }
 

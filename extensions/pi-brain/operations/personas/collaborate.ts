@@ -1,15 +1,16 @@
 import type { Change } from "../../core/edits.ts";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
+import { estimateRuns, formatEstimate } from "../../core/models/estimate.ts";
 import { MAX_WORKERS } from "../../core/models/limits.ts";
 import { failure, formatUsage, type Reply } from "../../core/models/run.ts";
 import { addContribution, addSynthesis, type Contribution, contained } from "../../core/personas/rfc.ts";
-import { clip, joinLines, localDate, oneLine } from "../../core/text.ts";
+import { clip, count, joinLines, localDate, oneLine } from "../../core/text.ts";
 import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { groundingFor, workPrompt } from "../models/grounding.ts";
-import { agreeOnLimits } from "../models/limits.ts";
+import { agreeOnCost, agreeOnLimits } from "../models/limits.ts";
 import { localPathRemover } from "../models/reach.ts";
 import { type Runner, withRunner } from "../models/runner.ts";
 import { keepable } from "../notes/text.ts";
@@ -47,7 +48,9 @@ export async function collaborate(context: Context, input: CollaborateInput): Pr
     return [...(draft ? [draft] : []), amendRfc(path, (text) => addContribution(text, contribution))];
   };
 
-  await agreeOnLimits(context, home);
+  const tokens = estimateRuns(panel.map(() => task));
+  const cost = `Asking ${count(panel.length, "persona")} takes about ${formatEstimate(tokens)}`;
+  if (!(await agreeOnCost(context, await agreeOnLimits(context, home), tokens, cost))) return declined();
   return withRunner(context, home, async (runner) => {
     context.progress?.("Gathering the panel");
     await runner.requireModel();

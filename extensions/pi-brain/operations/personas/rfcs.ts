@@ -3,6 +3,7 @@ import type { Amendment } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { bodyOf } from "../../core/markdown/split.ts";
+import { estimateRuns, formatEstimate } from "../../core/models/estimate.ts";
 import { formatUsage } from "../../core/models/run.ts";
 import { isPage, placeOf } from "../../core/pages/paths.ts";
 import { addContribution, type Contribution } from "../../core/personas/rfc.ts";
@@ -13,9 +14,9 @@ import { readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LEDGER } from "../../store/models/ledger.ts";
 import { type Applied, applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, requireHome } from "../context.ts";
+import { type Context, declined, type Outcome, requireHome } from "../context.ts";
 import { groundingFor } from "../models/grounding.ts";
-import { agreeOnLimits } from "../models/limits.ts";
+import { agreeOnCost, agreeOnLimits } from "../models/limits.ts";
 import { localPathRemover } from "../models/reach.ts";
 import { requireAsked, withRunner } from "../models/runner.ts";
 import { keepable } from "../notes/text.ts";
@@ -76,12 +77,15 @@ export async function contribute(context: Context, input: ContributeInput): Prom
   }
 
   const author = findPersona(home, input.persona);
-  await agreeOnLimits(context, home);
+  const asked = `<rfc path="${path}">\n${clip(bodyOf(rfc).trim(), MAX_RFC_LENGTH)}\n</rfc>\n\nTask: ${task}`;
+  const tokens = estimateRuns([asked]);
+  const cost = `Asking ${author} takes about ${formatEstimate(tokens)}`;
+  if (!(await agreeOnCost(context, await agreeOnLimits(context, home), tokens, cost))) return declined();
   return withRunner(context, home, async (runner) => {
     context.progress?.(`${author}: starting`);
     await runner.requireModel();
     const grounding = await groundingFor(context, home, scope, `${task}\n${rfc}`);
-    const prompt = `${grounding}\n\n<rfc path="${path}">\n${clip(bodyOf(rfc).trim(), MAX_RFC_LENGTH)}\n</rfc>\n\nTask: ${task}`;
+    const prompt = `${grounding}\n\n${asked}`;
     const opinion = await consult(runner, home, author, prompt, (step) => context.progress?.(`${author}: ${step}`));
     const { text, error, usage, notes } = opinion;
     if (text.trim() === "") throw new BrainError(`${author} failed, so ${path} is unchanged. ${error}`);

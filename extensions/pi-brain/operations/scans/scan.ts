@@ -1,13 +1,14 @@
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
+import { ASK_ABOVE_TOKENS, formatEstimate, roughly } from "../../core/models/estimate.ts";
 import { type Choice, formatUsage, inParallel, tokensIn } from "../../core/models/run.ts";
 import { count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { findPersonalHome, type Home } from "../../store/home/home.ts";
 import { stopAll } from "../../store/models/leases.ts";
 import { readSummaryModel } from "../../store/models/summary-model.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, declined, type Outcome, optionalHome, requirePerson } from "../context.ts";
-import { agreeOnLimits } from "../models/limits.ts";
+import { type Context, declined, type Outcome, optionalHome } from "../context.ts";
+import { agreeOnCost, agreeOnLimits } from "../models/limits.ts";
 import { claimLease, type Runner, stoppedBy, withRunner } from "../models/runner.ts";
 
 /** After this many failures in a row the provider is taken to be down. */
@@ -15,8 +16,6 @@ const MAX_FAILURES_IN_A_ROW = 5;
 /** What a part may take of a model's context, in bytes for each token: room is left for dense scripts and for the answer. */
 const BYTES_PER_TOKEN = 1.2;
 const MAX_PART_BYTES = 200_000;
-/** A scan that is estimated above this asks first. */
-const ASK_ABOVE_TOKENS = 500_000;
 /** The instructions and the answer of one call. */
 const TOKENS_PER_CALL = 500;
 /** Tokens are estimated from bytes, so a yes covers this much more. */
@@ -76,13 +75,10 @@ export async function startScan<Item extends ScanItem>(context: Context, scan: S
     const limits = await agreeOnLimits(context, scan.home);
     const model = await withRunner(context, scan.home, (runner) => runner.requireModel(readSummaryModel(context.env)));
     const { calls, tokens } = estimate(items, scan.maxCalls, partBytes(model));
-    const cost = `about ${count(calls, "call")} and ${count(Number(tokens.toPrecision(2)), "token")}`;
-    if (tokens > ASK_ABOVE_TOKENS) {
-      limits.tokens = Math.max(limits.tokens, Number((tokens * MARGIN).toPrecision(2)));
-      const what = `Summarising ${count(items.length, scan.noun)} with ${model.name} takes ${cost}`;
-      const body = `${what}. It stops at ${count(limits.tokens, "token")}. A lower --limit makes it smaller.`;
-      if (!(await requirePerson(context, `${what}, so it`).confirm("Start this scan?", body))) return declined();
-    }
+    const cost = `about ${count(calls, "call")} and ${formatEstimate(tokens)}`;
+    if (tokens > ASK_ABOVE_TOKENS) limits.tokens = Math.max(limits.tokens, roughly(tokens * MARGIN));
+    const what = `Summarising ${count(items.length, scan.noun)} with ${model.name} takes ${cost}`;
+    if (!(await agreeOnCost(context, limits, tokens, what, "A lower --limit makes it smaller."))) return declined();
     const announcement = joinLines(
       `Summarising ${count(items.length, scan.noun)} with ${model.name} (${rest}). \`scan cancel\` stops it.`,
       `That is ${cost}.`,

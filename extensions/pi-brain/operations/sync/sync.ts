@@ -6,11 +6,12 @@ import { formatProblems, isError, type Problem, sortProblems, warningAt } from "
 import { deadLinkProblem, sealProblems } from "../../core/sync/health.ts";
 import { formatIndex } from "../../core/sync/index-page.ts";
 import { joinLines } from "../../core/text.ts";
-import { pendingFiles } from "../../store/branches/read.ts";
+import { pendingFiles, readLog } from "../../store/branches/read.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
+import { pulledForgettings } from "../../store/forgetting/copies.ts";
 import { forgottenAgain } from "../../store/forgetting/marks.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -67,12 +68,13 @@ export async function sync(
 ): Promise<Outcome<{ problems: Problem[] }>> {
   const home = requireHome(context);
   const isBack = !check && forgottenAgain(home).length > 0;
+  const isPulled = !check && pulledForgettings(home, readLog(home)).length > 0;
   // Any write first completes the last one and removes what was forgotten. On the default branch it folds pending files in.
   const folds = SHARED_FILES.filter((file) => pendingFiles(home, file).length > 0).map(({ path }) => ({
     path,
     amend: (text?: string) => text,
   }));
-  const mends = !check && (isBack || folds.length > 0 || hasUnfinishedChange(home.root));
+  const mends = !check && (isBack || isPulled || folds.length > 0 || hasUnfinishedChange(home.root));
   const folded = mends && (await (await writing()).applyChanges(home, folds)).written.length > 0 && folds.length > 0;
   const config = readConfig(home);
   const ofRules = await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);

@@ -19,6 +19,7 @@ import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { stopAll } from "../../store/models/leases.ts";
 import { consentTo, findTask, readTasks, recordConsent, withdrawYes, workerState } from "../../store/tasks/tasks.ts";
+import { recordTrust, trustInForce } from "../../store/tasks/trust.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { localPathRemover } from "../models/reach.ts";
@@ -40,7 +41,7 @@ export function reasonToAsk(home: Home, task: Task): string | undefined {
   const consent = consentTo(home, task);
   if (!consent) return "you did not queue it in this checkout";
   if (consent === "spent") return "it has ended here once, and somebody else queued it again";
-  const mustAsk = consent === "seen" && trustOf(readConfig(home), task.operation) === "ask";
+  const mustAsk = consent === "seen" && trustInForce(home, task.operation) === "ask";
   return mustAsk ? `autonomy_trust.${task.operation} is ask` : undefined;
 }
 
@@ -59,7 +60,7 @@ export async function enqueue(context: Context, input: EnqueueInput): Promise<Ou
   };
   await applyChanges(home, [
     ...saveTask(task),
-    ...(context.actor === "person" ? [recordConsent(home, task, "seen")] : []),
+    ...(context.actor === "person" ? [recordConsent(home, task, "seen"), recordTrust(home)] : []),
     logLine(context.now(), `enqueue: ${formatTaskLine(task)}`),
   ]);
   const isBlocked = trustOf(readConfig(home), task.operation) === "blocked";

@@ -1,6 +1,7 @@
 import { withoutAgentMarks } from "../../core/actor.ts";
 import { BrainError } from "../../core/errors.ts";
-import { MAX_WORKERS } from "../../core/models/limits.ts";
+import { estimateRuns, formatEstimate } from "../../core/models/estimate.ts";
+import { type Limits, MAX_WORKERS } from "../../core/models/limits.ts";
 import { formatTaskLine, shortId, type Task } from "../../core/tasks/task.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
 import { findPersonalHome, type Home } from "../../store/home/home.ts";
@@ -9,11 +10,12 @@ import { stopAll } from "../../store/models/leases.ts";
 import { ledgerFile } from "../../store/models/ledger.ts";
 import { findTask, readTasks, recordConsent } from "../../store/tasks/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
-import { type Context, type Outcome, optionalHome, requireHome } from "../context.ts";
-import { agreeOnLimits } from "../models/limits.ts";
+import { type Context, declined, type Outcome, optionalHome, requireHome } from "../context.ts";
+import { agreeOnCost, agreeOnLimits } from "../models/limits.ts";
 import { type Runner, requireAsked, withRunner } from "../models/runner.ts";
 import { type Batch, needsModel, resultLines, runBatch } from "./batch.ts";
 import { enqueue, reasonToAsk } from "./queue.ts";
+import { agreeOnTrust } from "./trust.ts";
 import { tidyQueue } from "./worker.ts";
 
 export interface RunTasksInput {
@@ -41,6 +43,18 @@ async function clear(context: Context, home: Home, tasks: readonly Task[]): Prom
   return { ready, waiting };
 }
 
+async function agreeOnBatch(context: Context, home: Home, limits: Limits, tasks: readonly Task[]): Promise<boolean> {
+  // The command that detached this one has asked.
+  if (context.env.PI_BRAIN_DETACHED) return true;
+  const past = readTasks(home, ["completed"]).tasks.flatMap((task) => (needsModel(task) && task.usage) || []);
+  const tokens = estimateRuns(
+    tasks.map(({ description }) => description),
+    past,
+  );
+  const cost = `Running ${count(tasks.length, "task")} takes about ${formatEstimate(tokens)}`;
+  return agreeOnCost(context, limits, tokens, cost, "`run-tasks` with ids runs only those.");
+}
+
 /** Starts a pi of its own on the same command. It finds the person's consents in the checkout. */
 async function detach({ cwd, env }: Context, home: Home, runner: Runner, line: string): Promise<number | undefined> {
   const { name } = await runner.requireModel();
@@ -63,6 +77,7 @@ export async function runTasks(context: Context, typed: RunTasksInput): Promise<
   if ((input.workers ?? 1) > MAX_WORKERS) throw new BrainError(`At most ${MAX_WORKERS} workers can run at once. Ask for fewer.`);
   const ids = input.ids?.map((id) => findTask(home, id).id);
   const isWanted = ({ id }: Task): boolean => ids?.includes(id) ?? true;
+  await agreeOnTrust(context, home);
   const { recovered, refused } = await tidyQueue(context, home, isWanted);
   const { tasks: pending, unreadable } = readTasks(home, ["pending"]);
   const { ready, waiting } = await clear(context, home, pending.filter(isWanted));
@@ -74,6 +89,7 @@ export async function runTasks(context: Context, typed: RunTasksInput): Promise<
   );
 
   const limits = ready.some(needsModel) ? await agreeOnLimits(context, home) : undefined;
+  if (limits && !(await agreeOnBatch(context, home, limits, ready.filter(needsModel)))) return declined();
   const workers = input.workers ?? ((input.parallel && limits?.workers) || 1);
   const batch: Batch = { ready, refused, workers, waiting: waiting.length };
   const { inBackground, holdsInput } = context;

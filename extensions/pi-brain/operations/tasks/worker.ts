@@ -8,6 +8,7 @@ import { redact } from "../../core/secrets/redact.ts";
 import { formatTaskLine, saveTask, shortId, type Task, trustOf } from "../../core/tasks/task.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
+import { additionsOf, recordAdditions } from "../../store/models/additions.ts";
 import { type Lease, takeLease } from "../../store/models/leases.ts";
 import { readTask, readTasks, withdrawYes, workerCheckout, workerState } from "../../store/tasks/tasks.ts";
 import { applyChanges } from "../../store/write/apply.ts";
@@ -26,7 +27,7 @@ const RETRY_PAUSE_MS = 500;
 
 export type Assignment = Pick<Task, "operation" | "scope" | "description">;
 
-type RunOptions = Pick<Run, "name" | "stop" | "added">;
+type RunOptions = Pick<Run, "name" | "stop" | "task">;
 
 /** One run of background work, with every tool that such work may have. */
 export async function runAssignment(
@@ -37,9 +38,11 @@ export async function runAssignment(
   run: RunOptions,
 ): Promise<Reply> {
   const system = `${workPrompt(home, "background")}\n\n${workPrompt(home, operation)}`;
-  const done = run.added ? `\n\nAn earlier attempt added ${run.added.map(({ name }) => name).join(", ")}. Go on from there.` : "";
+  const added = run.task ? additionsOf(home, run.task) : [];
+  const done =
+    added.length > 0 ? `\n\nAn earlier attempt added ${added.map(({ name }) => name).join(", ")}. Go on from there.` : "";
   const prompt = `${await groundingFor(context, home, scope, description)}\n\nTask: ${description}${done}`;
-  return runner.run({ ...run, system, prompt, tools: BACKGROUND_TOOLS });
+  return runner.run({ ...run, added, system, prompt, tools: BACKGROUND_TOOLS });
 }
 
 /** Files a task as completed or failed, and tells whoever should know. */
@@ -52,6 +55,7 @@ function conclude(context: Context, home: Home, task: Task, { quietly = false } 
   return [
     ...saveTask(ended, task.status),
     withdrawYes(home, ended),
+    ...(status === "completed" ? [recordAdditions(home, task.id, [])] : []),
     logLine(context.now(), `task ${news}`),
     ...(notifies ? [addItem(newItem(context, "task", task.scope, notice))] : []),
     ...(context.env.PI_BRAIN_DETACHED ? [addToReport(`Detached task ${news}`)] : []),
@@ -115,12 +119,10 @@ function nextAttempt(context: Context, task: Task): Task {
 
 async function attemptUntilDone(context: Context, home: Home, runner: Runner, claimed: Task, lease: Lease): Promise<Task> {
   const stopped = stoppedBy(runner, lease);
-  let added: Reply["added"];
   let tokens = 0;
   for (let task = claimed; ; ) {
-    const reply = await attempt(context, home, runner, task, { name: `task ${task.id}`, stop: lease.stop, added });
+    const reply = await attempt(context, home, runner, task, { name: `task ${task.id}`, stop: lease.stop, task: task.id });
     const { text, error, model, usage } = reply;
-    added = reply.added ?? added;
     tokens += usage.input + usage.output;
     // Left pending, a task that spends most of a budget by itself would do so at every `run-tasks`.
     const exhausted = reply.exhausted || (runner.halted !== undefined && tokens > runner.limits.tokens / 2);

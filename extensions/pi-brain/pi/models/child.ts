@@ -87,7 +87,7 @@ export async function runChild(
   signal: AbortSignal,
   onStep?: StepListener,
 ): Promise<Omit<Reply, "model">> {
-  const additions = new Additions(request.maxWrites ?? 0, request.added ?? []);
+  const additions = new Additions(request.maxWrites ?? 0, request.task, request.added ?? []);
   const child = await createChild(parent, relay, request, additions);
   const texts: string[] = [];
   let usage = NO_USAGE;

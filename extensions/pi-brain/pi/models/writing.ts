@@ -26,7 +26,7 @@ export function confineWriting(session: Session, additions: Additions): void {
   session.pi.on("tool_result", async ({ toolCallId, isError, details }, ctx) => {
     const attempt = attempts.get(toolCallId);
     const drafted = attempt?.tool === "brain_draft" && isFields(details) ? String(details.path) : undefined;
-    if (attempt) additions.note(requireHome(await session.context(ctx, "model")), attempt, isError, drafted);
+    if (attempt) await additions.note(requireHome(await session.context(ctx, "model")), attempt, isError, drafted);
   });
 }
 

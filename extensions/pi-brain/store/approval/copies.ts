@@ -5,13 +5,10 @@ import { readObjects } from "../git/history.ts";
 import { headCommit } from "../git/repository.ts";
 import { committedVersions } from "../history/versions.ts";
 import type { Home } from "../home/home.ts";
-import { localFile } from "../home/local.ts";
-
-/** Approved texts that no commit holds yet, by path, the oldest first. git has all the others. */
-const copies = localFile<Record<string, string[]>>("approved.json", {});
+import { APPROVED_TEXTS } from "../home/local.ts";
 
 export function uncommittedApprovals(home: Home, path: string): string[] {
-  return copies.read(home)[path] ?? [];
+  return APPROVED_TEXTS.read(home)[path] ?? [];
 }
 
 /** Keeps newly sealed texts, lets earlier ones follow their pages' moves, and drops those that have been committed. */
@@ -20,12 +17,12 @@ export async function keepApproved(
   sealed: ReadonlyMap<string, string>,
   moves: ReadonlyMap<string, string> = new Map(),
 ): Promise<Amendment[]> {
-  const kept = Object.entries(copies.read(home));
+  const kept = Object.entries(APPROVED_TEXTS.read(home));
   if (sealed.size === 0 && !kept.some(([path]) => moves.has(path))) return [];
   const head = kept.length > 0 ? await headCommit(home.root) : undefined;
   const inHead = await readObjects(home.root, head ? kept.map(([path]) => `${head}:./${path}`) : []);
   const committed = new Set(kept.filter(([, texts], index) => texts.at(-1) === inHead[index]?.toString()).map(([path]) => path));
-  const change = copies.update((old) => {
+  const change = APPROVED_TEXTS.update((old) => {
     const next = new Map(
       Object.entries(old).flatMap(([path, texts]) => (committed.has(path) ? [] : [[moves.get(path) ?? path, texts]])),
     );
@@ -33,11 +30,6 @@ export async function keepApproved(
     return Object.fromEntries(next);
   });
   return [{ ...change, verbatim: true }];
-}
-
-export function dropCopies(home: Home, paths: readonly string[]): Amendment[] {
-  const change = copies.update((old) => Object.fromEntries(Object.entries(old).filter(([path]) => !paths.includes(path))));
-  return paths.some((path) => path in copies.read(home)) ? [{ ...change, verbatim: true }] : [];
 }
 
 export interface ApprovedText {

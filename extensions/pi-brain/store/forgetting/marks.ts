@@ -7,15 +7,14 @@ import { readInbox, readLog } from "../branches/read.ts";
 import type { Home } from "../home/home.ts";
 
 /** The changes that remove forgotten text which a merge brought back. Nearly always there are none. */
-export function forgottenAgain(home: Home): Amendment[] {
-  const log = readLog(home);
+export function forgottenAgain(home: Home, log = readLog(home)): Amendment[] {
   return log.includes(": forget: ") ? forgetAgain(readInbox(home), log) : [];
 }
 
-/** An index keeps deleted words in its free pages. The next read builds a new one. */
-export function dropCatalog({ root }: Home): void {
+/** An index keeps deleted words in its free pages, and a snapshot of the past keeps whole files. The next read builds anew. */
+export function dropCache({ root }: Home): void {
   try {
-    for (const ending of ["", "-wal", "-shm"]) rmSync(join(root, `.brain/cache/catalog.db${ending}`), { force: true });
+    rmSync(join(root, ".brain/cache"), { recursive: true, force: true, maxRetries: 3 });
   } catch (error) {
     // Windows keeps a file that is open. No search finds the words in it.
     if (!hasCode(error, "EBUSY", "EPERM")) throw error;

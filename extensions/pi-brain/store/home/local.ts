@@ -33,3 +33,12 @@ export const TRASH = `${LOCAL}/trash`;
 
 /** Where `restore` keeps the edit that it takes out of a page. */
 export const ASIDE = `${LOCAL}/aside`;
+
+/** Where the workspace keeps unsaved text. */
+export const DRAFTS = `${LOCAL}/drafts`;
+
+/** Each folder in here holds what an interrupted change had yet to write, by its paths in the home. */
+export const SET_ASIDE = `${LOCAL}/set-aside`;
+
+/** Approved texts that no commit holds yet, by path, the oldest first. git has all the others. */
+export const APPROVED_TEXTS = localFile<Record<string, string[]>>("approved.json", {});

@@ -1,5 +1,5 @@
 import type { Amendment } from "../../core/edits.ts";
-import { parseConfig } from "../../core/home/config.ts";
+import { type Config, parseConfig } from "../../core/home/config.ts";
 import { formatChanges, LIMITS, type Limits, limitsOf, mapLimits } from "../../core/models/limits.ts";
 import { CONFIG } from "../../core/pages/paths.ts";
 import { tryGit } from "../git/run.ts";
@@ -21,10 +21,15 @@ export async function readLimits(home: Home): Promise<{ wanted: Limits; inForce:
   const last = mark === markOf(home, limits) ? limits : undefined;
   const capped = mapLimits((name) => Math.min(wanted[name], last?.[name] ?? LIMITS[name].byDefault));
   if (formatChanges(capped, wanted).length === 0) return { wanted, inForce: wanted };
-  const texts = await Promise.all(["HEAD", "MERGE_HEAD"].map((commit) => tryGit(home.root, ["show", `${commit}:./${CONFIG}`])));
-  const committed = texts.flatMap((text) => (text === undefined ? [] : limitsOf(parseConfig(text, ""))));
+  const committed = (await committedConfigs(home)).map(limitsOf);
   const isCommitted = (name: keyof Limits): boolean => committed.some((each) => each[name] === wanted[name]);
   return { wanted, inForce: mapLimits((name) => (isCommitted(name) ? capped : wanted)[name]) };
+}
+
+/** The config as the last commit has it, and as a merge under way brings it. */
+export async function committedConfigs({ root }: Home): Promise<Config[]> {
+  const texts = await Promise.all(["HEAD", "MERGE_HEAD"].map((commit) => tryGit(root, ["show", `${commit}:./${CONFIG}`])));
+  return texts.flatMap((text) => (text === undefined ? [] : parseConfig(text, "")));
 }
 
 export function recordLimits(home: Home, limits: Limits): Amendment {

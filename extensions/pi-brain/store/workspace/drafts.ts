@@ -5,14 +5,12 @@ import { walk } from "../disk/walk.ts";
 import { makeFolder, writeWhole } from "../disk/write.ts";
 import { hasFile } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
-import { LOCAL } from "../home/local.ts";
+import { DRAFTS, LOCAL } from "../home/local.ts";
 import { insideHome } from "../write/journal.ts";
 import { removeWithEmptyFolders } from "./files.ts";
 
 // Text that is not saved is kept as it was typed, secrets and all, so only its owner may read it. It does not go through
 // `applyChanges`: each file has one writer, and typing must not wait for the home's lock.
-
-const DRAFTS = `${LOCAL}/drafts`;
 
 /** A draft within one home, where a page has a path. */
 export type HomeDraft = Omit<Draft, "id"> & { path: string };
@@ -50,11 +48,6 @@ function listDrafts(home: Home): { file: string; tab: string; path: string }[] {
 /** The unsaved texts of this checkout. */
 export function readDrafts(home: Home): HomeDraft[] {
   return listDrafts(home).flatMap(({ file, path, tab }) => readDraftFile(home, file, path, tab) ?? []);
-}
-
-/** Where a page's unsaved texts are kept. */
-export function draftFiles(home: Home, page: string): string[] {
-  return listDrafts(home).flatMap(({ file, path }) => (path === page ? file : []));
 }
 
 export function writeDraft(home: Home, draft: HomeDraft): void {

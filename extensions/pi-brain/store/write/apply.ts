@@ -5,11 +5,12 @@ import { type Change, isRecasing } from "../../core/edits.ts";
 import { BrainError, isDiskFull, isUnwritable, messageOf, StaleError, UnfinishedError } from "../../core/errors.ts";
 import { markedLines, type Place, placesIn } from "../../core/secrets/notice.ts";
 import { redact } from "../../core/secrets/redact.ts";
-import { withPending } from "../branches/read.ts";
+import { readLog, withPending } from "../branches/read.ts";
 import { makeIgnoredFolder, readBytes, readText } from "../disk/files.ts";
 import { hasWritten, noteWrite } from "../disk/once.ts";
 import { sqliteCode } from "../disk/sqlite.ts";
-import { dropCatalog, forgottenAgain } from "../forgetting/marks.ts";
+import { pulledForgettings } from "../forgetting/copies.ts";
+import { dropCache, forgottenAgain } from "../forgetting/marks.ts";
 import { requireKnownFormat } from "../home/format.ts";
 import type { Home } from "../home/home.ts";
 import { LOCAL } from "../home/local.ts";
@@ -44,13 +45,15 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
       } catch (error) {
         throw error instanceof UnfinishedError ? new BrainError(`An earlier change comes first. ${error.message}`) : error;
       }
-      const forgotten = forgottenAgain({ root });
+      const log = readLog({ root });
+      await forgetHereToo(root, log);
+      const forgotten = forgottenAgain({ root }, log);
       const { steps, secrets } = await toSteps(root, [...(typeof plan === "function" ? await plan() : plan), ...forgotten]);
       if (steps.length > 0) {
         requireKnownFormat({ root });
         commit(root, steps);
         noteWrite();
-        if (forgotten.length > 0) dropCatalog({ root });
+        if (forgotten.length > 0) dropCache({ root });
         await ensureMergeRules(root);
       }
       return { written: steps.map(({ path }) => path), secrets, redacted: steps.flatMap(newMarkers) };
@@ -63,6 +66,15 @@ export async function applyChanges({ root }: Home, plan: Plan): Promise<Applied>
     const state = hasWritten() ? "The command's earlier changes were made, and its last one was not" : "Nothing was changed";
     throw new BrainError(`Could not write to ${root} (${messageOf(error)}). ${state}. ${advice}, then try again.`);
   }
+}
+
+/** A change of its own, so that the caller's plan sees none of what it removes. */
+async function forgetHereToo(root: string, log: string): Promise<void> {
+  const changes = pulledForgettings({ root }, log);
+  if (changes.length === 0) return;
+  requireKnownFormat({ root });
+  dropCache({ root });
+  commit(root, (await toSteps(root, changes)).steps);
 }
 
 /** For a reader: completes an interrupted change if it can. If it cannot, reading goes on, and `status` and `sync` say so. */

@@ -17,7 +17,7 @@ import { digestOf } from "../../core/digest.ts";
 import { isRecasing } from "../../core/edits.ts";
 import { BrainError, hasCode, isUnwritable, messageOf, UnfinishedError } from "../../core/errors.ts";
 import { listNames, pathWithin, readBytes, readText, realPath } from "../disk/files.ts";
-import { LOCAL } from "../home/local.ts";
+import { LOCAL, SET_ASIDE } from "../home/local.ts";
 
 /** One file's part in a change. It writes `content`, copies `copyOf`, or moves `from` here, or else deletes. */
 export interface Step {
@@ -39,8 +39,6 @@ interface Recorded {
 
 const STAGING = `${LOCAL}/staging`;
 const JOURNAL = `${STAGING}/journal.json`;
-/** Each folder in here holds what an interrupted change had yet to write, by its paths in the home. */
-export const SET_ASIDE = `${LOCAL}/set-aside`;
 /** fsync costs milliseconds a file, so a bulk change flushes only the files that replace existing ones. */
 const MAX_FLUSHED = 64;
 /** On Windows an editor, a virus scanner or an indexer keeps a file from being replaced, mostly for a moment. */
