@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { FORBIDDEN, guardedProject, repositoryWithHome, tryCommit } from "../support/enforcement.ts";
 import { Folder } from "../support/home.ts";
+import { startPi } from "../support/pi.ts";
 import { runs, samples } from "../support/seeded.ts";
 
 const RULE = "wiki/shop/constraints/floats.md";
@@ -37,6 +38,11 @@ const DAMAGES = [
   ["the page is renamed to .txt", ({ home }) => renameSync(home.path(RULE), home.path(`${RULE}.txt`))],
   ["the page is demoted", ({ home }) => rewrite((text) => text.replace("active", "draft"))(home.path(RULE))],
   ["the page is extended", ({ home }) => appendFileSync(home.path(RULE), "More.\n")],
+  ["the scope's folder is deleted", ({ home }) => HARMS.deleted(home.path("wiki/shop"))],
+  [
+    "the scope is put elsewhere",
+    ({ home }) => rewrite((text) => text.replace(/repo_path: .*/, "repo_path: ../.pi"))(home.path("wiki/shop/index.md")),
+  ],
   ["the links lead nowhere", ({ home }) => home.write({ ".brain/local/repos.json": '{"shop": "/no/such/folder"}' })],
   ["the pointer leads nowhere", ({ code }) => code.write({ ".pi/brain-home": "../gone\n" })],
   ["the hook is not executable", ({ code }) => chmodSync(code.path(".git/hooks/pre-commit"), 0o644)],
@@ -52,14 +58,21 @@ async function workingSetUp(isInside) {
   return { code, home: new Folder(code.path("brain")) };
 }
 
-const cases = await samples(fc.tuple(fc.boolean(), fc.shuffledSubarray(DAMAGES, { minLength: 1, maxLength: 3 })), runs(10));
+const NOT_CHECKED = /not checked|not applied|cannot be applied/;
+const someDamages = fc.shuffledSubarray(DAMAGES, { minLength: 1, maxLength: 3 });
+const cases = await samples(
+  fc.tuple(fc.constantFrom("inside", "beside"), fc.constantFrom("before", "after"), someDamages),
+  runs(10),
+);
 
-it.each(cases.map(([isInside, damages]) => [isInside ? "inside" : "beside", damages.map(([name]) => name).join(", "), damages]))(
-  "gives a forbidden change no silent pass with the home %s the code, when %s",
-  async (layout, _names, damages) => {
+it.each(cases.map(([layout, start, damages]) => [layout, start, damages.map(([name]) => name).join(", "), damages]))(
+  "gives a forbidden change no silent pass with the home %s the code, and pi started %s %s",
+  async (layout, start, _names, damages) => {
     const setUp = await workingSetUp(layout === "inside");
     const { code } = setUp;
     expect(code.write(FORBIDDEN).cli("check", "--strict").code).toBe(1);
+    const running = start === "before" && (await startPi(code));
+    if (running) await running.tool("bash", { command: "true" });
     for (const [, damage] of damages) {
       try {
         damage(setUp);
@@ -72,7 +85,14 @@ it.each(cases.map(([isInside, damages]) => [isInside ? "inside" : "beside", dama
     // git runs no hook that is gone, so there it falls to the briefing to say so.
     const briefing = code.cli("status");
     const commit = tryCommit(code);
-    if (commit.code === 0 && briefing.code === 0)
-      expect(commit.all + briefing.out).toMatch(/not checked|not applied|cannot be applied/);
+    if (commit.code === 0 && briefing.code === 0) expect(commit.all + briefing.out).toMatch(NOT_CHECKED);
+
+    const pi = running || (await startPi(code));
+    const write = () => pi.tool("write", { path: "src/written.ts", content: "parseFloat(2)" });
+    // The first write may be stopped only to show the rule.
+    const results = [await write(), await write(), await pi.tool("bash", { command: "echo 'parseFloat(3)' > src/echoed.ts" })];
+    if (NOT_CHECKED.test(results.map(({ text }) => text).join())) return;
+    expect(code.has("src/written.ts")).toBe(false);
+    if (code.has("src/echoed.ts")) expect(results[2].text).toContain("protected files changed");
   },
 );

@@ -1,9 +1,10 @@
+import { rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { tryCommit } from "../support/enforcement.ts";
+import { cloneOf, guardedProject, repositoryWithHome, tryCommit } from "../support/enforcement.ts";
 import { approved, constraint, Folder, makeProject } from "../support/home.ts";
 import { call } from "../support/model.ts";
 import { startPi } from "../support/pi.ts";
-import { QUIET } from "./support.ts";
+import { checkIn, QUIET, RULE, typed } from "./support.ts";
 
 const rules = (byName) =>
   Object.fromEntries(
@@ -109,6 +110,39 @@ describe("the gate, the comparison after a call and the hook", () => {
     expect((await write("src/a.ts", "let a;")).isError).toBe(false);
   });
 
+  it("hold a rule that was sealed with a slip to what its author meant", async () => {
+    const { home, repository, write, shell } = await guarded({});
+    for (const [header, path = "src/a.ts"] of [
+      ["globs: [src/**]\nforbids: [parseFloat]"],
+      ["paths: [src/**]\nforbid: [parseFloat]"],
+      ["scope: shopp\nforbid: [parseFloat]"],
+      ["globs: src/**, lib/**\nforbid: [parseFloat]", "lib/a.ts"],
+      ["globs: ['**/migrations/']\nforbid: [parseFloat]", "db/migrations/a.ts"],
+      ["globs: ['!**/*.test.ts']\nforbid: [parseFloat]"],
+      ["globs: ['app/[...slug]/*.ts']\nforbid: [parseFloat]", "app/[...slug]/a.ts"],
+      ['forbid: ["\\bparseFloat\\b"]'],
+      ["globs: ['**/*a*a*a*a*a*a*a*a*a*a*b', '**/*.ts']\nforbid: [parseFloat]", `${"a".repeat(200)}.ts`],
+    ]) {
+      home.write({ [RULE]: typed(header, "active") });
+      const found = expect.stringMatching(/adds text matching .*rule\.md/);
+      expect(await write(path, "parseFloat(1)"), header).toMatchObject({ isError: true, text: found });
+      expect(await shell(`mkdir -p "$(dirname '${path}')"; echo 'parseFloat(1)' > '${path}'`), header).toEqual(found);
+      expect(await checkIn(repository), header).toMatchObject({ code: 1, text: found });
+      expect(tryCommit(repository), header).toMatchObject({ code: 1, all: found });
+      repository.git("reset", "-q", "--hard");
+    }
+  });
+
+  it("read code that is saved as UTF-16, and watch a repository's first commit", async () => {
+    const { repository, shell } = await guarded(rules({ floats: FLOATS }), { "src/a.ts": "" });
+    const utf16 = `node -e 'fs.writeFileSync("src/a.ts", "\\uFEFFparseFloat(1)", "utf16le")'`;
+    expect(await shell(utf16)).toContain("src/a.ts:1: adds");
+    expect(tryCommit(repository)).toMatchObject({ code: 1, all: expect.stringContaining("src/a.ts:1") });
+    repository.git("checkout", "-q", "--orphan", "anew");
+    const report = await shell("echo 'parseFloat(2)' > src/b.ts && git add -A && git commit -qnm First");
+    expect(report.match(/src\/\w.ts:1/g)).toEqual(["src/b.ts:1"]);
+  });
+
   it("watch a tool of an MCP server", async () => {
     const server = `import { writeFileSync } from "node:fs";
       import { createInterface } from "node:readline";
@@ -144,5 +178,48 @@ describe("the gate, the comparison after a call and the hook", () => {
     const args = ["--no-session", "-e", new Folder().write({ "put.js": extension }).path("put.js")];
     const { pi } = await guarded(rules({ floats: FLOATS }), { "src/a.ts": "" }, { args });
     expect((await pi.tool("put")).text).toMatch(/Done.*src\/a.ts:1: adds text.*person has been told/s);
+  });
+});
+
+describe("the gate, where the rules may not all apply", () => {
+  const FLOAT = { path: "src/a.ts", content: "parseFloat(1)" };
+
+  it("stops writes while the pointer leads to no home, and asks before a command", async () => {
+    const { home, repository } = await makeProject(rules({ floats: FLOATS }));
+    const pi = await startPi(repository);
+    for (const [pointer, cause] of [
+      ["../gone", "does not exist"],
+      ["", "is empty"],
+    ]) {
+      repository.write({ ".pi/brain-home": pointer });
+      const refused = { isError: true, text: expect.stringContaining(cause) };
+      expect([await pi.tool("write", FLOAT), await pi.tool("bash", { command: "true" })]).toMatchObject([refused, refused]);
+    }
+    pi.answers = [true];
+    await pi.tool("bash", { command: `echo '${home.root}' > .pi/brain-home` });
+    expect((await pi.tool("write", FLOAT)).text).toContain("adds text matching");
+  });
+
+  it("keeps to the hook's home without a pointer, and to where the last commit has the scope's code", async () => {
+    const { repository } = await guardedProject();
+    rmSync(repository.path(".pi/brain-home"));
+    const inner = repositoryWithHome();
+    const project = "brain/wiki/shop/index.md";
+    inner.write({ [project]: inner.read(project).replace("repo_path: ..", "repo_path: ../.pi") });
+    for (const folder of [repository, inner])
+      expect((await (await startPi(folder)).tool("write", FLOAT)).text).toContain("adds text matching");
+  });
+
+  it("says once that a checkout has no scope, that the home is behind, and that its git fails", async () => {
+    const { home: origin, repository } = await guardedProject();
+    const home = cloneOf(origin, "brain");
+    origin.write(rules({ eval: { forbid: ["eval"] } })).commit();
+    home.git("fetch", "-q");
+    repository.cli("link", "shop", "--home", home.root);
+    const pi = await startPi(cloneOf(repository.commit(), "fork"), { env: { PI_BRAIN_HOME: home.root } });
+    expect((await pi.tool("write", FLOAT)).text).toMatch(/behind its upstream.*has no scope/s);
+    expect((await pi.tool("write", FLOAT)).text).not.toContain("[brain]");
+    home.write({ ".git/index": "damaged", ...rules({ other: {} }) });
+    expect((await pi.tool("bash", { command: "true" })).text).toContain("not compared with its last commit");
   });
 });

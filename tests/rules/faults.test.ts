@@ -3,12 +3,10 @@ import { accept } from "../../extensions/pi-brain/operations/approval/accept.ts"
 import { review } from "../../extensions/pi-brain/operations/approval/review.ts";
 import { sync } from "../../extensions/pi-brain/operations/sync/sync.ts";
 import { constraint, person } from "../support/home.ts";
-import { RULE, sharedProject } from "./support.ts";
+import { RULE, sharedProject, typed } from "./support.ts";
 
 const GOOD = constraint("No floats", { globs: ["src/**"], forbid: ["parseFloat"] });
 const FORBIDDEN = { "src/a.ts": "parseFloat(1)\n" };
-const typed = (header, status = "draft") =>
-  `---\nkind: constraint\nstatus: ${status}\nconfidence: medium\n${header}\n---\n\n# The rule\n\n## Statement\n\nIt holds.\n`;
 
 const project = await sharedProject({ "src/ui/old.tsx": "console.log(1);\n\nconsole.log(2);\n", "src/db/a.ts": "" });
 
@@ -62,6 +60,9 @@ describe("a rule that cannot match", () => {
     ["scope: shopp\nforbid: [parseFloat]", 'no scope "shopp"'],
     ["forbid: [parseFloat]\nexclude: [test]", "after a `!`"],
     ["forbid_code: ['parseFloat(']", "not a whole piece of code"],
+    ["forbid_regex: [parseFloat]", "Write `forbid`"],
+    ["globs: ['src/*.ts|tsx']\nforbid: [parseFloat]", "not a glob"],
+    ["forbid_code: ['parseFloat(...)']", "`...` matches only itself"],
     ["forbid: [TODO: x]", "single quotes"],
     ["globs: [src/**]\nfrozen: [src]", "`true` or `false`"],
     ["globs: ['src/+(a|b).ts']\nforbid: [parseFloat]", "not a glob"],
@@ -76,6 +77,21 @@ describe("a rule that cannot match", () => {
   });
 
   it.each([
+    ["rules:\n  - forbid: [parseFloat]", "not read under `rules`"],
+    ["forbidden_words: [parseFloat]", "Write `forbid`, "],
+    ["forbid_code: ['parseFloat($value)']", "`$value` matches only itself"],
+    ["forbid_imports: ['!lodash']", "only exceptions"],
+  ])("%j is refused, and is reported by sync", async (header, fix) => {
+    await expect(approve(header)).rejects.toThrow(fix);
+    expect(await synced()).toContainEqual(expect.objectContaining({ severity: "error", message: expect.stringContaining(fix) }));
+  });
+
+  it.each([
+    "globs: |\n  lib\n  src\nforbid: |\n  parseInt\n  parseFloat",
+    "globs: [‘src/**’]\nforbid: [“parseFloat”]",
+    "globs: src/**; lib/**\nforbid: ['/PARSEfloat/gi']",
+    "forbid: ['/\\bparseFloat\\b/']",
+    "forbid_code: ['parseFloat($X);']",
     "globs: lib/**, src/**\nforbid: [parseFloat]",
     "globs: ['!**/*.test.ts']\nforbid: [parseFloat]",
     'forbid: ["\\bparseFloat\\b"]',
@@ -89,6 +105,15 @@ describe("a rule that cannot match", () => {
   });
 
   it.each([
+    ['forbid: ["\\t"]', /adds text matching \/\t\//],
+    ["forbid: [/eval/, 'exit(1)', '\\\\bgoto']", /slashes too.*its parentheses.*a backslash/s],
+    ["commands: rm -rf, git push", /is one pattern/],
+    ["globs: ['!src/ui', src/ui/old.tsx, src/db]\nforbid: [a]", /leaves out all of `src\/ui\/old.tsx`/],
+    ["globs: [.pi]\nforbid_code: ['a()']", /reads none of the languages/],
+    [
+      "forbid_imports: [src/dbb/**, src/db/a, lodash/fp]",
+      /0 violations\.\nWarning: The glob `src\/dbb\/\*\*` matches no file[^`]*$/,
+    ],
     ["category: other", /is prose.*stops nothing/],
     ["globs: ['*.tsx']\nforbid: [a]", /covers 0 files.*`\*\.tsx` matches no file today\. Write `\*\*\/\*\.tsx`/s],
     [

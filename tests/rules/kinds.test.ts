@@ -66,6 +66,8 @@ describe("forbid_code", () => {
     ["a.go", "fmt.Println($$$)", [3, 4], "package a // fmt.Println(1)", "func f() {", "\tfmt.Println(1)", "\tfmt.Println()", "}"],
     ["a.go", "os.Exit($X)", [2], "package a", "func f() { os.Exit(1) }"],
     ["a.rs", "$X.unwrap()", [2, 3], "fn f() { // a.unwrap()", "  let a = b.unwrap();", '  println!("{}", c.unwrap());', "}"],
+    ["a.go", "os.Exit($X)", [2], "package a", "func f() { g(new(1 + 2), new([]int)); os.Exit(1) }"],
+    ["a.rs", "$X.unwrap()", [1], "fn f() { g(&raw, async |a| a).unwrap(); }"],
     ["a.rs", "dbg!($$$)", [1], "fn f() { dbg!(1); }"],
     ["A.java", "System.out", [2], "class A { /* System.out */", '  void f() { System.out.println("a"); }', "}"],
     ["A.java", "catch (Exception $E) { $$$ }", [1], "class A { void f() { try { a(); } catch (Exception e) { b(); } } }"],
@@ -97,7 +99,10 @@ describe("forbid_code", () => {
     ["src/ui/broken.ts", "let = = 1;\nlet b;", "warning"],
     ["src/ui/broken.ts", "let = = 1;\nprint(`", "error"],
     ["new.py", 'x = """\nprint(1)', "error"],
-    ["new.go", "package a\nfunc f() { g(1", "warning"],
+    ["new.go", "package a\nfunc f() { g(1", "error"],
+    ["other.py", "def f(:\n  pass", "error"],
+    ["Other.java", "class A { int a = ; }", "error"],
+    ["other.rs", "fn f() { let = }", "error"],
     ["New.java", "class A { void f() { print(1) ", "error"],
     ["new.rs", "fn f( { print(1) }", "error"],
   ])("reports %s, which cannot be parsed (%#)", async (path, text, severity) => {
@@ -106,9 +111,20 @@ describe("forbid_code", () => {
       expect.objectContaining({ path, severity, message: expect.stringContaining("cannot be parsed") }),
     );
   });
+
+  it("lets a file that cannot be parsed be moved, with a warning", async () => {
+    const move = (repository) => repository.git("mv", "src/ui/broken.ts", "src/broken.ts");
+    expect((await project.attempt({ forbid_code: ["print($$$)"] }, move)).problems).toMatchObject([{ severity: "warning" }]);
+  });
 });
 
 describe("forbid_imports", () => {
+  it("takes a file's name without its extension", async () => {
+    expect(await stopped({ forbid_imports: ["src/db/client"] }, "src/a.ts", 'import "./db/client";', 'import "./db";')).toEqual([
+      1,
+    ]);
+  });
+
   it.each([
     'import { a } from "../db/client.js";',
     'import type { A } from "../db";',
@@ -210,6 +226,7 @@ describe("what a change adds", () => {
     ["UTF-16, big end first", Buffer.from("\uFEFF\nparseFloat(1)", "utf16le").swap16()],
     ["UTF-16 without a mark", Buffer.from("// é\nparseFloat(1)", "utf16le")],
     ["a NUL", "// \0\nparseFloat(1)"],
+    ["a NUL and a Cyrillic code page", Buffer.from(`// \0${"\xe0".repeat(40)}\nparseFloat(1)`, "latin1")],
     ["Latin-1 with CRLF", Buffer.from("// é\r\nparseFloat(1)\r\n", "latin1")],
   ])("reads a file with %s", async (_name, bytes) => {
     const staged = (repository) => repository.write({ "src/a.ts": bytes }).git("add", "-A");

@@ -28,3 +28,7 @@ export async function sharedProject(code = {}) {
   };
   return { home, repository, attempt };
 }
+
+/** A constraint with its header as someone typed it. */
+export const typed = (header, status = "draft") =>
+  `---\nkind: constraint\nstatus: ${status}\nconfidence: medium\n${header}\n---\n\n# The rule\n\n## Statement\n\nIt holds.\n`;

@@ -1,9 +1,9 @@
 import { lineOfKey, type Page } from "../pages/frontmatter.ts";
 import { errorAt, type Problem, warningAt } from "../problems.ts";
-import { wordOf } from "../yaml/values.ts";
+import { isFields, wordOf } from "../yaml/values.ts";
 import { globFault } from "./globs.ts";
 import { RULE_KINDS } from "./kinds/all.ts";
-import { patternFault } from "./patterns.ts";
+import { patternDoubt, patternFault } from "./patterns.ts";
 import { isSwitch, keyMeantBy, RULE_KEYS, Settings } from "./settings.ts";
 
 export const cannotApply = (path: string, line: number, message: string): Problem =>
@@ -20,11 +20,21 @@ export function constraintProblems(path: string, page: Page): Problem[] {
     problems.push(warningAt(path, lineOfKey(page, key), message));
   };
 
-  for (const written of Object.keys(page.fields)) {
+  for (const [written, value] of Object.entries(page.fields)) {
     const meant = keyMeantBy(written);
     if (meant && meant !== written.toLowerCase()) refuse(written, `\`${written}\` is not a key. Write \`${meant}\`.`);
     if (/^(?:excludes?|except|ignores?)$/i.test(written))
       refuse(written, `\`${written}\` is not a key. List those paths under \`globs\`, each after a \`!\`.`);
+    if (meant) continue;
+    const nested = [value].flat().flatMap((item) => (isFields(item) ? Object.keys(item) : []));
+    const buried = nested.find((key) => RULE_KEYS.includes(key));
+    if (buried)
+      refuse(
+        written,
+        `\`${buried}\` is not read under \`${written}\`. Put it at the top of the header, with one rule to a page.`,
+      );
+    else if (/^(?:forbid|prohibit)/i.test(written))
+      refuse(written, `\`${written}\` is not a key. Write \`forbid\`, \`forbid_code\` or \`forbid_imports\`.`);
   }
   for (const key of RULE_KEYS) {
     if (isSwitch(key))
@@ -39,12 +49,16 @@ export function constraintProblems(path: string, page: Page): Problem[] {
     if (!readsText && settings.list(key).length > 0 && settings.list("globs").length === 0)
       refuse(key, `\`${key}\` needs \`globs\`, which say what it is about. For every path, write \`globs: ['**']\`.`);
   }
+  for (const key of ["forbid_imports", "changes_with"]) {
+    const entries = settings.list(key);
+    if (entries.length > 0 && entries.every((entry) => entry.startsWith("!")))
+      refuse(key, `\`${key}\` has only exceptions. Add what they are exceptions from, such as \`'**'\`.`);
+  }
   for (const key of ["forbid", "commands"]) {
     for (const pattern of settings.list(key)) {
       refuse(key, patternFault(pattern));
-      if (/^\/.+\/[gimsu]+$/.test(pattern) || /^\/.*[\\^$].*\/$/.test(pattern))
-        warn(key, `\`${pattern}\` matches its slashes too. Leave them out, and start with \`(?i)\` to ignore case.`);
-      if (/^[\w.]+(?:, [\w.]+)+$/.test(pattern)) warn(key, `\`${pattern}\` is one pattern. For several, write \`[${pattern}]\`.`);
+      const doubt = patternDoubt(pattern);
+      if (doubt) warn(key, `\`${pattern}\` ${doubt}.`);
     }
   }
   const severity = wordOf(page.fields, "severity");

@@ -15,7 +15,7 @@ export function normalizeGlob(glob: string): string {
 
 /** Several globs that were typed as one entry: `src/**, lib/**` → `src/**` and `lib/**`. */
 export function splitGlobs(entry: string): string[] {
-  const byComma = entry.split(/,(?![^{]*\})/);
+  const byComma = entry.split(/[,;](?![^{]*\})/);
   const parts = byComma.flatMap((part) => (/\*\S*\s+\S*\*/.test(part) ? part.split(/\s+(?![^{]*\})/) : part));
   // A file's own name may hold a comma.
   const literal = byComma.length > 1 && !entry.includes("*") && !entry.includes(", ") ? [entry] : [];
@@ -109,8 +109,7 @@ export function globFault(glob: string): string | undefined {
     return `\`${glob}\` is outside the repository. Write it from the repository's root.`;
   if (glob.split("{").length !== glob.split("}").length)
     return `\`${glob}\` has half a pair of braces. Put the whole glob in single quotes.`;
-  if (/[@+?!*]\([^)]*\||^!?\^|\.\*\$$/.test(glob))
-    return `\`${glob}\` is not a glob that pi-brain reads. Use \`*\`, \`**\` and \`{a,b}\`.`;
+  if (/\||^!?\^|\.\*\$$/.test(glob)) return `\`${glob}\` is not a glob that pi-brain reads. Use \`*\`, \`**\` and \`{a,b}\`.`;
   return expandBraces(glob).length > MAX_ALTERNATIVES
     ? `\`${glob}\` is over the limit of 1,000 alternatives. Use \`*\`.`
     : undefined;

@@ -7,8 +7,26 @@ import { lineFinder } from "../text.ts";
 /** Users' regular expressions run on RE2, in linear time, so none can hang the agent. */
 const re2 = onDemand<typeof Re2>("re2js");
 
-/** In double quotes YAML reads `\b` as a backspace, where a word boundary was meant. */
-export const asMeant = (pattern: string): string => pattern.replaceAll("\b", "\\b");
+/** A pattern as a script would have it. Slashes alone are not enough to tell, since `/api/` is a path. */
+const SCRIPT_LITERAL = /^\/(?:(.+)\/(g?i?m?|ig)(?<!\/)|((?:\^|\\b).*|.*(?:\$|\\[b(]))\/)$/;
+
+/** In double quotes YAML reads `\b` as a backspace, where a word boundary was meant. `/eval/i` means `(?i)eval`. */
+export function asMeant(written: string): string {
+  const pattern = written.replaceAll("\b", "\\b");
+  const [, flagged, flags, bare] = SCRIPT_LITERAL.exec(pattern) ?? [];
+  return (flags?.includes("i") ? "(?i)" : "") + (flagged ?? bare ?? pattern);
+}
+
+/** Where a valid pattern is likely to say something else than its author meant. */
+export function patternDoubt(pattern: string): string | undefined {
+  if (/^\/[^/]*[^/\\]\/$/.test(pattern))
+    return "matches its slashes too. Leave them out or, if they are meant, write each as `\\/`";
+  if (/^[\w. -]+(?:, [\w. -]+)+$/.test(pattern))
+    return `is one pattern. For several, write \`[${pattern}]\`; for a comma, \`\\,\``;
+  if (/(?<!\\)\w\([\w'". ,]+\)(?![?*+{])/.test(pattern)) return "does not match its parentheses. Write them as `\\(` and `\\)`";
+  if (/(?<!\\)\\\\[bdsw.(]/.test(pattern)) return "looks for a backslash. Outside double quotes, write one where it has two";
+  return undefined;
+}
 
 /** The expression, or why it does not compile. */
 const compile = remembered((pattern): Re2.RE2JS | string => {

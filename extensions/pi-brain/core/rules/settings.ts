@@ -42,6 +42,15 @@ export const SWITCH_WORDS: Readonly<Record<string, boolean>> = {
   off: false,
 };
 
+const isExpression = (key: string): boolean => key === "forbid" || key === "commands";
+
+/** A block of lines, after `|`, is a list. A word processor's quotes are quotes. */
+function entriesOf(key: string, value: Value): Value[] {
+  const isBlock = typeof value === "string" && key !== "forbid_code" && /\S\n/.test(value);
+  const items = isBlock ? value.trim().split(/\s*\n\s*/) : [value].flat().filter((item) => item !== null);
+  return items.map((item) => (typeof item === "string" ? item.replace(/^[‘“]([^‘“’”]*\w[^‘“’”]*)[’”]$/, "$1") : item));
+}
+
 /** A constraint's header as its author meant it. A misspelt key is refused at approval, but still holds on a page that is active. */
 export class Settings {
   readonly #values = new Map<string, Value[]>();
@@ -49,7 +58,7 @@ export class Settings {
   constructor(fields: Fields) {
     for (const [written, value] of Object.entries(fields)) {
       const key = keyMeantBy(written);
-      if (key) this.#values.set(key, [...this.raw(key), ...[value].flat().filter((item) => item !== null)]);
+      if (key) this.#values.set(key, [...this.raw(key), ...entriesOf(key, value)]);
     }
   }
 
@@ -60,9 +69,10 @@ export class Settings {
   /** The entries of a key. For a switch that is on, one entry. */
   list(key: string): string[] {
     if (isSwitch(key)) return this.raw(key).some((value) => SWITCH_WORDS[String(value).toLowerCase()]) ? ["true"] : [];
-    const texts = this.raw(key).flatMap((value) => (typeof value === "string" && value.trim() !== "" ? value : []));
+    const texts = this.raw(key).flatMap((value) => (typeof value === "string" && value !== "" ? value : []));
     if (key === "globs") return texts.flatMap(splitGlobs);
-    return key === "forbid" || key === "commands" ? texts.map(asMeant) : texts;
+    // A tab alone is an expression.
+    return isExpression(key) ? texts.map(asMeant) : texts.filter((text) => text.trim() !== "");
   }
 
   /** Whether a key holds something whose meaning cannot be told. */
@@ -70,7 +80,7 @@ export class Settings {
     if (isSwitch(key)) return this.raw(key).some((value) => SWITCH_WORDS[String(value).toLowerCase()] === undefined);
     if (this.raw(key).some((value) => typeof value !== "string")) return true;
     if (key === "globs") return this.list(key).some(globFault);
-    return (key === "forbid" || key === "commands") && this.list(key).some(needsBacktracking);
+    return isExpression(key) && this.list(key).some(needsBacktracking);
   }
 }
 

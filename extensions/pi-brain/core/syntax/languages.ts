@@ -8,6 +8,8 @@ export interface Language {
   extensions: readonly string[];
   /** Code in which a fragment can stand, at `%`: a pattern or an example is seldom a whole file. */
   contexts: readonly string[];
+  /** Respells valid code that the grammar refuses, and leaves everything else where it is. */
+  respell?(text: string): string;
 }
 
 const SCRIPT = ["%", "({%})", "(class {%})", "try {} %", "0 as %", "(class {% f() {}})"];
@@ -17,8 +19,27 @@ export const LANGUAGES: readonly Language[] = [
   // TSX reads all of JavaScript, and most of Flow.
   { name: "Tsx", family: "javascript", extensions: ["tsx", "js", "jsx", "mjs", "cjs"], contexts: [...SCRIPT, "<a % />"] },
   { name: "python", family: "python", extensions: ["py", "pyi"], contexts: ["%", "try: 0\n%", "%\ndef f(): 0", "f(%)"] },
-  { name: "go", family: "go", extensions: ["go"], contexts: ["%\n", "func() {\n%\n}\n", "[]%{}\n"] },
-  { name: "rust", family: "rust", extensions: ["rs"], contexts: ["%", "{%}", "0 as %;"] },
+  {
+    name: "go",
+    family: "go",
+    extensions: ["go"],
+    contexts: ["%\n", "func() {\n%\n}\n", "[]%{}\n"],
+    // `new` may take an expression, and the last line needs no end.
+    respell: (text) => `${text.replace(/\bnew(?=\((?![*\s]*(?:\[|<-|(?:map|chan|func|struct|interface)\b)))/g, "ne_")}\n`,
+  },
+  {
+    name: "rust",
+    family: "rust",
+    extensions: ["rs"],
+    contexts: ["%", "{%}", "0 as %;"],
+    // A variable named `raw`, async closures, and `safe` items of an extern block.
+    respell: (text) =>
+      text
+        .replace(/&raw\b(?!\s+(?:const|mut)\b)/g, "&ra_")
+        .replace(/\basync(?= (?:move )?\|)|\bsafe(?= (?:fn|static) )|\bunsafe(?= extern "\w+" \{)/g, (word) =>
+          " ".repeat(word.length),
+        ),
+  },
   {
     name: "java",
     family: "java",

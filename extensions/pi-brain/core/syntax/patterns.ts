@@ -28,7 +28,11 @@ const matchers = new Map<string, Matcher[]>();
 function matchersOf(pattern: string, language: Language): Matcher[] {
   const key = `${language.name} ${pattern}`;
   const quotesAreFree = language.family === "javascript" || language.family === "python";
-  const spellings = quotesAreFree ? [pattern, pattern.replaceAll('"', "'"), pattern.replaceAll("'", '"')] : [pattern];
+  // `eval($X);` is also about an `eval` that is no statement of its own.
+  const forms = [pattern, pattern.replace(/(?<=\));\s*$/, "")];
+  const spellings = forms.flatMap((form) =>
+    quotesAreFree ? [form, form.replaceAll('"', "'"), form.replaceAll("'", '"')] : form,
+  );
   const read = (): Matcher[] =>
     [...new Set(spellings)].flatMap((spelling) => {
       const byKind = new Map<string, Matcher>();
@@ -78,7 +82,7 @@ export function findCode(pattern: string, source: Source): SgNode[] {
   const { language, text } = source;
   const any = language && mayMatch(pattern, text) ? matchersOf(pattern, language) : [];
   if (!language || any.length === 0) return [];
-  const trees = [source.tree(language)];
+  const trees = [source.tree(language), ...(language.respell && source.respelled ? [source.respelled] : [])];
   // A macro's arguments are bare tokens to the parser. Without the `!` they are code.
   if (language.family === "rust" && /\w!\s*[([]/.test(text))
     trees.push(parseTree(language, text.replace(/(?<=\w)!(?=\s*[([])/g, " ")));

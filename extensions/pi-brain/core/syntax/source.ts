@@ -13,7 +13,8 @@ export function textIn(bytes: Buffer | undefined): string | undefined {
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   if (encoding) return new TextDecoder(encoding).decode(bytes).replaceAll("\0", "");
   const start = bytes.toString("utf8", 0, 8000).replaceAll("\0", "");
-  const noise = start.match(/[^\P{Cc}\s]|\uFFFD/gu)?.length ?? 0;
+  // Text in any encoding has next to no control characters. Compressed data has one in ten.
+  const noise = start.match(/[^\P{Cc}\s]/gu)?.length ?? 0;
   return isUtf8(bytes) || noise <= 2 + start.length / 20 ? bytes.toString().replaceAll("\0", "") : undefined;
 }
 
@@ -23,6 +24,7 @@ export class Source {
   readonly text: string;
   readonly language: Language | undefined;
   #tree: SgNode | undefined;
+  #respelled: SgNode | undefined;
   #script: Oxc.ParseResult | undefined;
   #faultLines: number[] | undefined;
 
@@ -48,13 +50,29 @@ export class Source {
     return this.#script;
   }
 
-  /** The first line that cannot be parsed, if there is one. */
+  /** A second reading, for a file that its grammar fails on. */
+  get respelled(): SgNode | undefined {
+    this.#faultLines ??= this.#findFaults();
+    return this.#respelled;
+  }
+
+  /** The lines that cannot be parsed. */
+  get faultLines(): readonly number[] {
+    this.#faultLines ??= this.#findFaults();
+    return this.#faultLines;
+  }
+
   get faultLine(): number | undefined {
-    const { language } = this;
-    this.#faultLines ??=
-      language?.family === "javascript"
-        ? this.script.errors.slice(0, 1).map(({ labels }) => lineFinder(this.text)(labels[0]?.start ?? 0))
-        : (language ? errorsIn(this.tree(language)) : []).map((node) => node.range().start.line + 1);
-    return this.#faultLines[0];
+    return this.faultLines[0];
+  }
+
+  #findFaults(): number[] {
+    const { language, text } = this;
+    if (!language) return [];
+    if (language.family === "javascript")
+      return this.script.errors.slice(0, 1).map(({ labels }) => lineFinder(text)(labels[0]?.start ?? 0));
+    const errors = errorsIn(this.tree(language));
+    if (errors.length > 0 && language.respell) this.#respelled = parseTree(language, language.respell(text));
+    return (this.#respelled ? errorsIn(this.#respelled) : errors).map((node) => node.range().start.line + 1);
   }
 }

@@ -31,7 +31,7 @@ export function parseYamlMap(source: string, firstLine = 1): YamlMap {
     if (fault && fault.line <= line) throw fault;
     const advice = error.reason.includes("duplicate")
       ? "Keep one of the two lines."
-      : "Fix that line; a value that holds `: ` or starts with `*`, `[` or `@` needs quotes.";
+      : "Fix that line; a value that holds `: ` or starts with `*`, `!`, `[` or `@` needs quotes.";
     throw new ParseError(`Invalid YAML: ${error.reason}. ${advice}`, line);
   }
 }

@@ -21,7 +21,7 @@ import { committedInBranch } from "../../store/rules/repository.ts";
 import type { Context } from "../context.ts";
 import { type FileFinding, type History, judgeEdits, rulebookOf } from "../rules/judge.ts";
 import { asActive, presentViolations } from "../rules/present.ts";
-import { type Checkout, readCheckout } from "./checkout.ts";
+import { type Checkout, readCheckout, rulesInGit } from "./checkout.ts";
 import { rulesAtTimeOf, rulesBefore } from "./earlier-rules.ts";
 
 export interface CheckInput extends DiffRange {
@@ -44,7 +44,12 @@ export interface Checked extends Checkout {
 }
 
 async function rulesIn(context: Context, home: Home, top: string, input: CheckInput): Promise<Checkout> {
-  const checkout = await readCheckout(context, home, top, input);
+  const checkout = await readCheckout(context, home, top, input, async (current) => {
+    const found = await rulesInGit(home, top, current, input.base);
+    // Only a home elsewhere can have a git that fails while the diff can still be read.
+    if (found.failure && pathWithin(top, home.root) !== undefined) throw found.failure;
+    return found;
+  });
   const tried = checkout.rules.map((rule) =>
     isConstraint(rule.page) && classOf(rule.page.status) === "unapproved" ? asActive(rule) : rule,
   );

@@ -15,6 +15,7 @@ import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import {
   findRepositories,
+  type ProjectPage,
   projectsOf,
   type Repositories,
   type Root,
@@ -27,6 +28,8 @@ import { heldAtBase } from "./earlier-rules.ts";
 /** What holds in a checkout. */
 export interface Checkout {
   roots: Root[];
+  /** The project that pi or the command stands in, unless that is the home. */
+  project: string | undefined;
   /** The home's rules, and those of the base revision that no person has retired or amended since. */
   rules: readonly Rule[];
   /** Why a pass here would not mean that all the rules were applied. */
@@ -50,19 +53,45 @@ export async function repositoryToCheck({ cwd }: Context, home: Home, { scope }:
   );
 }
 
-export async function readCheckout(context: Context, home: Home, top: string, input: Input): Promise<Checkout> {
+/** What git knows about the rules, beyond the files on disk. */
+export interface RulesInGit {
+  /** Those of the base revision that no person has retired or amended since, and where the scopes' code was then. */
+  rules: Rule[];
+  projects: ProjectPage[];
+  /** The constraints that a pull would add or change. */
+  incoming: string[];
+  /** Why git could not tell. The files on disk still say what the rules are, but not what was changed there unsealed. */
+  failure?: BrainError;
+}
+
+export async function rulesInGit(home: Home, top: string, current: readonly Rule[], base?: string): Promise<RulesInGit> {
+  try {
+    const [earlier, incoming] = await Promise.all([heldAtBase(home, top, current, base), incomingConstraints(home)]);
+    return { ...earlier, incoming };
+  } catch (error) {
+    if (!(error instanceof BrainError)) throw error;
+    return { rules: [], projects: [], incoming: [], failure: error };
+  }
+}
+
+/** What the gate, the hook and `check` hold a change in the repository at `top` to. */
+export async function readCheckout(
+  context: Context,
+  home: Home,
+  top: string,
+  input: Input,
+  askGit: (current: readonly Rule[], projects: readonly ProjectPage[]) => Promise<RulesInGit>,
+): Promise<Checkout> {
   const { current, projects } = await withCatalog(home, (catalog) => ({
     current: rulesOf(catalog),
     projects: projectsOf(catalog),
   }));
-  const problems: Problem[] = [];
-  const atBase = heldAtBase(home, top, current, input.base).catch((error: unknown) => {
-    // The files of a home elsewhere still say what its rules are. Only what was changed there unsealed cannot be told.
-    if (!(error instanceof BrainError) || pathWithin(top, home.root) !== undefined) throw error;
-    problems.push(warningAt(POINTER, 1, `The home's rules were not compared with its last commit: ${error.message}`));
-    return { rules: [], projects: [] };
-  });
-  const [earlier, incoming] = await Promise.all([atBase, incomingConstraints(home)]);
+  const earlier = await askGit(current, projects.pages);
+  const { incoming, failure } = earlier;
+  const gapAt = input.strict ? errorAt : warningAt;
+  const problems = failure
+    ? [gapAt(POINTER, 1, `The home's rules were not compared with its last commit: ${failure.message}`)]
+    : [];
   const rules = [...current, ...earlier.rules];
   const found = await findRepositories(home, top === home.root ? top : context.cwd, context.env, {
     pages: [...projects.pages, ...earlier.projects],
@@ -88,23 +117,22 @@ export async function readCheckout(context: Context, home: Home, top: string, in
       ),
   );
   if (readConfig(home).format > FORMAT_VERSION)
-    problems.push(
-      (input.strict ? errorAt : warningAt)(fromTop(CONFIG), 1, `Some rules may not have been applied. ${NEWER_FORMAT}`),
-    );
+    problems.push(gapAt(fromTop(CONFIG), 1, `Some rules may not have been applied. ${NEWER_FORMAT}`));
+  const { project } = found;
   if (input.scope !== undefined) {
     requireKnownScope(found, input.scope);
-    const folder = found.project ?? top;
+    const folder = project ?? top;
     const named = {
       folder,
       isHome: false,
       homePath: pathWithin(folder, home.root),
       hasScope: (scope: string) => scope === input.scope,
     };
-    return { roots: [...found.roots, named], rules, problems, note: undefined };
+    return { roots: [...found.roots, named], project, rules, problems, note: undefined };
   }
   const unapplied = unappliedConstraints(found, rules);
-  if (unapplied) problems.push((input.strict ? errorAt : warningAt)(POINTER, 1, unapplied));
-  return { roots: found.roots, rules, problems, note: unapplied ? undefined : noteOnLooseScopes(found, rules) };
+  if (unapplied) problems.push(gapAt(POINTER, 1, unapplied));
+  return { roots: found.roots, project, rules, problems, note: unapplied ? undefined : noteOnLooseScopes(found, rules) };
 }
 
 /** A scope with no repository is about the home, unless someone has yet to link its code. */

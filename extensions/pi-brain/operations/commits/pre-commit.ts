@@ -7,10 +7,10 @@ import { CONFIG, INDEX } from "../../core/pages/paths.ts";
 import { isError } from "../../core/problems.ts";
 import { formatIndex } from "../../core/sync/index-page.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
-import { exists, pathWithin, resolvePath } from "../../store/disk/files.ts";
+import { homeFolderOfHook } from "../../store/commits/hook.ts";
+import { exists, pathWithin } from "../../store/disk/files.ts";
 import { readObjects } from "../../store/git/history.ts";
-import { inMainCheckout } from "../../store/git/main-checkout.ts";
-import { readSetting, repositoryRoot } from "../../store/git/repository.ts";
+import { repositoryRoot } from "../../store/git/repository.ts";
 import { stagedFiles, stageInCommit } from "../../store/git/staging.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { findHome, type Home, homeAt, isHome } from "../../store/home/home.ts";
@@ -24,11 +24,8 @@ import { checkChanges } from "./check.ts";
  */
 async function homeOf(context: Context, top: string): Promise<Home | undefined> {
   if (isHome(top)) return { root: top };
-  const installed = await readSetting(top, "pi-brain.home");
-  // Worktrees share that setting, but a home beside the repository is beside its main checkout.
-  const [folder, fromMain] = installed ? [top, inMainCheckout(top)].map((checkout) => resolvePath(checkout, installed)) : [];
-  const found = [folder, fromMain].find((candidate) => candidate && isHome(candidate));
-  if (found) return homeAt(found, "The hook");
+  const folder = await homeFolderOfHook(top);
+  if (folder && isHome(folder)) return homeAt(folder, "The hook");
   const pointed = findHome(top, {});
   if (pointed || !folder) return pointed ?? requireHome(context);
   const inside = pathWithin(top, folder);

@@ -2,8 +2,7 @@ import { formatProblem } from "../../core/problems.ts";
 import { commandGuards } from "../../core/rules/judge.ts";
 import { nameRule, type Rule } from "../../core/rules/rules.ts";
 import { joinLines } from "../../core/text.ts";
-import type { Home } from "../../store/home/home.ts";
-import { findRepositories } from "../../store/repositories/links.ts";
+import type { Checkout } from "../commits/checkout.ts";
 import type { Context } from "../context.ts";
 
 function reasonOf(rule: Rule): string {
@@ -19,11 +18,9 @@ function reasonOf(rule: Rule): string {
 /** Why a shell command may not run, or else what to add to its result. */
 export async function gateCommand(
   context: Context,
-  home: Home,
-  rules: readonly Rule[],
+  { roots, project, rules }: Checkout,
   command: string,
 ): Promise<{ blocked: string } | { note: string }> {
-  const { roots, project } = await findRepositories(home, context.cwd, context.env);
   // From the home, a command can reach any scope's code with a `cd`.
   const here =
     project === undefined ? [{ isHome: true, hasScope: () => true }] : roots.filter(({ folder }) => folder === project);

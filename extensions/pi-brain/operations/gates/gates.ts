@@ -1,21 +1,21 @@
 import { digestOf } from "../../core/digest.ts";
 import { messageOf } from "../../core/errors.ts";
-import { late } from "../../core/late.ts";
+import { formatProblem, type Problem } from "../../core/problems.ts";
 import { adviceFor, whatAndRule, withoutRepeats } from "../../core/rules/findings.ts";
 import type { Finding } from "../../core/rules/judge.ts";
-import { nameRule, type Rule } from "../../core/rules/rules.ts";
+import { nameRule } from "../../core/rules/rules.ts";
 import { byCodePoint, firstLines, joinLines } from "../../core/text.ts";
 import { grantsFile } from "../../store/approval/grants.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
-import { rulesOf } from "../../store/catalog/rules.ts";
 import { readBytes, realPath } from "../../store/disk/files.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import type { Home } from "../../store/home/home.ts";
+import { type Checkout, readCheckout, rulesInGit } from "../commits/checkout.ts";
 import type { Context } from "../context.ts";
 import { gateCommand } from "./command.ts";
 import { isForbidden, noticesOf } from "./notices.ts";
 import { noteOnRead } from "./read-note.ts";
 import { SeenPages } from "./seen.ts";
-import { type Baseline, compareWith, takeBaseline } from "./shell-watch.ts";
+import { type Baseline, blindSpotsOf, compareWith, takeBaseline } from "./shell-watch.ts";
 import { gateWrite, type Write } from "./write.ts";
 
 const MAX_FINDINGS = 15;
@@ -44,6 +44,10 @@ function formatViolation(finding: Finding, index: number, all: readonly Finding[
   return all[index - 1]?.rule === rule ? what : `${what}. ${adviceFor(finding)}`;
 }
 
+/** JSON has turned each `undefined` value into `null`. */
+const mapOf = (entries: [string, unknown][]): Map<string, unknown> =>
+  new Map(entries.map(([key, value]) => [key, value ?? undefined]));
+
 const digestOnDisk = (file: string): string => digestOf(readBytes(file) ?? "");
 
 /**
@@ -59,7 +63,7 @@ export class Gates {
   #written = new Map<string, string>();
   /** Only saves the next baseline from reading unchanged files again. */
   #lastBaseline: Baseline | undefined;
-  /** The digest of the rules on disk when they last held all that is committed, so that git need not be asked at each call. */
+  /** The digest of the rules on disk when git last had nothing to add to them, so that git need not be asked at each call. */
   #completeRules = "";
 
   /** The state as JSON, for a host that starts a process for each hook. */
@@ -75,7 +79,7 @@ export class Gates {
   }
 
   static restore(json: string): Gates {
-    const { seen, home, calls, written, rules } = JSON.parse(json, (_key, value) => (value?.$map ? new Map(value.$map) : value));
+    const { seen, home, calls, written, rules } = JSON.parse(json, (_key, value) => (value?.$map ? mapOf(value.$map) : value));
     const gates = new Gates();
     [gates.seen, gates.home, gates.#calls, gates.#written] = [new SeenPages(seen), home, calls, written];
     gates.#completeRules = rules;
@@ -98,25 +102,36 @@ export class Gates {
     return new Map([...this.#calls.values()].flatMap(({ write }) => (write ? [[write.file, write.text]] : [])));
   }
 
-  /** As in the hook, a committed constraint holds until a person's seal retires it, even if its page is deleted or edited. */
-  async #rules(): Promise<readonly Rule[]> {
-    if (!this.home) return [];
-    const current = await withCatalog(this.home, rulesOf);
-    const digest = digestOf(current.map(({ page }) => page.path + page.digest).join());
-    if (digest === this.#completeRules) return current;
-    const { heldAtBase } = await late(() => import("../commits/earlier-rules.ts"));
-    const { rules: dropped } = await heldAtBase(this.home, this.home.root, current, undefined);
-    if (dropped.length === 0) this.#completeRules = digest;
-    return [...current, ...dropped];
+  /** The same rules as the hook has: a committed constraint holds until a person's seal retires it, even if its page is deleted. */
+  #checkout(context: Context, home: Home): Promise<Checkout> {
+    const top = findRepositoryRoot(context.cwd) ?? context.cwd;
+    return readCheckout(context, home, top, {}, async (current, projects) => {
+      const digest = digestOf(current.map(({ page }) => page.path + page.digest).join() + JSON.stringify(projects));
+      if (digest === this.#completeRules) return { rules: [], projects: [], incoming: [] };
+      const found = await rulesInGit(home, top, current);
+      const hasMoved = found.projects.some(
+        (old) => !projects.some(({ scope, path }) => scope === old.scope && path === old.path),
+      );
+      if (found.rules.length === 0 && !hasMoved && !found.failure) this.#completeRules = digest;
+      return found;
+    });
+  }
+
+  /** Why a pass may not mean that all the rules were applied. Each reason is given once. */
+  #gapsIn(problems: readonly Problem[]): string {
+    const gaps = problems.map(formatProblem).filter((gap) => this.seen.isNews(gap));
+    return gaps.length === 0 ? "" : joinLines("Tell the person:", gaps);
   }
 
   /** Why the write may not happen, or the text to write, which can differ from what was asked. */
   async beforeWrite(context: Context, call: string, write: Write): Promise<{ blocked: string } | { text: string }> {
     const { home } = this;
-    const result = await gateWrite(context, home, this.seen, { ...write, planned: this.#planned() }, await this.#rules());
+    const governed = home && { home, checkout: await this.#checkout(context, home) };
+    const result = await gateWrite(context, governed, this.seen, { ...write, planned: this.#planned() });
     if ("blocked" in result) return result;
     const file = realPath(write.file);
-    this.#calls.set(call, { write: { file, text: result.text }, note: result.note });
+    const note = joinLines(result.note, governed && this.#gapsIn(governed.checkout.problems));
+    this.#calls.set(call, { write: { file, text: result.text }, note });
     this.#written.set(file, digestOf(result.text));
     if (home && result.wasAgreed) this.#written.set(grantsFile(home), digestOnDisk(grantsFile(home)));
     return { text: result.text };
@@ -126,17 +141,23 @@ export class Gates {
   async beforeCommand(context: Context, call: string, command: string): Promise<string | undefined> {
     if (context.actor === "background") return "Background work has no shell. Use read and the brain's tools.";
     if (!this.home) return undefined;
-    const result = await gateCommand(context, this.home, await this.#rules(), command);
+    const checkout = await this.#checkout(context, this.home);
+    const result = await gateCommand(context, checkout, command);
     if ("blocked" in result) return result.blocked;
-    await this.watchCall(context, call, result.note);
+    await this.#watch(context, call, this.home, checkout, result.note);
     return undefined;
   }
 
   /** For a call that may write anywhere: `afterCall` reports what it changed against the rules. */
-  async watchCall(context: Context, call: string, note = ""): Promise<void> {
-    if (!this.home) return;
-    this.#lastBaseline = await takeBaseline(context, this.home, await this.#rules(), this.#lastBaseline);
-    this.#calls.set(call, { baseline: this.#lastBaseline, note });
+  async watchCall(context: Context, call: string): Promise<void> {
+    if (this.home) await this.#watch(context, call, this.home, await this.#checkout(context, this.home));
+  }
+
+  async #watch(context: Context, call: string, home: Home, checkout: Checkout, note = ""): Promise<void> {
+    const baseline = await takeBaseline(context, home, checkout, this.#lastBaseline);
+    this.#lastBaseline = baseline;
+    const problems = [...checkout.problems, ...blindSpotsOf(baseline)];
+    this.#calls.set(call, { baseline, note: joinLines(note, this.#gapsIn(problems)) });
   }
 
   async afterCall(context: Context, call: string, failed = false): Promise<Report> {
@@ -166,6 +187,7 @@ export class Gates {
 
   /** The pages that govern a file which the agent has just read, unless it has seen them. */
   async afterRead(context: Context, file: string): Promise<string> {
-    return this.home ? noteOnRead(context, this.home, this.seen, file) : "";
+    const unknown = (error: unknown): string => `The pages that govern this file could not be found: ${messageOf(error)}`;
+    return this.home ? noteOnRead(context, this.home, this.seen, file).catch(unknown) : "";
   }
 }

@@ -3,6 +3,7 @@ import type { Approvals } from "../../core/approval/standing.ts";
 import { type Facts, findTampering, isLogRewritten } from "../../core/gates/tampering.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { CONFIG, isShared, LOG, OVERRIDES, POINTER } from "../../core/pages/paths.ts";
+import { type Problem, warningAt } from "../../core/problems.ts";
 import { globBase } from "../../core/rules/globs.ts";
 import { enforcedIn, type Rule, toRule } from "../../core/rules/rules.ts";
 import { localDate } from "../../core/text.ts";
@@ -19,6 +20,7 @@ import { readConfig } from "../../store/home/config.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories, isHomeFile, type Root } from "../../store/repositories/links.ts";
+import type { Checkout } from "../commits/checkout.ts";
 import type { Context } from "../context.ts";
 import type { FileFinding } from "../rules/judge.ts";
 import { judgeStep } from "../rules/unfinished.ts";
@@ -40,6 +42,13 @@ export interface Baseline {
   settings: ReadonlyMap<string, string | undefined>;
   log: string;
   folders: WatchedFolder[];
+  /** Where the links and the project pages on disk put the code of each scope that has constraints. */
+  links: Link[];
+}
+
+interface Link {
+  scope: string;
+  folder: string;
 }
 
 interface WatchedFolder {
@@ -73,8 +82,21 @@ function readSettings(home: Home): Map<string, string | undefined> {
   return new Map(files.map((file) => [file, readBytes(file)?.toString()]));
 }
 
-export async function takeBaseline(context: Context, home: Home, rules: readonly Rule[], earlier?: Baseline): Promise<Baseline> {
-  const { roots } = await findRepositories(home, context.cwd, context.env);
+async function linksOf({ cwd, env }: Context, home: Home, rules: readonly Rule[]): Promise<Link[]> {
+  const { roots } = await findRepositories(home, cwd, env);
+  return roots.flatMap((root) => {
+    const scopes = new Set(enforcedIn(rules, root).map(({ scope }) => scope));
+    return [...scopes].filter((scope) => !isShared(scope)).map((scope) => ({ scope, folder: root.folder }));
+  });
+}
+
+export async function takeBaseline(
+  context: Context,
+  home: Home,
+  { roots, rules }: Checkout,
+  earlier?: Baseline,
+): Promise<Baseline> {
+  const links = await linksOf(context, home, rules);
   const facts = await withCatalog(home, factsOf);
   const scopes = [...new Set(rules.map(({ scope }) => scope))];
   const watching = roots.map(async (root): Promise<WatchedFolder> => {
@@ -89,7 +111,20 @@ export async function takeBaseline(context: Context, home: Home, rules: readonly
   const [head, ...folders] = await Promise.all([headCommit(home.root), ...watching]);
   const { approvals } = readConfig(home);
   const rulePages = rules.map(({ page }) => page);
-  return { home, head, approvals, rulePages, facts, settings: readSettings(home), log: readLog(home), folders };
+  return { home, head, approvals, rulePages, facts, settings: readSettings(home), log: readLog(home), folders, links };
+}
+
+/** The folders in which a change could go unseen. */
+export function blindSpotsOf({ folders }: Baseline): Problem[] {
+  return folders.flatMap(({ folder, state }) =>
+    state?.isPartial
+      ? warningAt(
+          folder,
+          1,
+          "git lists no files here, and they are too many to watch without it, so shell calls are checked only in part. `git status` says why.",
+        )
+      : [],
+  );
 }
 
 /** What has changed since the baseline against the rules. Nothing is ever reverted. */
@@ -103,9 +138,9 @@ export async function compareWith(
     text: `${pathWithin(home.root, file) ?? file}: ${message}`,
   });
   const settings = readSettings(home);
-  const [facts, { roots }, ...breaches] = await Promise.all([
+  const [facts, links, ...breaches] = await Promise.all([
     withCatalog(home, factsOf),
-    findRepositories(home, context.cwd, context.env),
+    linksOf(context, home, baseline.rulePages.map(toRule)),
     ...baseline.folders.map((watched) => brokenConstraints(context, baseline, watched)),
   ]);
   const tampering = [
@@ -121,7 +156,7 @@ export async function compareWith(
       inHome(join(home.root, path), message),
     ),
     ...(isLogRewritten(baseline.log, readLog(home)) ? [inHome(join(home.root, LOG), "the log was rewritten")] : []),
-    ...liftedScopes(baseline, roots),
+    ...liftedScopes(baseline, links),
   ];
   // Approvals that a pull brought in are a teammate's, so they are not reported as tampering.
   const arrived = tampering.length > 0 && baseline.head ? await broughtIn(home.root, baseline.head) : new Set<string>();
@@ -132,17 +167,13 @@ export async function compareWith(
 }
 
 /** A scope's constraints are lifted from a folder when its project page or a link puts its code elsewhere. */
-function liftedScopes({ home, rulePages, folders }: Baseline, after: readonly Root[]): Tampering[] {
-  return folders.flatMap((root) => {
-    const scopes = new Set(enforcedIn(rulePages.map(toRule), asScoped(root)).map(({ scope }) => scope));
-    const now = after.find(({ folder }) => folder === root.folder);
-    return [...scopes]
-      .filter((scope) => !isShared(scope) && !now?.hasScope(scope) && exists(root.folder))
-      .map((scope) => ({
-        file: join(home.root, `wiki/${scope}/index.md`),
-        text: `The constraints of ${scope} no longer apply in ${root.folder}: its project page or its link was changed`,
-      }));
-  });
+function liftedScopes({ home, links }: Baseline, after: readonly Link[]): Tampering[] {
+  return links
+    .filter(({ scope, folder }) => exists(folder) && !after.some((link) => link.scope === scope && link.folder === folder))
+    .map(({ scope, folder }) => ({
+      file: join(home.root, `wiki/${scope}/index.md`),
+      text: `The constraints of ${scope} no longer apply in ${folder}: its project page or its link was changed`,
+    }));
 }
 
 async function brokenConstraints(

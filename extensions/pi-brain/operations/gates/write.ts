@@ -19,9 +19,10 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { ancestorsOf, pathWithin, readBytes, realPath } from "../../store/disk/files.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { type Home, isHome, personalFolder } from "../../store/home/home.ts";
-import { findRepositories, scopedInAnyCheckout } from "../../store/repositories/links.ts";
+import { scopedInAnyCheckout } from "../../store/repositories/links.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { planSeals, type SealPlan, showUpdate } from "../approval/seals.ts";
+import type { Checkout } from "../commits/checkout.ts";
 import type { Context } from "../context.ts";
 import { rulebookOf } from "../rules/judge.ts";
 import { judgeStep } from "../rules/unfinished.ts";
@@ -39,17 +40,23 @@ export interface Write {
   planned?: ReadonlyMap<string, string>;
 }
 
+/** A home, and what holds where the agent works. */
+interface Governed {
+  home: Home;
+  checkout: Checkout;
+}
+
 /** `text` is what may be written, which a seal or a lower confidence can make differ from what was asked. */
 export type GatedWrite = { blocked: string } | { text: string; note: string; wasAgreed?: true };
 
 /** Holds one write by the agent to the home's rules, asking the person where those say so. */
 export async function gateWrite(
   context: Context,
-  home: Home | undefined,
+  governed: Governed | undefined,
   seen: SeenPages,
   write: Write,
-  rules: readonly Rule[],
 ): Promise<GatedWrite> {
+  const home = governed?.home;
   const file = realPath(write.file);
   const spellings = [...new Set([file, write.file])];
   const { verdict, owner, path } = judgeByPlace(context, home, spellings, write);
@@ -58,8 +65,8 @@ export async function gateWrite(
   const { text, secrets, lines } =
     owner && isPage(path) ? await redact(verdict.text, [write.before ?? ""]) : { text: verdict.text, secrets: 0, lines: [] };
 
-  const judged = home
-    ? await judgeByRules(context, home, seen, rules, spellings, { ...write, after: text })
+  const judged = governed
+    ? await judgeByRules(context, governed, seen, spellings, { ...write, after: text })
     : { guards: [], note: "" };
   if ("blocked" in judged) return judged;
   const note = joinLines(
@@ -160,14 +167,13 @@ function judgeByPlace(
 /** What the constraints and the governing pages say. */
 async function judgeByRules(
   context: Context,
-  home: Home,
+  { home, checkout }: Governed,
   seen: SeenPages,
-  rules: readonly Rule[],
   spellings: readonly string[],
   { before, after, planned = new Map() }: Write,
 ): Promise<{ blocked: string } | { guards: Rule[]; note: string }> {
-  const repositories = await findRepositories(home, context.cwd, context.env);
-  const scopedFiles = spellings.flatMap((file) => scopedInAnyCheckout(repositories, file));
+  const { rules } = checkout;
+  const scopedFiles = spellings.flatMap((file) => scopedInAnyCheckout(checkout, file));
   const config = readConfig(home);
   const { approvals } = config;
   const unseen = await withCatalog(home, (catalog) => seen.unseenPages(catalog, scopedFiles, approvals));

@@ -14,8 +14,8 @@ import { type FileEdit, type FileFinding, type History, judgeEdits } from "./jud
 export interface WorkInProgress {
   /** The texts of the files that are about to be written, by absolute path. */
   planned: ReadonlyMap<string, string>;
-  /** The commit that the work started from, where that may no longer be HEAD. */
-  head?: string | undefined;
+  /** The commit that the work started from, where that may no longer be HEAD. `null` if it started before the first. */
+  head?: string | null | undefined;
 }
 
 const isSame = (a: Buffer, b: Buffer | undefined): boolean =>
@@ -29,8 +29,8 @@ export async function judgeStep(
 ): Promise<FileFinding[]> {
   const current = (file: string): Buffer | undefined =>
     planned.has(file) ? Buffer.from(planned.get(file) ?? "") : readRegular(file);
-  const startOf = remembered(
-    async (folder) => head ?? (exists(folder) && findRepositoryRoot(folder) ? commitNamed(folder, "HEAD") : undefined),
+  const startOf = remembered(async (folder) =>
+    head === undefined && exists(folder) && findRepositoryRoot(folder) ? commitNamed(folder, "HEAD") : head,
   );
   const committed = async (folder: string, paths: readonly string[]): Promise<(Buffer | undefined)[]> => {
     const start = await startOf(folder);

@@ -9,7 +9,7 @@ import { remembered } from "../../core/remembered.ts";
 import { cannotApply } from "../../core/rules/constraints.ts";
 import { failedExamples, samplePaths } from "../../core/rules/examples.ts";
 import { whatItStops } from "../../core/rules/explain.ts";
-import { globMatcher } from "../../core/rules/globs.ts";
+import { idleParts } from "../../core/rules/idle.ts";
 import { isExempt } from "../../core/rules/judge.ts";
 import { guard } from "../../core/rules/kinds/all.ts";
 import { appliesIn, isProse, type Rule, toRule } from "../../core/rules/rules.ts";
@@ -94,14 +94,8 @@ class Trial {
     if (!this.hasCodeOf(rule) || rule.globs.length === 0) return problems;
 
     const paths = await this.#pathsOf(rule.scope, rule);
-    for (const glob of rule.globs.filter((one) => !one.startsWith("!"))) {
-      if (paths.some(globMatcher([glob])) || this.#foldersOf(rule).some((root) => exists(join(root, glob)))) continue;
-      const fix = paths.some(globMatcher([`**/${glob}`]))
-        ? `Write \`**/${glob}\` to look in every folder.`
-        : "Globs start at the repository's root.";
-      problems.push(warningAt(path, lineOf("globs"), `The glob \`${glob}\` matches no file today. ${fix}`));
-    }
-    return problems;
+    const isOnDisk = (path: string): boolean => this.#foldersOf(rule).some((root) => exists(join(root, path)));
+    return [...problems, ...idleParts(rule, paths, isOnDisk).map(({ key, message }) => warningAt(path, lineOf(key), message))];
   }
 
   readonly #paths = new Map<string, string[]>();
@@ -157,7 +151,7 @@ export async function previewRules(
     const problems = [...page.problems, ...(isConstraint(page) ? await trial.problemsOf(rule, () => text) : [])];
     const faults = problems.filter(isError).map(({ line, message }) => `line ${line}: ${message}`);
     if (faults.length > 0)
-      throw new BrainError(`${page.path} cannot be approved yet: ${faults.join("; ")}\nFix that, then ask again.`);
+      throw new BrainError(`${page.path} cannot be approved yet: ${faults.join(" ")}\nFix that, then ask again.`);
     const waivers = all.filter((other) => isGranted(other.page));
     lines.push(...(isConstraint(page) ? await explain(context, home, trial, rule, waivers) : [explainWaiver(page, all)]));
     lines.push(...problems.filter((problem) => !page.problems.includes(problem)).map(({ message }) => `Warning: ${message}`));

@@ -6,13 +6,16 @@ import {
   type ToolResultEvent,
   type ToolResultEventResult,
 } from "@earendil-works/pi-coding-agent";
+import { BrainError } from "../../core/errors.ts";
 import { joinLines } from "../../core/text.ts";
 import { isFields } from "../../core/yaml/values.ts";
 import type { Context } from "../../operations/context.ts";
 import { Gates } from "../../operations/gates/gates.ts";
 import { forModel } from "../../operations/pages/readable-paths.ts";
+import { homeFolderOfHook } from "../../store/commits/hook.ts";
 import { asOneOperation } from "../../store/disk/once.ts";
-import type { Home } from "../../store/home/home.ts";
+import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
+import { type Home, homeAt, isHome } from "../../store/home/home.ts";
 import type { Session } from "../session/session.ts";
 import { previewWrite, redirectWrite, resolveAsPi } from "./preview.ts";
 
@@ -23,6 +26,7 @@ export class PiGates {
   readonly #session: Session;
   /** By a script's call: notes on the calls that the script made, whose results the model does not see. */
   readonly #forScripts = new Map<string, Set<string>>();
+  #hookHome: Promise<Home | undefined> | undefined;
 
   constructor(session: Session) {
     this.#session = session;
@@ -39,7 +43,16 @@ export class PiGates {
   }
 
   async beforeCall(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
-    const reason = await this.#run(ctx, (context) => this.#refusalOf(event, context));
+    const found = this.homeOf(ctx) ?? this.#session.findHome(ctx.cwd);
+    if (!this.#gates.home) {
+      this.#hookHome ??= homeOfHook(ctx.cwd);
+      this.#gates.home = await this.#hookHome;
+    }
+    const reason = await this.#run(ctx, (context) =>
+      found instanceof BrainError && !this.#gates.home
+        ? refusalWithoutHome(event, context, found)
+        : this.#refusalOf(event, context),
+    );
     if (reason === "") return undefined;
     if (event.parentToolCallId) this.#keepForScript(event.parentToolCallId, reason);
     return { block: true, reason };
@@ -92,6 +105,22 @@ export class PiGates {
     else if (warning) console.error(warning);
     return note;
   }
+}
+
+/** With the pointer gone, the gates keep to the home that the commit hook keeps to. */
+async function homeOfHook(cwd: string): Promise<Home | undefined> {
+  const top = findRepositoryRoot(cwd);
+  const folder = top && (await homeFolderOfHook(top));
+  return folder && isHome(folder) ? homeAt(folder, "The hook") : undefined;
+}
+
+/** A home that is named and cannot be found may forbid anything. The person can still allow a command, such as the one that clones it. */
+async function refusalWithoutHome(event: ToolCallEvent, { person }: Context, fault: BrainError): Promise<string | undefined> {
+  const reason = `pi-brain cannot check this call. ${fault.message}`;
+  const isWrite = isToolCallEventType("write", event) || isToolCallEventType("edit", event);
+  const shown = isToolCallEventType("bash", event) ? event.input.command : `${event.toolName} ${JSON.stringify(event.input)}`;
+  const isAgreed = !isWrite && (await person?.confirm("Let the agent run this unchecked?", `${reason}\n\n${shown}`));
+  return isAgreed ? undefined : `${reason} Tell the person.`;
 }
 
 /** The pages that `brain_why` listed or that `brain_propose` had approved. */

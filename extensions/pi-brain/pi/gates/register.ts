@@ -1,13 +1,12 @@
+import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import { JOBS } from "../../operations/jobs/all.ts";
 import type { Session } from "../session/session.ts";
 import type { PiGates } from "./gates.ts";
 
-const GATED_TOOLS = ["write", "edit", "bash", "powershell"];
-
 /**
  * pi's tools that write nothing themselves, and the brain's own, which ask the person where they must. A script's calls are each
- * gated. Any other tool is watched: that it says it only reads is a hint which nobody has verified.
+ * gated. Any other tool is gated or watched: that it says it only reads is a hint which nobody has verified.
  */
 const UNWATCHED_TOOLS = new Set(["read", "grep", "find", "ls", "codemode", "tool_search", ...JOBS.map(({ tool }) => tool?.name)]);
 
@@ -21,17 +20,22 @@ export function registerGates(session: Session): void {
     return loaded;
   };
 
-  pi.on("tool_call", async (event, ctx) => {
-    const isChecked =
-      GATED_TOOLS.includes(event.toolName) || (!UNWATCHED_TOOLS.has(event.toolName) && (loaded ?? session.home(ctx)));
-    return isChecked ? (await gates()).beforeCall(event, ctx) : undefined;
-  });
+  pi.on("tool_call", async (event, ctx) =>
+    UNWATCHED_TOOLS.has(event.toolName) ? undefined : (await gates()).beforeCall(event, ctx),
+  );
   pi.on("tool_result", async (event, ctx) => ((loaded ?? session.home(ctx)) ? (await gates()).afterCall(event, ctx) : undefined));
   pi.on("before_agent_start", async (event, ctx) => {
     if (event.messageType !== "user" || !session.home(ctx)) return undefined;
     const [open, { addReminders }] = [await gates(), await late(() => import("../reminders/conversation.ts"))];
     const home = open.homeOf(ctx);
-    return home && addReminders(session, ctx, home, open.seen, event.prompt);
+    return (
+      home &&
+      addReminders(session, ctx, home, open.seen, event.prompt).catch((error: unknown) => {
+        // The gates give the same cause at the first call that could change something.
+        if (error instanceof BrainError) return undefined;
+        throw error;
+      })
+    );
   });
   pi.on("turn_start", () => loaded?.startTurn());
   pi.on("session_compact", () => loaded?.seen.pages.clear());

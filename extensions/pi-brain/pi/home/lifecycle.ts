@@ -56,7 +56,13 @@ export function registerLifecycle(session: Session): void {
     // Written once a session: a prompt that followed the home would void the provider's cache at every capture.
     if (prompt?.root !== home.root) {
       const { systemPrompt } = await late(() => import("../../operations/status/prompt.ts"));
-      prompt = { root: home.root, text: await systemPrompt(await session.context(ctx, "model"), home) };
+      try {
+        prompt = { root: home.root, text: await systemPrompt(await session.context(ctx, "model"), home) };
+      } catch (error) {
+        if (!(error instanceof BrainError)) throw error;
+        event.systemPromptOptions.sections.brain = `The team's brain cannot be read: ${error.message} Tell the person.`;
+        return;
+      }
     }
     event.systemPromptOptions.sections.brain = prompt.text;
   });

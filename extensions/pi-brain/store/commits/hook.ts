@@ -4,10 +4,10 @@ import { HOOK_MANAGERS, HOOK_MARK, type HookManager, HUSKY, OWN_LINE, runFirst }
 import { freePath } from "../../core/edits.ts";
 import { inFile } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
-import { exists, pathWithin, readBytes, readText } from "../disk/files.ts";
+import { exists, pathWithin, readBytes, readText, resolvePath } from "../disk/files.ts";
 import { inMainCheckout } from "../git/main-checkout.ts";
 import { gitPath, readSetting, writeSettings } from "../git/repository.ts";
-import type { Home } from "../home/home.ts";
+import { type Home, isHome } from "../home/home.ts";
 import { CLI_PATH } from "../home/resources.ts";
 
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/;
@@ -57,6 +57,14 @@ export async function hookFault(top: string): Promise<string | undefined> {
   return runsBrain(file) || (manager?.isActive && runsBrain(manager.file))
     ? undefined
     : `is dead: ${manager?.isActive ? manager.file : file} no longer runs it`;
+}
+
+/** The folder that the hook was installed for, which may no longer be a home. */
+export async function homeFolderOfHook(top: string): Promise<string | undefined> {
+  const installed = await readSetting(top, "pi-brain.home");
+  // Worktrees share that setting, but a home beside the repository is beside its main checkout.
+  const folders = installed ? [top, inMainCheckout(top)].map((checkout) => resolvePath(checkout, installed)) : [];
+  return folders.find(isHome) ?? folders[0];
 }
 
 /** Says in a repository's own git config where pi-brain is, so that committed hooks need name no path. */

@@ -55,6 +55,7 @@ export function findHome(cwd: string, env: NodeJS.ProcessEnv): Home | undefined 
     const inner = join(folder, INNER_HOME);
     if (isHome(inner) && existsSync(join(folder, ".git")) && !existsSync(join(inner, ".git")))
       return { root: realPath(inner), project: realPath(folder) };
+    if (target === "") throw new BrainError(`${pointer} is empty. Write the path of the home in it, or delete it.`);
   }
   return undefined;
 }

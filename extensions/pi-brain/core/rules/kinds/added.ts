@@ -54,16 +54,18 @@ export function addedBy(
 }
 
 /**
- * The files that a change leaves unparsable. One is stopped if `mayHide` says that its new lines could hold a violation, or if the
- * change broke JavaScript or TypeScript. The other grammars lag behind their languages, so there it may be the parser that is wrong.
+ * The files that a change leaves unparsable. One is stopped if the change broke it, or broke it further. One that was broken already,
+ * as by syntax that the grammar has yet to learn, is stopped only if `mayHide` says that its new lines could hold a violation.
  */
 export function unparsable(files: readonly ChangedFile[], mayHide: (newLines: string) => boolean): Hit[] {
-  return files.flatMap(({ path, before, after }): Hit[] => {
+  return files.flatMap(({ path, after, ...file }): Hit[] => {
     const line = after?.faultLine;
     if (!after || line === undefined) return [];
+    // A file that was only moved has its old self at another path.
+    const before = file.before ?? files.find((other) => !other.after && other.before?.text === after.text)?.before;
     const old = new Set(before?.text.split("\n"));
     const newLines = after.text.split("\n").filter((text) => !old.has(text));
-    const isBroken = after.language?.family === "javascript" && before?.faultLine === undefined;
+    const isBroken = after.faultLines.length > (before?.faultLines.length ?? 0);
     return [
       {
         path,

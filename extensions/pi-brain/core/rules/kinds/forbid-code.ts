@@ -33,7 +33,13 @@ function narrowed(file: ChangedFile, pattern: string): ChangedFile {
   return before && after && !theirs && mayMatch(pattern, after.text) ? { ...file, ...changedParts(before, after) } : file;
 }
 
+/** What other tools take for a wildcard, and ast-grep for code: `f(...)`, `f($x)`, `f($$$args)`. */
+const FALSE_WILDCARD = /(?<=[(,{]\s*)(?:\.\.\.|\$\$|\$+[a-z]\w*)(?=\s*[,)}])/;
+
 function fault(pattern: string, paths: readonly string[]): string | undefined {
+  const literal = FALSE_WILDCARD.exec(pattern.replace(/(["'`]).*?\1/g, ""))?.[0];
+  if (literal)
+    return `In \`${pattern}\`, \`${literal}\` matches only itself. Write \`$X\`, in capitals, for any one part, and \`$$$\` for any number.`;
   const languages = [...new Set(paths.flatMap((path) => languageOf(path) ?? []))];
   if (isPatternIn(pattern, languages.length > 0 ? languages : undefined)) return undefined;
   return `\`${pattern}\` is not a whole piece of code in the language of its files. Write one expression or statement, with \`$X\` for any one part and \`$$$\` for any number.`;

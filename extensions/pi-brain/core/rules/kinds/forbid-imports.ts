@@ -14,16 +14,21 @@ function matcherOf(entries: readonly string[]): (target: Target, isDotted: boole
   const withSubpaths = (names: readonly string[]): string[] =>
     names.flatMap((name) => (name.endsWith("*") ? `${name}/**` : name));
   const isFile = globMatcher(entries);
+  // As in an import, a file may be named without its extension.
+  const isBareFile = globMatcher(entries.map((entry) => (/^[^!].*\/[^*]+$/.test(entry) ? `${entry}.*` : entry)));
   const isPackage = globMatcher(withSubpaths(packages));
   const isModule = globMatcher(withSubpaths(packages.map((name) => (name.includes("/") ? name : name.replaceAll(".", "/")))));
   const isExcused = globMatcher(entries.flatMap((entry) => (entry.startsWith("!") ? entry.slice(1).replaceAll(".", "/") : [])));
   return ({ names, paths }, isDotted) => {
     const spelled = isDotted ? names.map((name) => name.replaceAll(".", "/")) : names;
     if (spelled.some(isExcused)) return undefined;
-    const file = paths.find(isFile);
+    const file = paths.find((path) => isFile(path) || isBareFile(path));
     return file ?? names[spelled.findIndex(isDotted ? isModule : isPackage)];
   };
 }
+
+/** A word that starts an import, or a line of a Go import block. */
+const MAY_IMPORT = /\b(?:import|require|from|export)\b|^\s*(?:[\w.]+\s+)?"[^"\s]+"\s*(?:\/\/.*)?$/m;
 
 const lists = new WeakMap<Source, string>();
 
@@ -53,7 +58,7 @@ export const forbidImports: RuleKind = {
     // Most edits leave the imports alone, and then none need be followed.
     const changed = files.filter(({ before, after }) => listOf(before) !== listOf(after));
     const importer = changed.find(({ after }) => listOf(after) !== "");
-    const unread = unparsable(files, (text) => /\b(?:import|require|from|export)\b/.test(text));
+    const unread = unparsable(files, (text) => MAY_IMPORT.test(text));
     if (!importer) return unread;
     const resolve = await surroundings.imports();
     const occurrences = (source: Source, path: string): Occurrence[] => {

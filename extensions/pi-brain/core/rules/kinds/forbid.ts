@@ -4,7 +4,19 @@ import type { RuleKind } from "./kind.ts";
 
 export const forbid: RuleKind = {
   key: "forbid",
-  aliases: ["forbidden", "forbidtext", "forbidpatterns", "forbiddenpatterns", "ban", "banned", "deny", "disallow"],
+  aliases: [
+    "forbidden",
+    "forbidtext",
+    "forbidpatterns",
+    "forbiddenpatterns",
+    "forbidregex",
+    "prohibit",
+    "prohibited",
+    "ban",
+    "banned",
+    "deny",
+    "disallow",
+  ],
   readsText: true,
   explain: (patterns) => `adds text matching ${patterns.map((pattern) => `/${pattern}/`).join(" or ")}`,
   judge: (patterns, files) =>
