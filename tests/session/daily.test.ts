@@ -145,7 +145,7 @@ describe("set-up", () => {
     const home = await makeHome(POSTGRES);
     const repository = makeRepository({ "src/a.ts": "" });
     const pi = await startPi(repository);
-    pi.answers = [true, false, false];
+    pi.answers = [true, false, false, false];
     await pi.command(`/brain:setup ${home.root}`);
     expect((await pi.tool("brain_ask", { question: "orders" })).text).toContain("postgres.md");
     expect(new Folder(repository.path("src")).json("status").home).toBe(home.root);

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { setup } from "../../extensions/pi-brain/operations/setup/setup.ts";
 import { cloneOf, tryCommit } from "../support/enforcement.ts";
 import { Folder, makeHome, person } from "../support/home.ts";
@@ -16,10 +16,12 @@ const FILES = {
   "packages/api/package.json": "{}",
   "packages/api/docs/adr/0001-cents.md": adr("Send amounts as text", "As strings."),
   "packages/api/server.ts": "",
-  "AGENTS.md": "# Rules\n\n- Never use `moment` for dates.\n",
+  "AGENTS.md":
+    "# Rules\n\n- Never use `moment` for dates: see [the cart](src/cart.ts) and [cart.ts](mdc:src/cart.ts), not `a[0](b)`.\n",
   "README.md": "See [cents](docs/adr/0001-cents.md#decision).\n",
   "src/cart.ts": "// See docs/adr/0001-cents.md\n",
-  "src/other.ts": "",
+  // It only resembles a decision, so it is not counted as reached.
+  "src/other.ts": "// Keep money in whole cents.\n",
 };
 
 function shop(files = FILES) {
@@ -40,7 +42,7 @@ describe("setup in a code repository", () => {
     repository.git("checkout", "-qb", "work");
     repository.write({ ".archgate/adrs/ARCH-002-unmerged.md": adr("Be loud", "Say much.", "") }).commit();
     expect(repository.cli("setup", "--yes").out).toMatch(
-      /1 ADR states no status.*default branch.*AGENTS.md:3.*5 decisions \(3 in force\).*67% of.*3 pages wait/s,
+      /1 ADR states no status.*default branch.*AGENTS.md:3.*5 decisions \(3 in force\).*67% of the code: 2 of 3 files.*3 pages wait/s,
     );
     expect(decisions(repository)).toEqual([
       "Be loud: draft",
@@ -54,6 +56,8 @@ describe("setup in a code repository", () => {
     );
     expect(tryCommit(repository)).toMatchObject({ code: 0, all: "" });
     expect(repository.json("sync").problems).toEqual([]);
+    const [draft] = repository.json("list", "--kind", "constraint").pages;
+    expect(repository.read(`brain/${draft.path}`)).toContain("see the cart (`src/cart.ts`) and `src/cart.ts`, not `a[0](b)`.");
     const titles = (path) => repository.json("why", path).pages.map(({ title }) => title);
     expect([titles("src/cart.ts")[0], titles("packages/api/server.ts")]).toEqual([
       "Keep money in cents",
@@ -63,7 +67,7 @@ describe("setup in a code repository", () => {
     expect(repository.cli("setup", "--yes").out).toContain("nothing new");
     repository.git("checkout", "-q", "main");
     const teammate = cloneOf(repository, "other", "--branch=work");
-    expect(teammate.cli("setup", "--yes").out).toMatch(/1\. Install the commit hook[^\n]*\n(?!2\.)/);
+    expect(teammate.cli("setup", "--yes").out).toMatch(/1\. Install the commit hook[^\n]*\n(?!2\.).*Next: try/s);
     expect([repository.git("status", "--short"), teammate.git("status", "--short")]).toEqual(["", ""]);
 
     teammate.write({ [CENTS]: adr("Keep money in cents", "No more.", "Deprecated"), "docs/adr/0003-new.md": adr("New", "Go.") });
@@ -85,9 +89,13 @@ describe("setup in a code repository", () => {
     expect(cloneOf(repository.commit()).json("why", "packages/api/server.ts").pages).toHaveLength(1);
   });
 
-  it("on a yes to each offer, adds CI and the agents' hooks, and moves the originals in", async () => {
+  it("on a yes to each offer, adds CI and the agents' hooks, and moves the originals in; the download needs its own", async () => {
     const repository = shop();
-    await setup(repository.context({ person: person(true) }));
+    vi.stubEnv("XDG_CACHE_HOME", new Folder().root);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const asked = person((turn) => !asked.shown[turn - 1].startsWith("Download"));
+    expect((await setup(repository.context({ person: asked }))).text).toContain("run pi-brain embed");
+    expect(asked.shown.at(-1)).toMatch(/^Download.*Search by meaning/s);
     expect([".github/workflows/pi-brain.yml", ".claude/settings.json", CENTS].map((path) => repository.has(path))).toEqual([
       true,
       true,
@@ -125,7 +133,7 @@ describe("setup in a code repository", () => {
 
   it("in pi, hands the drafted rules to the model, with the home's tools", async () => {
     const pi = await startPi(shop());
-    pi.answers = [true, false, false, false];
+    pi.answers = [true, false, false, false, false];
     await pi.command("/brain:setup");
     await expect.poll(() => pi.model.requests.length).toBe(1);
     expect(textOf(pi.model.requests[0].messages.at(-1))).toMatch(/Make drafts enforceable.*constraints\/never-use-moment/s);

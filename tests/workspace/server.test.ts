@@ -390,7 +390,12 @@ describe("operations", () => {
     );
     const { read } = await serve(repository);
     const rail = async (id) =>
-      Object.fromEntries((await read("rail", id)).map(({ title, entries }) => [title, entries.map((entry) => entry.title)]));
+      Object.fromEntries(
+        [...(await read("rail", id)), ...(await read("governed", id))].map(({ title, entries }) => [
+          title,
+          entries.map((entry) => entry.title),
+        ]),
+      );
     expect(await rail("wiki/shop/adrs/cache.md")).toEqual({
       "From pitch to record": ["Faster carts", "Cache the cart", "Cart"],
       Links: ["Faster carts", "Other"],

@@ -4,7 +4,7 @@ import type { Draft } from "../core/workspace/model.ts";
 import { checkInput } from "../operations/jobs/input.ts";
 import type { Input, Params } from "../operations/jobs/params.ts";
 import { find, readLinks } from "../operations/workspace/find.ts";
-import { readRail } from "../operations/workspace/rail.ts";
+import { readGoverned, readRail } from "../operations/workspace/rail.ts";
 import { type Display, readDetail } from "../operations/workspace/read.ts";
 import type { Workspace } from "../operations/workspace/workspace.ts";
 
@@ -31,6 +31,7 @@ export const QUERIES = {
   listing: ({ workspace }) => workspace.packedListing(),
   page: ({ workspace, display }, id) => readDetail(workspace, id, display),
   rail: ({ workspace }, id) => readRail(workspace, id),
+  governed: ({ workspace }, id) => readGoverned(workspace, id),
   links: ({ workspace }) => readLinks(workspace),
   search: ({ workspace }, text) => find(workspace, text),
   searchAll: ({ workspace }, text) => find(workspace, text, 100),

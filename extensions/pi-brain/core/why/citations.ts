@@ -18,6 +18,16 @@ export function citationsIn(text: string): Set<string> {
   return names;
 }
 
+/** Matches every text that cites one of the names, and few others, many times faster than `citationsIn` reads it. */
+export function hintOfCitation(names: Iterable<string>): RegExp {
+  const hints = [...names].map((name) => {
+    const series = /^([a-z]{2,10})-\d{1,4}$/.exec(name)?.[1];
+    if (series) return series === "adr" ? "(?:adr|decision)s?[-_ /#]{0,2}\\d" : `${series}-\\d`;
+    return name.replace(/[^\p{L}\p{N}_-]/gu, ".");
+  });
+  return new RegExp([...new Set(hints)].join("|"), "i");
+}
+
 /** `docs/adr/0012-use-postgres.md` → `0012-use-postgres`. A page with a folder of its own goes by the folder. */
 export function fileNameOf(path: string): string {
   const { dir, name } = posix.parse(path.toLowerCase());

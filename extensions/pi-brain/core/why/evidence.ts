@@ -3,8 +3,8 @@ import type { Entry } from "../pages/entry.ts";
 import { globMatcher, type PathMatcher } from "../rules/globs.ts";
 import { count } from "../text.ts";
 import { listOf } from "../yaml/values.ts";
-import { citationsIn, namesOf, originalOf } from "./citations.ts";
-import { countWords, FULL_WEIGHT, type Mentions, symbolsDeclaredIn, weighWords } from "./mentions.ts";
+import { citationsIn, hintOfCitation, namesOf, originalOf } from "./citations.ts";
+import { countWords, FULL_WEIGHT, type MentionKind, type Mentions, symbolsDeclaredIn, weighWords } from "./mentions.ts";
 
 /** A commit that may cite a page, by its message or by changing that page. */
 export interface CitingCommit {
@@ -20,9 +20,9 @@ export interface Finding {
   score: number;
   /** Those that a person can check come first. */
   reasons: string[];
-  /** Someone wrote the tie down, in the page, in the code or in several commits. */
-  isStrong: boolean;
 }
+
+type WeighedCommit = CitingCommit & { weight: number };
 
 interface Clue {
   /** What it adds to a score when it points at one page alone. */
@@ -30,7 +30,6 @@ interface Clue {
   /** Each page that it points at, by its place in the list, and how clearly. */
   pages: Map<number, number>;
   reason(page: number): string;
-  isStrong?(page: number): boolean;
 }
 
 /** Below this, a finding is no better than a guess. */
@@ -39,29 +38,38 @@ const MAX_FINDINGS = 8;
 /** A commit that touches more pages is tidying or importing them. */
 const MAX_CITED = 10;
 const MAX_LIKENESS = 0.3;
+/** From this many commits on, history alone ties a file to a page. */
+const STRONG_COMMITS = 3;
 
 /** Finds the pages that bear on the files of one repository, where no header ties them together. */
 export class Evidence {
   readonly #pages: readonly Entry[];
   readonly #applies: readonly boolean[];
-  readonly #mentions: Record<keyof Mentions, Map<string, number[]>>;
+  readonly #mentions: (kind: MentionKind) => Mentions;
   readonly #byName = new Map<string, number[]>();
+  readonly #mayCite: RegExp;
   readonly #coverage: (PathMatcher | undefined)[];
   /** By each file that they changed, and by each such file's folder with a `/`. */
-  readonly #commits = new Map<string, (CitingCommit & { weight: number })[]>();
+  readonly #commits = new Map<string, WeighedCommit[]>();
   /** From 1 for the page that the latest commit cites, towards 0. */
   readonly #recency = new Map<number, number>();
 
   /** `pages` are those of `mentions`, in its order. `commits` come newest first. */
-  constructor(pages: readonly Entry[], applies: (page: Entry) => boolean, mentions: Mentions, commits: readonly CitingCommit[]) {
+  constructor(
+    pages: readonly Entry[],
+    applies: (page: Entry) => boolean,
+    mentions: (kind: MentionKind) => Mentions,
+    commits: readonly CitingCommit[],
+  ) {
     this.#pages = pages;
     this.#applies = pages.map(applies);
-    this.#mentions = { paths: new Map(mentions.paths), symbols: new Map(mentions.symbols), words: new Map(mentions.words) };
+    this.#mentions = mentions;
     this.#coverage = pages
       .map(({ fields }) => [listOf(fields, "applies_to")].find(({ length }) => length > 0))
       .map((globs) => globs && globMatcher(globs));
     for (const [index, page] of pages.entries())
       if (this.#applies[index]) for (const name of namesOf(page)) addTo(this.#byName, name, index);
+    this.#mayCite = hintOfCitation(this.#byName.keys());
 
     let age = 0;
     for (const commit of commits) {
@@ -79,7 +87,9 @@ export class Evidence {
 
   /** The best first. `text` is "" for a file that does not exist yet. */
   about(path: string, text: string): Finding[] {
-    const clues = [...this.#namings(path, text), ...this.#history(path), this.#likeness(path, text)];
+    const cited = this.#citedBy(path, text);
+    const strong = this.#strong(path, cited);
+    const clues = [...this.#namings(path, text, cited), ...this.#history(path), this.#likeness(path, text)];
     const parts = clues.flatMap((clue) => {
       // A clue that points at many pages says less about each. Likeness is weighed that way already.
       const total =
@@ -92,23 +102,38 @@ export class Evidence {
       return [...clue.pages].map(([index, value]) => ({ index, clue, score: (clue.weight * value) / Math.sqrt(total) }));
     });
     return [...Map.groupBy(parts, ({ index }) => index)]
-      .flatMap(([index, found]): Finding[] => {
+      .flatMap(([index, found]): (Finding & { isStrong: boolean })[] => {
         const page = this.#pages[index];
         const score = found.reduce((sum, part) => sum + part.score, 0);
-        const isStrong = found.some(({ clue }) => clue.isStrong?.(index));
-        if (!page || !this.#applies[index] || (score < MIN_SCORE && !isStrong)) return [];
+        if (!page || !this.#applies[index] || (score < MIN_SCORE && !strong.has(index))) return [];
         const telling = found.filter((part) => part.score >= score / 10);
         return [
           {
             page,
             score: score * (1 + 0.4 * (this.#recency.get(index) ?? 0)),
             reasons: telling.map(({ clue }) => clue.reason(index)),
-            isStrong,
+            isStrong: strong.has(index),
           },
         ];
       })
       .sort((a, b) => b.score - a.score)
       .filter(({ isStrong }, rank) => isStrong || rank < MAX_FINDINGS);
+  }
+
+  /** The pages whose tie to a file someone wrote down. `about` gives each of them, and takes far longer. */
+  strongTies(path: string, text: string): Entry[] {
+    return [...this.#strong(path, this.#citedBy(path, text))].flatMap((page) => (this.#applies[page] && this.#pages[page]) || []);
+  }
+
+  /** The file cites the page, the page names the file in full, or several commits about the page changed the file. */
+  #strong(path: string, cited: ReadonlySet<number>): Set<number> {
+    const hasHistory = (this.#commits.get(path)?.length ?? 0) >= STRONG_COMMITS;
+    const changed = hasHistory ? [...this.#commitsBy(path, path)].filter(([, group]) => group.length >= STRONG_COMMITS) : [];
+    return new Set([...cited, ...(this.#mentions("paths").get(path) ?? []), ...changed.map(([page]) => page)]);
+  }
+
+  #citedBy(path: string, text: string): Set<number> {
+    return this.#mayCite.test(text) ? this.#cited(citationsIn(text), path) : new Set();
   }
 
   /** Each package of a monorepo may have its own ADR 1. */
@@ -120,11 +145,11 @@ export class Evidence {
     return new Set([...names].flatMap((name) => (this.#byName.has(name) ? meant(this.#byName.get(name)) : [])));
   }
 
-  #namings(path: string, text: string): Clue[] {
+  #namings(path: string, text: string, cited: ReadonlySet<number>): Clue[] {
     const parts = path.split("/");
     const endings = parts.map((_, index) => parts.slice(index).join("/"));
     const folders = parts.slice(0, -1).map((_, up) => parts.slice(0, -1 - up));
-    const { paths, symbols } = this.#mentions;
+    const [paths, symbols] = [this.#mentions("paths"), this.#mentions("symbols")];
     const byFile = firstMatches(endings, paths);
     const byFolder = firstMatches(
       folders.map((folder) => folder.join("/")),
@@ -138,7 +163,7 @@ export class Evidence {
     const original = this.#pages.findIndex((page) => originalOf(page) === path);
     return [
       { weight: 20, pages: each(original === -1 ? [] : [original]), reason: () => "it was imported from the file" },
-      { weight: 4, pages: each(this.#cited(citationsIn(text), path)), reason: () => "the file cites it", isStrong: () => true },
+      { weight: 4, pages: each(cited), reason: () => "the file cites it" },
       {
         weight: 1.5,
         // A bare name such as index.ts could be any of many files.
@@ -146,7 +171,6 @@ export class Evidence {
           name === path || name.includes("/") ? 1 : /^(?:index|main|mod|readme|__init__)\./i.test(name) ? 0.1 : 0.5,
         ),
         reason: (page) => `it names ${byFile.get(page)}`,
-        isStrong: (page) => byFile.get(page) === path,
       },
       {
         weight: 1,
@@ -157,17 +181,19 @@ export class Evidence {
     ];
   }
 
+  /** For each page, the commits about it that changed `path` or, if `key` is its folder, only files beside it. */
+  #commitsBy(key: string, path: string): Map<number, { commit: WeighedCommit }[]> {
+    const commits = (this.#commits.get(key) ?? []).filter(({ files }) => key === path || !files.includes(path));
+    const pairs = commits.flatMap((commit) => [...this.#cited(commit.names, path)].map((page) => ({ page, commit })));
+    return Map.groupBy(pairs, ({ page }) => page);
+  }
+
   #history(path: string): Clue[] {
-    const commitsBy = (key: string) => {
-      const commits = (this.#commits.get(key) ?? []).filter(({ files }) => key === path || !files.includes(path));
-      const pairs = commits.flatMap((commit) => [...this.#cited(commit.names, path)].map((page) => ({ page, commit })));
-      return Map.groupBy(pairs, ({ page }) => page);
-    };
-    const summed = (groups: ReturnType<typeof commitsBy>) =>
+    const summed = (groups: Map<number, { commit: WeighedCommit }[]>) =>
       new Map(
         [...groups].map(([page, group]) => [page, Math.sqrt(group.reduce((sum, { commit }) => sum + commit.weight ** 2, 0))]),
       );
-    const own = commitsBy(path);
+    const own = this.#commitsBy(path, path);
     return [
       {
         weight: 3,
@@ -176,18 +202,17 @@ export class Evidence {
           const group = own.get(page) ?? [];
           return `${count(group.length, "commit")} about it changed the file (${group[0]?.commit.id.slice(0, 7)})`;
         },
-        isStrong: (page) => (own.get(page)?.length ?? 0) >= 3,
       },
       {
         weight: 0.5,
-        pages: summed(commitsBy(path.includes("/") ? `${posix.dirname(path)}/` : "")),
+        pages: summed(this.#commitsBy(path.includes("/") ? `${posix.dirname(path)}/` : "", path)),
         reason: () => "commits about it changed files beside this one",
       },
     ];
   }
 
   #likeness(path: string, text: string): Clue {
-    const { words } = this.#mentions;
+    const words = this.#mentions("words");
     const sums = new Float64Array(this.#pages.length);
     const shared = new Uint32Array(this.#pages.length);
     const vector = weighWords(

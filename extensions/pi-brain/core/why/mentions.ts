@@ -1,12 +1,11 @@
 import { scannerOf } from "../search/terms.ts";
 
-/** What the pages' texts mention, turned around: from each path, symbol and word to the pages, by their place in the list. */
-export interface Mentions {
-  paths: [string, number[]][];
-  symbols: [string, number[]][];
-  /** Pairs of a page and the word's weight in it. A page's weights form a vector of length `FULL_WEIGHT`. */
-  words: [string, number[]][];
-}
+/**
+ * What the pages' texts mention, turned around: from each path, symbol or word to the pages, by their place in the list.
+ * A word has pairs of a page and its weight there. A page's weights form a vector of length `FULL_WEIGHT`.
+ */
+export type Mentions = Map<string, number[]>;
+export type MentionKind = "paths" | "symbols" | "words";
 
 export const FULL_WEIGHT = 1000;
 /** The start of a text says what it is about. */
@@ -54,29 +53,24 @@ export function symbolsDeclaredIn(code: string): Set<string> {
   return new Set(Array.from(code.matchAll(DECLARATION), ([, name = ""]) => name));
 }
 
-export function indexMentions(pages: readonly { title: string; text: string }[]): Mentions {
-  const invert = <Item>(
-    lists: readonly Iterable<Item>[],
-    entryOf: (item: Item, page: number) => [string, ...number[]],
-  ): Map<string, number[]> => {
-    const inverted = new Map<string, number[]>();
-    for (const [page, items] of lists.entries()) {
-      for (const item of items) {
-        const [key, ...values] = entryOf(item, page);
-        inverted.get(key)?.push(...values) ?? inverted.set(key, values);
-      }
-    }
-    return inverted;
-  };
-  const pagesBy = (lists: readonly Iterable<string>[]) => invert(lists, (key, page) => [key, page]);
+export function indexMentions(pages: readonly { title: string; text: string }[], kind: MentionKind): Mentions {
+  const pagesBy = (lists: readonly Iterable<string>[]): Mentions => invert(lists, (key, page) => [key, page]);
+  if (kind === "symbols") return pagesBy(pages.map(({ text }) => new Set(text.match(SYMBOL))));
+  if (kind === "paths")
+    return pagesBy(pages.map(({ text }) => new Set(text.match(PATH)?.map((path) => path.replace(/^(?:\.\.?\/)+|[./]+$/g, "")))));
   const counts = pages.map(({ title, text }) => countWords(text, `${title} ${title}`));
   const having = pagesBy(counts.map((words) => words.keys()));
   const vectors = counts.map((words) => weighWords(words, (word) => having.get(word)?.length ?? 0, pages.length));
-  return {
-    paths: [
-      ...pagesBy(pages.map(({ text }) => new Set(text.match(PATH)?.map((path) => path.replace(/^(?:\.\.?\/)+|[./]+$/g, ""))))),
-    ],
-    symbols: [...pagesBy(pages.map(({ text }) => new Set(text.match(SYMBOL))))],
-    words: [...invert(vectors, ([word, weight], page) => [word, page, Math.round(weight * FULL_WEIGHT)])],
-  };
+  return invert(vectors, ([word, weight], page) => [word, page, Math.round(weight * FULL_WEIGHT)]);
+}
+
+function invert<Item>(lists: readonly Iterable<Item>[], entryOf: (item: Item, page: number) => [string, ...number[]]): Mentions {
+  const inverted: Mentions = new Map();
+  for (const [page, items] of lists.entries()) {
+    for (const item of items) {
+      const [key, ...values] = entryOf(item, page);
+      inverted.get(key)?.push(...values) ?? inverted.set(key, values);
+    }
+  }
+  return inverted;
 }

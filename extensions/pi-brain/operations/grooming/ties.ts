@@ -12,7 +12,7 @@ import { findRepositoryRoot } from "../../store/git/main-checkout.ts";
 import type { Home } from "../../store/home/home.ts";
 import { listCode } from "../../store/repositories/code-index.ts";
 import { isHomeFile, type Repositories } from "../../store/repositories/links.ts";
-import { findingsAbout } from "../why/bearing.ts";
+import { strongTiesIn } from "../why/bearing.ts";
 
 export interface Ties {
   /** Decisions with no `applies_to`, and the globs that strong evidence gives them. */
@@ -52,14 +52,7 @@ export async function findTies(
   const offers = new Map<string, Ties["offers"][number]>();
   for (const { root, paths } of untied.length > 0 ? checkouts.filter((checkout) => !checkout.root.isHome) : []) {
     const code = paths.filter(isOwnSource);
-    const findings = await findingsAbout(
-      home,
-      code.map((path) => [{ ...root, path }]),
-    );
-    const strong = code.flatMap((path, index) =>
-      (findings[index] ?? []).filter(({ isStrong }) => isStrong).map(({ page }) => ({ page, path })),
-    );
-    const byPage = Map.groupBy(strong, ({ page }) => page.path);
+    const byPage = Map.groupBy(await strongTiesIn(home, root, code), ({ page }) => page.path);
     for (const page of untied) {
       const globs = globsFor(
         (byPage.get(page.path) ?? []).map(({ path }) => path),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Change, createFile, freePath } from "../../core/edits.ts";
 import { fingerprint } from "../../core/import/provenance.ts";
 import { isRuleFile } from "../../core/import/rule-files.ts";
+import { withPathsForLinks } from "../../core/import/rule-links.ts";
 import { type StatedRule, statedRules } from "../../core/import/stated-rules.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { formatPage } from "../../core/pages/frontmatter.ts";
@@ -54,8 +55,9 @@ export async function planRules(
       }
       const path = freePath(`wiki/${scope}/constraints/${slugify(rule.title, 56) || "rule"}`, isTaken);
       const from = `${file}:${rule.line}`;
+      const statement = withPathsForLinks(rule.statement, file);
       plan.drafts.push({ path, from, title: rule.title });
-      plan.changes.push(createFile(path, draftOf(rule, from, content, localDate(context.now()))));
+      plan.changes.push(createFile(path, draftOf({ ...rule, statement }, from, content, localDate(context.now()))));
       if (markedLines(rule.statement).length > 0) plan.redacted.push(...placesIn(file, [rule.line]));
     }
   }

@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { freePath } from "../../core/edits.ts";
+import { BrainError } from "../../core/errors.ts";
 import { checkWorkflow } from "../../core/reports/workflow.ts";
 import { repositoryName } from "../../core/repositories/address.ts";
 import { count, firstLines, joinLines } from "../../core/text.ts";
@@ -8,7 +9,8 @@ import { filesMentioning, headCommit, remoteOf } from "../../store/git/repositor
 import { PACKAGE_ROOT, packageVersion } from "../../store/home/resources.ts";
 import { replaceFiles } from "../../store/write/code.ts";
 import { ALL_HOSTS, diffsOf, planSettings, setUpAgents, titlesOf } from "../agents/install.ts";
-import type { Person } from "../context.ts";
+import type { Context, Person } from "../context.ts";
+import { embed } from "../embedding/embed.ts";
 import { moveIn, planMoveIn } from "./move-in.ts";
 import type { Target } from "./target.ts";
 
@@ -96,4 +98,15 @@ export async function makeOffers(person: Person, target: Target): Promise<string
     if (offer && (await person.confirm(offer.question, offer.details))) done.push(await offer.accept());
   }
   return done;
+}
+
+/** `embed` asks for its own yes. After a no or a failed download, set-up goes on and `hint` says how to do it later. */
+export async function offerMeaning(context: Context, hint: string): Promise<string> {
+  try {
+    const { text, exitCode } = await embed(context);
+    return exitCode ? hint : text;
+  } catch (error) {
+    if (!(error instanceof BrainError)) throw error;
+    return joinLines(error.message, hint);
+  }
 }

@@ -89,9 +89,14 @@ export async function setUpRepository(
     ]);
   await views(inHome);
   if (hook) await installHookIn(home, top);
-  const offered = person.isScript ? [] : await (await late(() => import("./offers.ts"))).makeOffers(person, target);
+  const offers = person.isScript ? undefined : await late(() => import("./offers.ts"));
+  const offered = await offers?.makeOffers(person, target);
+  const hint = offerEmbedding(context.isTyped ? "/brain:embed" : "pi-brain embed");
+  const embedding = hint && offers ? await offers.offerMeaning(inHome, hint) : hint;
 
   const summary = await summarize(inHome, target);
+  // As in a teammate's clone, where there is nothing to commit.
+  const isHookAlone = steps.length === 1 && hook && !hook.manager && !offered?.length;
   const request = joinLines(rules.drafts.map(({ path }) => `- ${join(home.root, path)}`));
   return {
     text: joinLines(
@@ -101,9 +106,10 @@ export async function setUpRepository(
       // Nobody has read the plan yet, and it says what was sealed and what was redacted.
       person.isScript && numbered,
       offered,
-      offerEmbedding(context.isTyped ? "/brain:embed" : "pi-brain embed"),
+      embedding,
       summary.text,
-      steps.length > 0 && `Next: commit${isInside ? "" : " here and in the home"}, and try \`pi-brain why <file>\`.`,
+      steps.length > 0 &&
+        `Next: ${isHookAlone ? "" : `commit${isInside ? "" : " here and in the home"}, and `}try \`pi-brain why <file>\`.`,
     ),
     data: {
       home: home.root,

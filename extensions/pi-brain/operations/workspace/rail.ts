@@ -10,6 +10,7 @@ import type { Catalog } from "../../store/catalog/catalog.ts";
 import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { search } from "../../store/search/search.ts";
 import { bearingOfPage, pagesBearingOn } from "../why/bearing.ts";
 import type { Checkout } from "./checkouts.ts";
@@ -20,9 +21,8 @@ const MAX_ENTRIES = 200;
 
 const edgesOf = (catalog: Catalog): Map<string, Edge[]> => edgesByPath(graphOf(catalog).edges);
 
-/** What surrounds a file, a section for each kind of tie that it has. */
+/** What surrounds a file, a section for each kind of tie that it has, but for the one of `readGoverned`. */
 export async function readRail(workspace: Workspace, id: string): Promise<RailSection[]> {
-  const checkouts = await workspace.checkouts.list();
   let sections: Record<string, Reference[]>;
   if (id.startsWith(GHOST)) {
     const wanting = await workspace.readAll((catalog, survey) =>
@@ -44,12 +44,24 @@ export async function readRail(workspace: Workspace, id: string): Promise<RailSe
     const survey = await withCatalog(space.home, (catalog) => surveyOf(catalog, space));
     sections =
       "space" in location
-        ? await aroundPage(survey, path, space.prefix === "" ? checkouts : [])
+        ? await withCatalog(space.home, (catalog) => aroundPage(catalog, survey, path))
         : await aroundCode(survey, path, location.checkout);
     const name = "space" in location ? (survey.byPath.get(path)?.title ?? "") : path;
     const tied = (sections.Backlinks ?? sections["Governed by"] ?? []).map((entry) => entry.id);
     sections.Mentions = await mentionsOf(survey, name, [id, ...tied]);
   }
+  return toSections(sections);
+}
+
+/** The code that a page governs. Finding it can mean reading every file, so the rest of the rail does not wait for it. */
+export async function readGoverned(workspace: Workspace, id: string): Promise<RailSection[]> {
+  if (id.startsWith(GHOST) || id.startsWith(TAG)) return [];
+  const location = await workspace.locate(id);
+  if (!("space" in location) || location.space.prefix !== "") return [];
+  return toSections({ Governs: await governedCode(location.space.home, location.path, await workspace.checkouts.list()) });
+}
+
+function toSections(sections: Record<string, Reference[]>): RailSection[] {
   return Object.entries(sections)
     .map(([title, all]) => ({ title, entries: [...new Map(all.map((entry) => [entry.id, entry])).values()] }))
     .filter(({ entries }) => entries.length > 0)
@@ -65,12 +77,7 @@ function refer({ byPath, prefix }: Survey, path: string, detail?: string, line?:
 const relation = ({ kind, provenance }: Edge): string | undefined =>
   provenance === "frontmatter" && kind !== "sources" && kind !== "related" ? kind.replace("_", " ") : undefined;
 
-async function aroundPage(survey: Survey, path: string, checkouts: readonly Checkout[]): Promise<Record<string, Reference[]>> {
-  const governed = await governedCode(survey, path, checkouts);
-  return withCatalog(survey.home, (catalog) => tiesOf(catalog, survey, path, governed));
-}
-
-function tiesOf(catalog: Catalog, survey: Survey, path: string, governed: Reference[]): Record<string, Reference[]> {
+function aroundPage(catalog: Catalog, survey: Survey, path: string): Record<string, Reference[]> {
   const node = survey.byPath.get(path);
   if (!node) return {};
   const edgesAt = (page: string): Edge[] => catalog.remember(edgesOf).get(page) ?? [];
@@ -92,7 +99,6 @@ function tiesOf(catalog: Catalog, survey: Survey, path: string, governed: Refere
     Backlinks: incoming.flatMap((edge) =>
       refer(survey, edge.source, undefined, edge.provenance === "body" ? edge.line : undefined),
     ),
-    Governs: governed,
     Tags: (node.tags ?? []).map((tag) => ({ id: TAG + tag, title: `#${tag}` })),
   };
 }
@@ -103,7 +109,7 @@ async function aroundCode(survey: Survey, path: string, checkout: Checkout): Pro
 }
 
 /** The files for which `why` gives this page, the closest first. */
-async function governedCode({ home }: Survey, path: string, checkouts: readonly Checkout[]): Promise<Reference[]> {
+async function governedCode(home: Home, path: string, checkouts: readonly Checkout[]): Promise<Reference[]> {
   const files = checkouts.flatMap((checkout) => [...checkout.paths].map((file) => ({ checkout, file })));
   const bearing = await bearingOfPage(
     home,

@@ -6,7 +6,7 @@ import { oneLine } from "../../core/text.ts";
 import { linkedBody } from "../../core/workspace/linked.ts";
 import { GHOST, TAG } from "../../core/workspace/model.ts";
 import { find, readLinks } from "../../operations/workspace/find.ts";
-import { readRail } from "../../operations/workspace/rail.ts";
+import { readGoverned, readRail } from "../../operations/workspace/rail.ts";
 import { type Display, readDetail } from "../../operations/workspace/read.ts";
 import { revisionsOf } from "../../operations/workspace/revisions.ts";
 import type { Workspace } from "../../operations/workspace/workspace.ts";
@@ -112,7 +112,8 @@ class Explorer implements Component {
   }
 
   async #neighbours(id: string): Promise<Screen> {
-    return new SectionsScreen(this.#theme, `Around ${id}`, await readRail(this.#workspace, id));
+    const sections = [...(await readRail(this.#workspace, id)), ...(await readGoverned(this.#workspace, id))];
+    return new SectionsScreen(this.#theme, `Around ${id}`, sections);
   }
 
   render(width: number): string[] {

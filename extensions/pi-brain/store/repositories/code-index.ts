@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { BrainError } from "../../core/errors.ts";
 import type { Structure } from "../../core/repositories/structure.ts";
@@ -104,11 +104,20 @@ export async function listRepository(root: string, signal?: AbortSignal): Promis
 
 /** A file's text. Nothing for a file that is gone, too large, or a link that could lead anywhere. */
 export function readCode(root: string, path: string): string | undefined {
-  const file = join(realPath(root), path);
-  const stats = pathWithin(realPath(root), file) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
-  return stats?.isFile() && stats.size <= MAX_READ_BYTES && realPath(file) === file
-    ? plainText(readFileSync(file, "utf8"))
-    : undefined;
+  return codeReader(root)(path);
+}
+
+/** The same for many files at once: each folder is checked for links only once. */
+export function codeReader(root: string): (path: string) => string | undefined {
+  const top = realPath(root);
+  const isSafe = new Map<string, boolean>();
+  return (path) => {
+    const file = join(top, path);
+    const folder = dirname(file);
+    if (!isSafe.has(folder)) isSafe.set(folder, pathWithin(top, folder) !== undefined && realPath(folder) === folder);
+    const stats = isSafe.get(folder) ? lstatSync(file, { throwIfNoEntry: false }) : undefined;
+    return stats?.isFile() && stats.size <= MAX_READ_BYTES ? plainText(readFileSync(file, "utf8")) : undefined;
+  };
 }
 
 /** A file of the index to write to. A cloned repository could hold a link there that leads anywhere. */

@@ -3,7 +3,7 @@ import { bodyOf } from "../../core/markdown/split.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { appliesIn } from "../../core/rules/rules.ts";
 import { Evidence } from "../../core/why/evidence.ts";
-import { indexMentions, type Mentions } from "../../core/why/mentions.ts";
+import { indexMentions, type MentionKind, type Mentions } from "../../core/why/mentions.ts";
 import { mayBeFound } from "../../core/why/why.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { readHomeBytes } from "../home/files.ts";
@@ -25,16 +25,20 @@ function candidates(catalog: Catalog): Candidates {
 
 export const candidatesOf = (catalog: Catalog): Candidates => catalog.remember(candidates);
 
-function mentionsOf(home: Home, { pages, digest }: Candidates): Mentions {
-  // A look at the past must not push out what today's answers need.
-  const name = home.past ? "past-mentions" : "mentions";
-  const kept = readCached<Mentions & { digest: string }>(home, name);
-  if (kept?.digest === digest) return kept;
-  const mentions = indexMentions(
-    pages.map(({ path, title }) => ({ title, text: bodyOf(readHomeBytes(home, path)?.toString() ?? "") })),
-  );
-  writeCached(home, name, { ...mentions, digest });
-  return mentions;
+/** Each kind is worked out at its first use, since the words cost the most and not every caller needs them. */
+function mentionsOf(home: Home, { pages, digest }: Candidates): (kind: MentionKind) => Mentions {
+  const known: Partial<Record<MentionKind, Mentions>> = {};
+  const load = (kind: MentionKind): Mentions => {
+    // A look at the past must not push out what today's answers need.
+    const name = home.past ? `past-${kind}` : kind;
+    const kept = readCached<{ digest: string; entries: [string, number[]][] }>(home, name);
+    if (kept?.digest === digest) return new Map(kept.entries);
+    const texts = pages.map(({ path, title }) => ({ title, text: bodyOf(readHomeBytes(home, path)?.toString() ?? "") }));
+    const mentions = indexMentions(texts, kind);
+    writeCached(home, name, { digest, entries: [...mentions] });
+    return mentions;
+  };
+  return (kind) => (known[kind] ??= load(kind));
 }
 
 const latest = new Map<string, { key: string; evidence: Evidence }>();

@@ -21,7 +21,7 @@ import { Divider } from "./parts/divider.tsx";
 import { Notices } from "./parts/notices.tsx";
 import { sideWidth, treeWidth } from "./preferences.ts";
 import { landOn, returnTo } from "./prose/landing.ts";
-import { Rail } from "./rail.tsx";
+import { Rail, useRail } from "./rail.tsx";
 import { go, type Route, route } from "./route.ts";
 import { TreeColumn } from "./tree.tsx";
 
@@ -96,7 +96,7 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
   const { view, id } = route.value;
   const [overlay, setOverlay] = useState<"search" | "keys">();
   const members = useMemo(() => membersOf(nodes, id), [nodes, id]);
-  const rail = useQuery("rail", id === "" || id.startsWith(TAG) ? undefined : id, shownRevision);
+  const rail = useRail(id === "" || id.startsWith(TAG) ? undefined : id, shownRevision);
   const { data: queue, reload: reloadQueue } = useQuery("queue", "", shownRevision);
   const links = useQuery("links", "", shownRevision).data;
   const title = useMemo(() => nodes.find((node) => node.id === id)?.title ?? id, [nodes, id]);
@@ -160,7 +160,12 @@ function Workspace({ listing, error }: { listing: Listing; error: string | undef
         <Divider label="Width of the graph" width={sideWidth} edge="right" />
         <div class="column side">
           <GraphPanel nodes={nodes} edges={links?.edges} selected={id} rail={rail.id === id ? rail.data : undefined} />
-          <Rail id={members ? undefined : rail.id} sections={rail.data} error={members ? undefined : rail.error} />
+          <Rail
+            id={members ? undefined : rail.id}
+            sections={rail.data}
+            isSearching={!members && rail.isSearching}
+            error={members ? undefined : rail.error}
+          />
         </div>
       </div>
       {overlay === "search" && (
