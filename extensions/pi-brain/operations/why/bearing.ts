@@ -65,7 +65,7 @@ async function findingsAbout(home: Home, files: readonly PlacedFile[]): Promise<
     if (code && !checkouts.has(code.folder))
       checkouts.set(code.folder, { evidence: await evidenceFor(home, candidates, code), read: readerOf(code) });
     const checkout = code && checkouts.get(code.folder);
-    all.push(checkout?.evidence ? findingsOf(checkout.evidence, checkout.read, code) : []);
+    all.push(code && checkout?.evidence ? findingsOf(checkout.evidence, checkout.read, code) : []);
   }
   return all;
 }
