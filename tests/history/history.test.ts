@@ -54,4 +54,8 @@ it("knows the approvals that no commit holds", async () => {
   edit(home, A, "hot", "warm").cli("accept", A, "--yes", as("Bo"));
   edit(home, A, "warm", "cold");
   expect(lifeOf(home, A).slice(1)).toEqual(["approved by Ada", "approved again by Bo", "edited by Test Author"]);
+
+  const clone = new Folder();
+  clone.git("clone", "-q", edit(home, A, "cold", "warm").commit().root, ".");
+  expect(lifeOf(clone, A).slice(1)).toEqual(["approved by Ada", "approved again by Bo"]);
 });

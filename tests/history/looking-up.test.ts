@@ -94,7 +94,7 @@ describe("--at", () => {
     home.write({ [adrs("new")]: governing("Coal", "Fire with coal.") }).cli("list");
     const before = [home.snapshot(), home.git("status", "--porcelain")];
 
-    for (const at of ["2024-01-10", "Feb 29, 2024", first.slice(0, 8), code])
+    for (const at of ["2024-01-10", "Feb 29, 2024", "2024-02", first.slice(0, 8), code])
       expect(namesOf(repository.json("why", "src/a.ts", "--at", at).pages)).toEqual(["old"]);
     expect(home.json("ask", "fire", "--at", "HEAD~1").hits).toMatchObject([
       { path: adrs("old"), snippet: expect.stringContaining("oak") },
@@ -102,6 +102,7 @@ describe("--at", () => {
     expect(home.cli("list", "--at", "HEAD").out).toMatch(
       /^As of commit \w{7}, of 2024-03-01. Left out: uncommitted changes to 1 file.\n2 pages/,
     );
+    expect(namesOf(home.json("list", "--at", code).pages)).toEqual(["old"]);
     expect(home.json("list", "--at", "2020-01-01").pages).toEqual([]);
     expect(namesOf(home.json("ask", "fire").hits).sort()).toEqual(["gas", "new", "wood"]);
     expect([home.snapshot(), home.git("status", "--porcelain")]).toEqual(before);
@@ -139,6 +140,7 @@ describe("--at", () => {
     expect(home.json("ask", "zanzibar quixote", "--at", then).hits).toEqual([]);
     expect(home.json("ask", "clay", "--at", then).hits).toHaveLength(1);
     expect(namesOf(home.json("list", "--at", then).pages)).toEqual(["kept"]);
+    home.commit();
     for (const verb of ["history", "restore"]) expect(home.cli(verb, adrs("first")).code).toBe(2);
     expect(home.run("grep", ["-rliE", "zanzibar|quixote", ".brain"]).out).toBe("");
   });

@@ -1,4 +1,4 @@
-import { type Approval, approvalOf, statedDigest } from "../approval/seal.ts";
+import { type Approver, approvalOf, statedDigest } from "../approval/seal.ts";
 import { diffSinceApproval } from "../approval/sealing.ts";
 import { describePage } from "../catalog/describe.ts";
 import { readDate } from "../dates.ts";
@@ -44,16 +44,19 @@ export function eventsOf(versions: readonly Version[], { withDiffs = false, isCu
     const page = describePage(path, text);
     const approval = page.seal === "none" ? undefined : approvalOf(page.fields);
     const isNewSeal = approval !== undefined && !seals.has(keyOf(approval));
-    if (!previous && !isCutShort) add(page.fields.imported_from ? "imported" : "drafted", { date: firstDay(page, at, approval) });
+    if (!previous && !isCutShort)
+      add(page.fields.imported_from ? "imported" : "drafted", { date: firstDay(page, at, approval?.first ?? approval) });
     if (previous && previous.page.path !== path) add("moved", { from: previous.page.path });
 
     if (isNewSeal) {
-      const isLater = seals.size > 0 || approval.first !== undefined;
+      // A page may be approved twice before a commit, or in commits that were squashed. Then only the seal knows of the first.
+      if (approval.first && seals.size === 0 && !isCutShort) {
+        add("approved", { ...givenBy(approval.first), ...(withDiffs && { diff: NOT_FOUND }) });
+        seals.add(keyOf(approval.first));
+      }
       const isNewStatus = classOf(page.status) !== "in force" && page.status !== decidedAs && classOf(page.status);
-      add(isNewStatus ? page.status : isLater ? "approved again" : "approved", {
-        date: approval.at.slice(0, 10),
-        by: approval.by,
-        ...(approval.via && { via: approval.via }),
+      add(isNewStatus ? page.status : seals.size > 0 || approval.first ? "approved again" : "approved", {
+        ...givenBy(approval),
         ...(withDiffs && { diff: page.seal === "valid" ? diffSinceApproval(path, approvedText, text) : NOT_FOUND }),
       });
       if (page.seal === "broken") add("edited");
@@ -68,10 +71,12 @@ export function eventsOf(versions: readonly Version[], { withDiffs = false, isCu
   return events;
 }
 
-const keyOf = ({ by, at }: Approval): string => `${at} ${by}`;
+const keyOf = ({ by, at }: Approver): string => `${at} ${by}`;
+
+const givenBy = ({ by, at, via }: Approver): Partial<PageEvent> => ({ date: at.slice(0, 10), by, ...(via && { via }) });
 
 /** A page is often approved before its first commit. */
-function firstDay({ fields }: Entry, committed: string, approval: Approval | undefined): string {
+function firstDay({ fields }: Entry, committed: string, approval: Approver | undefined): string {
   const created = fields.imported_from ? undefined : readDate(textOf(fields, "created"));
   return [created, approval?.at, committed].flatMap((time) => time?.slice(0, 10) || []).sort()[0] ?? "";
 }

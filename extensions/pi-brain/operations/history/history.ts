@@ -29,7 +29,8 @@ export async function historyOf(context: Context, home: Home, path: string, diff
   ]);
   const versions: Version[] = committed.toReversed();
   const [newest] = committed;
-  if (text === undefined && !newest)
+  // Of a forgotten page, only its deletion is left.
+  if (text === undefined && committed.every((version) => version.text === undefined))
     throw new BrainError(`No page at ${path}, now or in the home's history. \`list\` shows the pages.`);
   if (newest?.path !== path || plainText(newest.text ?? "") !== plainText(text ?? ""))
     versions.push({ path, text, by, at: localTime(new Date(modifiedAt(`${home.root}/${path}`) ?? context.now())) });

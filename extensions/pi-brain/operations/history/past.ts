@@ -5,6 +5,7 @@ import { readStatus } from "../../store/git/status.ts";
 import { type Commit, commitAtTime, emptyTree, findCommit, isShallow, repositoryOf } from "../../store/history/revisions.ts";
 import { withHomeAt } from "../../store/history/snapshot.ts";
 import type { Home } from "../../store/home/home.ts";
+import { findRepositories } from "../../store/repositories/links.ts";
 import type { Context, Outcome } from "../context.ts";
 
 const UNSHALLOW = "`git fetch --unshallow` brings the rest";
@@ -46,18 +47,29 @@ export async function readPast<Data extends object>(
 }
 
 /** The home's commit, or `undefined` for a time before its first. A name is looked for in the code first, as git would here. */
-async function commitMeantBy({ cwd }: Context, home: Home, repository: string, at: string): Promise<Moment | undefined> {
+async function commitMeantBy({ cwd, env }: Context, home: Home, repository: string, at: string): Promise<Moment | undefined> {
   if (/^\d{4}-\d\d-\d\d(?:[T ]\d\d:.*)?$/.test(at)) return commitAtDate(home, at);
   const [here, repositoryHere] = await Promise.all([findCommit(cwd, at), cwd === home.root ? repository : repositoryOf(cwd)]);
   if (here) return repositoryHere === repository ? atItsDate(here) : commitAtDate(home, here.at);
   const own = await findCommit(home.root, at);
   if (own) return atItsDate(own);
-  const day = !/^[\da-f]{9,}$/.test(at) && readDate(at);
+  if (/^[\da-f]{7,}$/i.test(at))
+    for (const folder of (await findRepositories(home, cwd, env)).folders.values()) {
+      const linked = await findCommit(folder, at);
+      if (linked) return commitAtDate(home, linked.at);
+    }
+  const day = !/^[\da-f]{9,}$/.test(at) && (readDate(at) ?? lastDayOf(at));
   if (day) return commitAtDate(home, day);
   const isCut = (await isShallow(cwd)) || (await isShallow(home.root));
   throw new BrainError(
     `"${at}" is no commit here or in the home, and no date such as 2031-04-09.${isCut ? ` The clone is shallow: ${UNSHALLOW}.` : ""}`,
   );
+}
+
+/** Of a month or a year. */
+function lastDayOf(period: string): string | undefined {
+  const [, year, month = 12] = /^((?:19|20)\d\d)(?:-(0[1-9]|1[0-2]))?$/.exec(period) ?? [];
+  return year && new Date(Date.UTC(Number(year), Number(month), 0)).toISOString().slice(0, 10);
 }
 
 /** A day means its end, on this machine's clock. */
