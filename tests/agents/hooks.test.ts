@@ -111,6 +111,18 @@ describe("a hook", () => {
     expect(post(["Read", { file_path: "catalogue/store.ts" }]).text).toContain("Postgres");
   });
 
+  it("is silent about a command that changed nothing, and counts the page that it printed as seen", async () => {
+    const { home, repository } = await agentsProject();
+    rmSync(home.path(".brain/local/grants.json"), { force: true });
+    const { fire, pre } = conversation(repository, "codex");
+    const page = "wiki/shop/adrs/postgres.md";
+    const tool_input = { command: `cat ${home.path(page)}` };
+    pre(["Bash", tool_input]);
+    expect(fire("after", { tool_name: "Bash", tool_input, tool_response: home.read(page) }).text).toBe("");
+    expect(pre(HOSTS.codex.write("catalogue/new.ts", "x")).decision).toBeUndefined();
+    expect(pre(["apply_patch", { command: patch(`*** Delete File: ${home.path(page)}`) }]).text).toContain("pi-brain move");
+  });
+
   it("has Claude Code ask about a guarded file, and the commit honours that yes", async () => {
     const { home, repository } = await agentsProject();
     repository.cli("hook", "install");

@@ -47,6 +47,28 @@ describe("agents install", () => {
     expect(outside.snapshot()).toEqual({});
   });
 
+  it.each([
+    ["[]", "The file"],
+    ['{"hooks": null}', "hooks"],
+  ])("names what is wrong with the settings %s", async (json, part) => {
+    const { repository } = await makeProject({}, { ".claude/settings.json": json });
+    expect(repository.cli("agents", "install", "--yes").err).toContain(`.claude/settings.json: ${part} must be an object`);
+  });
+
+  it("takes a mention of its marks for no yes, and lets the block quote a rule in the file that AGENTS.md links to", async () => {
+    const text = "It goes between `<!-- pi-brain:rules -->` and `<!-- /pi-brain:rules -->`.\n";
+    const rule = { "wiki/shop/constraints/moment.md": constraint("No moment", { forbid: ["moment"] }) };
+    const { home, repository } = await makeProject(rule, { "CLAUDE.md": text });
+    symlinkSync("CLAUDE.md", repository.path("AGENTS.md"));
+    home.cli("sync");
+    expect(repository.read("CLAUDE.md")).toBe(text);
+    repository.cli("hook", "install");
+    repository.cli("agents", "install", "--yes", "--rules");
+    expect(repository.read("CLAUDE.md")).toMatch(/^It goes between.*No moment/s);
+    repository.git("add", "-A");
+    expect(repository.run("git", ["commit", "-m", "Rules"]).code).toBe(0);
+  });
+
   it("writes the constraints out only on a second yes, and sync keeps them current", async () => {
     const { home, repository } = await makeProject(RULE, THEIRS);
     await installAgents(repository.context({ person: person((asked) => asked === 1) }), {});

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { harvestDecisions } from "../../extensions/pi-brain/core/inbox/harvest.ts";
 import { listItems } from "../../extensions/pi-brain/operations/inbox/tend.ts";
 import { makeHome, makeProject } from "../support/home.ts";
 import { call } from "../support/model.ts";
@@ -49,4 +50,18 @@ it("harvests nothing when that is turned off, or from a brainstorm that has ende
   home.write({ "brain.config.yml": `${home.read("brain.config.yml")}harvest_compaction: false\n` });
   await printPi(home, "We decided to round half down.");
   expect(home.json("tend").items).toEqual([]);
+});
+
+const WRAPPED = "We decided that every parcel which weighs more than twenty kilograms";
+
+it.each([
+  [
+    "We decided:\r\n\r\n- rail for parcels.\r\n- post for letters\r\n\r\nFix it.",
+    "We decided: rail for parcels; post for letters",
+  ],
+  ["We decided on a queue, e.g. SQS. Fix it.", "We decided on a queue, e.g. SQS."],
+  [`${WRAPPED}\ngoes by rail.`, `${WRAPPED} goes by rail.`],
+  ["we decided on rail\nfix it\n~~~\nWe decided on nothing.\n~~~", "we decided on rail"],
+])("harvests the whole decision in %j", (text, decision) => {
+  expect(harvestDecisions([{ text, captured: [] }], [], { maxItems: 5, minScore: 1 })).toEqual([decision]);
 });

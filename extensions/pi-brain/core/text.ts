@@ -58,10 +58,10 @@ export function lineFinder(text: string): (offset: number) => number {
   };
 }
 
-/** Text without the byte order mark that Windows programs put before it. */
-export function withoutBom(text: string): string {
-  return text.startsWith("\uFEFF") ? text.slice(1) : text;
-}
+/** The byte order mark that Windows programs put before a text, or "". */
+export const bomOf = (text: string): string => (text.startsWith("\uFEFF") ? "\uFEFF" : "");
+
+export const withoutBom = (text: string): string => text.slice(bomOf(text).length);
 
 /** A file's text for reading, the same on whichever system it was saved: no BOM, and no CRLF. */
 export function plainText(text: string): string {
@@ -117,4 +117,9 @@ export function fill(template: string, values: Readonly<Record<string, string>>)
 /** Orders text the same way on every machine, whatever its locale. */
 export function byCodePoint(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
+}
+
+/** A pattern that matches this very text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -1,7 +1,7 @@
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { BrainError } from "../errors.ts";
 import { withBlock } from "../instructions/format.ts";
-import { lineFinder, withoutBom } from "../text.ts";
+import { bomOf, lineFinder, withoutBom } from "../text.ts";
 import { type Fields, isFields } from "../yaml/values.ts";
 import { HOSTS, type Host, type HostName, MCP_NAME } from "./hosts.ts";
 
@@ -74,7 +74,11 @@ function valueAt(text: string, path: JSONPath): unknown {
     const line = lineFinder(json)(first.offset);
     throw new BrainError(`Line ${line} is not valid JSON (${printParseErrorCode(first.error)}). Mend it, and run this again.`);
   }
-  return path.reduce((value, key) => (isFields(value) || Array.isArray(value) ? Object(value)[key] : undefined), root);
+  return path.reduce((value, key, depth) => {
+    if (value !== undefined && typeof key === "string" && !isFields(value))
+      throw new BrainError(`${path.slice(0, depth).join(".") || "The file"} must be an object. Mend it, and run this again.`);
+    return Object(value)[key];
+  }, root);
 }
 
 /** Sets or removes one value, and leaves the rest of the text alone. What a removal empties goes too. */
@@ -88,5 +92,5 @@ function withValue(text: string, path: JSONPath, value?: Fields): string {
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
   const json = withoutBom(text) || "{}\n";
-  return (text.startsWith("\uFEFF") ? "\uFEFF" : "") + applyEdits(json, modify(json, path, value, { formattingOptions }));
+  return bomOf(text) + applyEdits(json, modify(json, path, value, { formattingOptions }));
 }

@@ -1,5 +1,5 @@
 import { EMPTY_LOG } from "../home/log.ts";
-import { EMPTY_INBOX, identityOf, parseInbox, resolveItems, type StoredItem } from "../inbox/items.ts";
+import { CLOSES_BY_ID, EMPTY_INBOX, identityOf, parseInbox, resolveItems, type StoredItem } from "../inbox/items.ts";
 import { INBOX, LOG, PENDING_INBOX, PENDING_LOG } from "../pages/paths.ts";
 import { appendLines, plainText, splitLines } from "../text.ts";
 
@@ -18,8 +18,6 @@ export interface SharedFile {
   addition(before: string, after: string): string;
 }
 
-const CLOSING = /^- \*\*resolved:\*\* (.*) <!--closes (\S+)-->$/gm;
-
 const withText = (text: string, addition: string): string =>
   addition === "" ? text : appendLines(text, addition.replace(/\n$/, ""));
 
@@ -34,13 +32,13 @@ export const SHARED_INBOX: SharedFile = {
   empty: EMPTY_INBOX,
   fold(text, pending) {
     const all = pending.map(plainText).join("\n");
-    const additions = all.replace(CLOSING, "");
+    const additions = all.replace(CLOSES_BY_ID, "");
     // A branch that is merged again after a squash brings back files that were folded in already.
     const known = new Set(parseInbox(text).map(identityOf));
     const fresh = parseInbox(additions).filter((item) => !known.has(identityOf(item)));
     const joined = withText(text, textOfItems(additions, fresh));
     const ids = new Set(parseInbox(joined).map(({ id }) => id));
-    const closings = [...all.matchAll(CLOSING)].filter(([, , id = ""]) => ids.has(id));
+    const closings = [...all.matchAll(CLOSES_BY_ID)].filter(([, , id = ""]) => ids.has(id));
     return [...Map.groupBy(closings, ([, resolved = ""]) => resolved)].reduce(
       (inbox, [resolved, lines]) =>
         resolveItems(

@@ -1,4 +1,4 @@
-import { headingOn } from "../markdown/patterns.ts";
+import { fenceOn, headingOn } from "../markdown/patterns.ts";
 import type { SearchDocument } from "../search/document.ts";
 import { readable, withoutAddresses } from "../search/prose.ts";
 
@@ -48,7 +48,7 @@ function* paragraphsOf(body: string): Generator<Chunk> {
   let paragraph: Chunk | undefined;
   let fence = "";
   for (const [line, raw] of body.split("\n").entries()) {
-    const mark = /^ *(```|~~~)/.exec(raw)?.[1];
+    const mark = fenceOn(raw);
     if (mark && (!fence || mark === fence)) fence = fence ? "" : mark;
     const text = fence ? "" : readable(withoutAddresses(raw));
     if (paragraph && (!text || headingOn(text) || headingOn(paragraph.text))) {

@@ -1,6 +1,6 @@
 import type { StoredItem } from "../inbox/items.ts";
 import { wordsOf } from "../search/terms.ts";
-import { oneLine, splitLines } from "../text.ts";
+import { escapeRegExp, oneLine, splitLines } from "../text.ts";
 import { FORGOTTEN } from "./marks.ts";
 
 export type TextTest = (text: string) => boolean;
@@ -10,7 +10,7 @@ const JSON_STRING = /"[^"\\\n]*(?:\\(?:["\\/bfnrt]|u[\da-f]{4})[^"\\\n]*)*"/gi;
 
 /** Whether a text has one of these paths or ids whole: `sources/a.md` is not in `sources/a.md.bak`. */
 export function naming(names: readonly string[]): TextTest {
-  const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = names.map(escapeRegExp);
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}_-])(?:${escaped.join("|")})(?![./]?[\\p{L}\\p{N}_-])`, "u");
   return (text) => names.length > 0 && pattern.test(text);
 }

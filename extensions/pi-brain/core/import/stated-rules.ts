@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { RULES_MARKS } from "../instructions/format.ts";
+import { findBlock, RULES_MARKS } from "../instructions/format.ts";
 import { visitBlocks } from "../markdown/blocks.ts";
 import { withoutComments, withoutLinks } from "../markdown/patterns.ts";
 import { fenced } from "../markdown/write.ts";
@@ -105,11 +105,11 @@ export function statedRules(path: string, written: string, hasPath: (glob: strin
 function passagesOf(text: string): Passage[] {
   const passages: Passage[] = [];
   // What this package wrote into the file came from the home in the first place.
-  const [exportStart = -1, exportEnd = -1] = RULES_MARKS.map((mark) => text.indexOf(mark));
+  const exported = findBlock(text, RULES_MARKS);
   let lead = "";
   let open: Passage | undefined;
   visitBlocks(text, ({ token, line, from }, opening) => {
-    if (exportStart !== -1 && from >= exportStart && from <= exportEnd) return;
+    if (exported && from >= exported.start && from < exported.end) return;
     const content = withoutComments(token.content).replace(/ +$/gm, "").trim();
     const depth = Math.floor((token.level - 1) / 2);
     if (token.type === "fence") open?.more.push(fenced(token.content, token.info.trim()));

@@ -1,6 +1,6 @@
 import { keyTerms } from "../precedents/stance.ts";
 import { termsOf } from "../search/terms.ts";
-import { clip, oneLine } from "../text.ts";
+import { clip, oneLine, plainText } from "../text.ts";
 
 const SIGNS: readonly [RegExp, number][] = [
   [
@@ -13,6 +13,11 @@ const SIGNS: readonly [RegExp, number][] = [
   ],
   [/^(?:never|always)\b(?! mind)|\b(?:we|must|should) (?:must|never|always|won['’]t|will not|not use)\b|\bmust not\b/i, 1],
 ];
+
+/** "We decided:" says nothing without the list below it. */
+const LIST_AFTER_COLON = /:\n?(?:\n *(?:[-*+]|\d+[.)]) .*)+/g;
+/** A line that goes on in lower case was only wrapped. */
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s+|(?<![^\n]{60})\n|\n(?!\p{Ll})/u;
 
 export interface HarvestLimits {
   maxItems: number;
@@ -58,10 +63,11 @@ function uncapturedIn({ text, captured }: Said): string[] {
   // Pasted code and quotes are not the person's own words.
   const own = text
     .slice(0, 50_000)
-    .replace(/```.*?(?:```|$)/gs, "")
+    .replace(/(```|~~~).*?(?:\1|$)/gs, "")
     .replace(/^>.*/gm, "");
-  return own
-    .split(/(?<=[.!?])\s+|\n/)
+  return plainText(own)
+    .replace(LIST_AFTER_COLON, (list) => `: ${list.replace(/\.?\n+ *(?:[-*+]|\d+[.)]) /g, "; ").slice(":; ".length)}`)
+    .split(SENTENCE_END)
     .map((sentence) => clip(oneLine(sentence), 400))
     .filter((sentence) => !sentence.endsWith("?") && SIGNS.some(([sign]) => sign.test(sentence)))
     .filter((sentence) => !captured.some((note) => shareIn(note, sentence) >= CAPTURED_SHARE));

@@ -28,7 +28,7 @@ const FIELD = /^[-*] \*\*(kind|scope|summary|resolved)(?::\*\*|\*\*:) ?(.*)$/is;
 const HEADING = /^\uFEFF?(?:### |## Archived\b)/i;
 const TAG = / <!--([a-z\d]{6})-->\s*$/;
 /** An item that is only a heading has no inside, so a merge may put a new item between it and the line that closes it. */
-const CLOSES_BY_ID = /^- \*\*resolved:\*\* (.*) <!--closes (\S+)-->$/gm;
+export const CLOSES_BY_ID = /^- \*\*resolved:\*\* (.*) <!--closes (\S+)-->$/gm;
 
 /** An id that reads like the note. `tag` is six random letters or digits, which make it unique across clones. */
 export function itemId(summary: string, tag: string): string {

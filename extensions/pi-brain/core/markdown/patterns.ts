@@ -13,6 +13,7 @@ export interface Wikilink {
 }
 
 const WIKILINK = /(!?)\[\[([^[\]\n]{1,500})\]\]/y;
+const WIKILINKS = new RegExp(WIKILINK, "g");
 const INLINE_LINK = /!?\[((?:\\.|[^\\[\]]){0,500})\]\(((?:\\.|[^\\()]|\([^()]{0,200}\)){0,2000})\)/g;
 const HASHED_HEADING = /^ {0,3}(#{1,6})(?=[ \t]|\r?$)/;
 
@@ -38,6 +39,16 @@ export function withoutLinks(text: string, replace?: (label: string, destination
     INLINE_LINK,
     (written, label: string, destination: string) => replace?.(label, destination, written) ?? label,
   );
+}
+
+/** Each wikilink of a short text, replaced: by default with its label, or else its destination. */
+export function withoutWikilinks(text: string, replacement?: string): string {
+  return text.replace(WIKILINKS, (written, _mark, inside: string) => replacement ?? wikilinkAt(written)?.label ?? inside);
+}
+
+/** The start of the fence that a line opens or closes. */
+export function fenceOn(line: string): string | undefined {
+  return /^\s*(```|~~~)/.exec(line)?.[1];
 }
 
 export function withoutComments(text: string): string {

@@ -1,5 +1,6 @@
 import type GrayMatter from "gray-matter";
 import { onDemand } from "../on-demand.ts";
+import { bomOf, lineFinder } from "../text.ts";
 
 /** Where the parts of a Markdown file lie. */
 export interface Parts {
@@ -29,11 +30,11 @@ export function splitPage(text: string): Parts {
     const end = start + grayMatter()(content, SPLIT_ONLY).matter.length;
     if (end < text.length) {
       const bodyStart = text.indexOf("\n", end) + 1 || text.length;
-      const lineAt = (offset: number): number => text.slice(0, offset).split("\n").length;
+      const lineAt = lineFinder(text);
       return { header: { start, end, line: lineAt(start) }, bodyStart, bodyLine: lineAt(bodyStart) };
     }
   }
-  return { bodyStart: Number(text.startsWith("\uFEFF")), bodyLine: 1 };
+  return { bodyStart: bomOf(text).length, bodyLine: 1 };
 }
 
 export function bodyOf(text: string): string {

@@ -1,4 +1,5 @@
 import { isSecretFile } from "../secrets/files.ts";
+import { escapeRegExp } from "../text.ts";
 
 /** No file's name is longer, so a long line costs no more than a short one. */
 const MAX_PATH_LENGTH = 1000;
@@ -31,7 +32,7 @@ export function withoutFolders(text: string, standIns: ReadonlyMap<string, strin
   let result = text;
   for (const [folder, name] of spellings.sort(([a], [b]) => b.length - a.length)) {
     if (folder.length < 4 || !result.includes(folder)) continue;
-    const escaped = folder.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    const escaped = escapeRegExp(folder);
     const pattern = new RegExp(`(?:file://|(?<![\\w.~-]))${escaped}(?:([\\\\/])|(?![\\p{L}\\p{N}_-]|\\.\\w))`, "gu");
     result = result.replace(pattern, (_folder, slash) => (slash ? name && `${name}/` : name || "."));
   }

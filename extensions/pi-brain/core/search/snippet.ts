@@ -1,4 +1,4 @@
-import { headingOn } from "../markdown/patterns.ts";
+import { fenceOn, headingOn } from "../markdown/patterns.ts";
 import { pageOf } from "../markdown/pdf-pages.ts";
 import { clip } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
@@ -29,7 +29,7 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, matchLi
   const bodyLine = before === -1 ? matchLine : paragraphStart(all, before);
   const page = pageOf(all.slice(0, bodyLine + 1));
   // Code that follows is no part of the sentence before it.
-  const fence = all.findIndex((line, index) => index > bodyLine && /^\s*(?:```|~~~)/.test(line));
+  const fence = all.findIndex((line, index) => index > bodyLine && fenceOn(line));
   const end = fence !== -1 && all.slice(bodyLine, fence).some(isProse) ? fence : undefined;
   const lines = all.slice(bodyLine, end).map((line) => (hasProse && isLinkList(line) && !headingOn(line) ? "" : readable(line)));
   const blank = Math.max(0, lines.findIndex(Boolean));

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { withLineEndsOf, withoutBom } from "../text.ts";
+import { bomOf, withLineEndsOf, withoutBom } from "../text.ts";
 
 /** Diffing is quadratic at worst. Past this, only the lines before the first change are matched. */
 const MAX_CHANGED_LINES = 3000;
@@ -13,7 +13,7 @@ const linesOf = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\
 
 /** The file after an edit in a text area. Its BOM stays, and every line that was not changed keeps its own bytes. */
 export function savedText(file: string, edited: string): string {
-  const mark = file.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const mark = bomOf(file);
   const stored = linesOf(file.slice(mark.length));
   const [before, after] = [linesOf(editableText(file)), linesOf(edited.replace(/\r\n?/g, "\n"))];
   let position = 0;

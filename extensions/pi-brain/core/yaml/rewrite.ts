@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ParsedNode } from "yaml";
-import { applySplices, type Splice, withLineEndsOf } from "../text.ts";
+import { applySplices, type Splice, withLineEndsOf, withoutBom } from "../text.ts";
 import { type Entry, entriesOf, treeOf, yaml } from "./places.ts";
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
@@ -116,10 +116,7 @@ class Rewriter {
   }
 
   #linePrefix(offset: number): string {
-    return this.#source
-      .slice(0, offset)
-      .slice(this.#source.lastIndexOf("\n", offset - 1) + 1)
-      .replace(/^\uFEFF/, "");
+    return withoutBom(this.#source.slice(this.#source.lastIndexOf("\n", offset - 1) + 1, offset));
   }
 
   #ownsLine(offset: number): boolean {

@@ -1,7 +1,7 @@
 import type { Call } from "../../core/agents/calls.ts";
 import { formatDiff } from "../../core/diff.ts";
 import { isShownIn } from "../../core/gates/shown.ts";
-import { POINTER } from "../../core/pages/paths.ts";
+import { isPage, POINTER } from "../../core/pages/paths.ts";
 import { joinLines } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
@@ -122,7 +122,10 @@ export class Conversation {
     const questions: Question[] = [];
     const asked: Write[] = [];
     for (const write of writes) {
-      const isPlain = pathWithin(this.#home.root, realPath(write.file)) === undefined && !write.file.endsWith(POINTER);
+      const inHome = pathWithin(this.#home.root, realPath(write.file));
+      if (inHome && isPage(inHome) && write.after === "")
+        return { denied: `An edit cannot delete or move ${inHome}. Run \`pi-brain move\`, or ask the person to \`forget\` it.` };
+      const isPlain = inHome === undefined && !write.file.endsWith(POINTER);
       const person = answering(async (title, body) => {
         questions.push({ title, reasons: body.split("\n\n")[0] ?? "", isPlain });
         asked.push(write);

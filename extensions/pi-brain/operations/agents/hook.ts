@@ -21,8 +21,8 @@ interface Run {
 /** Answers one event of another coding agent. The answer is the JSON that the host reads, or nothing. */
 export async function answerHook(given: Context, input: { host: HostName; event: string }): Promise<Outcome> {
   const host: Host = HOSTS[input.host];
-  const event: unknown = JSON.parse(input.event);
-  if (!isFields(event)) throw new BrainError(`${host.title} runs this, and gives it an event as JSON on standard input.`);
+  const event = parseEvent(input.event);
+  if (!event) throw new BrainError(`${host.title} runs this, and gives it an event as JSON on standard input.`);
   const moment = MOMENTS.find((name) => host.events[name] === event.hook_event_name);
   const context: Context = { ...given, cwd: textOf(event, "cwd") || given.cwd, actor: "agent", person: undefined };
   const answer =
@@ -33,6 +33,14 @@ export async function answerHook(given: Context, input: { host: HostName; event:
       return telling(event, warning, warning);
     }));
   return { text: answer ? JSON.stringify(answer) : "", data: answer ?? {} };
+}
+
+function parseEvent(json: string): Fields | undefined {
+  try {
+    return [JSON.parse(json)].find(isFields);
+  } catch {
+    return undefined;
+  }
 }
 
 const MOMENTS: readonly Moment[] = ["start", "prompt", "before", "after", "failed"];
@@ -94,7 +102,9 @@ const ANSWERS: Readonly<Record<Moment, (run: Run) => Promise<object | undefined>
 async function report(run: Run, failed: boolean): Promise<object | undefined> {
   const { event, conversation } = run;
   const call = callIn(run);
-  if (call.type === "brain" || call.type === "command") await conversation.noteShown(JSON.stringify(event.tool_response ?? ""));
+  // The output of `cat` does not name the page, but the command does.
+  if (call.type === "brain" || call.type === "command")
+    await conversation.noteShown(JSON.stringify([event.tool_input, event.tool_response]));
   const { note, warning } = await conversation.after(idOf(event), call, failed);
   return telling(event, note && `[brain] ${readable(run, note)}`, warning);
 }

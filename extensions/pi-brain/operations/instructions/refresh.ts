@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { AGENTS_FILE, RULES_MARKS } from "../../core/instructions/format.ts";
+import { AGENTS_FILE, findBlock, RULES_MARKS } from "../../core/instructions/format.ts";
 import { late } from "../../core/late.ts";
 import { count } from "../../core/text.ts";
 import { readBytes } from "../../store/disk/files.ts";
@@ -12,7 +12,8 @@ export async function refreshExports({ cwd, env, actor }: Context, home: Home): 
   if (actor === "background") return [];
   const { roots } = await findRepositories(home, cwd, env);
   const reports: string[] = [];
-  for (const root of roots.filter(({ folder }) => readBytes(join(folder, AGENTS_FILE))?.includes(RULES_MARKS[0]))) {
+  for (const root of roots) {
+    if (!findBlock(readBytes(join(root.folder, AGENTS_FILE))?.toString() ?? "", RULES_MARKS)) continue;
     const changes = await (await late(() => import("./export.ts"))).planExport(home, root);
     if (changes.length === 0) continue;
     (await late(() => import("../../store/write/code.ts"))).replaceFiles(changes, root.folder);

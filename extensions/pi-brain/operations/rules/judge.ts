@@ -1,12 +1,12 @@
-import { basename, join } from "node:path";
-import { AGENTS_FILE, RULES_MARKS } from "../../core/instructions/format.ts";
-import { toPosix } from "../../core/pages/paths.ts";
+import { join } from "node:path";
+import { findBlock, RULES_MARKS } from "../../core/instructions/format.ts";
+import { isMarkdown, toPosix } from "../../core/pages/paths.ts";
 import { type Finding, judge, type Rulebook } from "../../core/rules/judge.ts";
 import type { Surroundings } from "../../core/rules/kinds/kind.ts";
 import type { Rule, ScopedFile } from "../../core/rules/rules.ts";
 import { type ImportResolver, importResolver } from "../../core/syntax/resolve.ts";
 import { Source } from "../../core/syntax/source.ts";
-import { localDate } from "../../core/text.ts";
+import { applySplices, localDate } from "../../core/text.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { openRepository } from "../../store/rules/repository.ts";
@@ -39,10 +39,10 @@ export function rulebookOf({ now }: Pick<Context, "now">, home: Home, rules: rea
   return { rules, approvals: readConfig(home).approvals, today: localDate(now()) };
 }
 
-/** AGENTS.md may hold a copy of the rules, which quote what they forbid. Its other lines keep their numbers. */
+/** AGENTS.md, or the file that it links to, may hold a copy of the rules, which quote what they forbid. Other lines keep their numbers. */
 function withoutQuotedRules(file: string, text: string): string {
-  const [start = -1, end = -1] = basename(file) === AGENTS_FILE ? RULES_MARKS.map((mark) => text.indexOf(mark)) : [];
-  return start === -1 || end < start ? text : text.slice(0, start) + text.slice(start, end).replace(/.+/g, "") + text.slice(end);
+  const block = isMarkdown(file) && findBlock(text, RULES_MARKS);
+  return block ? applySplices(text, [{ ...block, text: text.slice(block.start, block.end).replace(/.+/g, "") }]) : text;
 }
 
 /** Holds a change to the rules of every folder that it touches. Pass the same `resolvers` to judge one checkout in parts. */

@@ -1,7 +1,8 @@
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { listNames, makeIgnoredFolder, readBytes } from "../disk/files.ts";
+import { writeWhole } from "../disk/write.ts";
 import type { Home } from "../home/home.ts";
 import { withLock } from "../write/lock.ts";
 
@@ -17,7 +18,8 @@ export function withConversation<Result>(
 ): Promise<Result> {
   const folder = folderOf(home);
   const file = join(folder, `${digestOf(id).slice(0, 32)}.json`);
-  const save = (state: string): void => writeFileSync(file, state, { mode: 0o600 });
+  // A host kills a hook that runs too long, and half a state would deny every later call.
+  const save = (state: string): void => writeWhole(file, state, { mode: 0o600, fsync: false });
   return withLock(folder, () => work(readBytes(file)?.toString(), save));
 }
 

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../text.ts";
 import { Comparer, type Difference } from "../compare.ts";
 import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
 import { findServer, type Server } from "../routes/find.ts";
@@ -14,10 +15,7 @@ const ON_THE_WIRE = { ...ALIKE_IN_CODE, string: ["date", "Date"], Date: ["date",
 
 /** Whether a route could be an endpoint, if its unknown parts came to the right text. */
 function mayServe({ url }: Route, { path }: Endpoint): boolean {
-  const pattern = routeOf(url)
-    .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")
-    .replaceAll(`/${UNKNOWN}`, "(?:/.*)?")
-    .replaceAll(UNKNOWN, ".*");
+  const pattern = escapeRegExp(routeOf(url)).replaceAll(`/${UNKNOWN}`, "(?:/.*)?").replaceAll(UNKNOWN, ".*");
   return url.includes(UNKNOWN) && new RegExp(`^${pattern}$`).test(routeOf(path));
 }
 
