@@ -49,6 +49,21 @@ test("a page is made from a key, a search with no match, a dead link and an inbo
   expect(home.json("tend").items).toEqual([]);
 });
 
+test("what is typed into a new page lands below its title, and a link with a wrong key does not stop its save", async () => {
+  const home = await makeHome();
+  const tab = await open(home);
+  await tab.keyboard.press("n");
+  await tab.getByLabel("Title").fill("Kiln");
+  await tab.choose("Create");
+  await tab.editor.waitFor();
+  await tab.keyboard.type("Hot.");
+  const other = await tab.context().newPage();
+  await other.goto(`${new URL(tab.url()).origin}/?key=wrong`);
+  await other.getByText("Open the whole address").waitFor();
+  await tab.save();
+  expect(home.read(NOTE)).toMatch(/^---\n.*# Kiln\n+Hot\./s);
+});
+
 test("the editor opens where the person was reading, completes, shows problems and previews", async () => {
   const body = Array.from({ length: 150 }, (_, n) => `Paragraph ${n}.`).join("\n\n");
   const home = await makeHome({ [NOTE]: page("Kiln", body), "wiki/org/adrs/gas.md": approved("Use propane") });

@@ -10,13 +10,14 @@ const RETRY_MS = 1000;
 
 // The key arrives once, in the address. Storage is by port, so no other server on this machine can read it there.
 const given = new URLSearchParams(location.search).get("key");
-if (given) {
-  localStorage.setItem("key", given);
-  history.replaceState(history.state, "", `/${location.hash}`);
-}
+if (given) history.replaceState(history.state, "", `/${location.hash}`);
 
-export function fetchApi(path: string, init?: RequestInit): Promise<Response> {
-  return fetch(`/api/${path}`, { ...init, headers: { Authorization: `Bearer ${localStorage.getItem("key")}` } });
+export async function fetchApi(path: string, init?: RequestInit): Promise<Response> {
+  const key = given ?? localStorage.getItem("key");
+  const response = await fetch(`/api/${path}`, { ...init, headers: { Authorization: `Bearer ${key}` } });
+  // Only a key that works is stored, or a link with a wrong one would lock every open tab out.
+  if (given && response.ok) localStorage.setItem("key", given);
+  return response;
 }
 
 /** Reads the server's events until they end. */

@@ -67,6 +67,7 @@ function end(mark: DraftMark | undefined): void {
 export function setDraft(draft: Omit<Draft, "tab" | "at">): void {
   end(draft.replaces);
   setOwn(draft.id, { ...draft, tab: TAB, at: Math.max(Date.now(), (own.value.get(draft.id)?.at ?? 0) + 1) });
+  unsent.delete(draft.id);
   unsent.add(draft.id);
   if (!isSending) void send();
 }
@@ -92,7 +93,8 @@ async function send(): Promise<void> {
   isSending = true;
   try {
     while (unsent.size > 0) {
-      for (const id of [...unsent]) await keep(id);
+      // The latest goes first, so that one which the server refuses does not hold up what is typed elsewhere.
+      for (const id of [...unsent].reverse()) await keep(id);
       await new Promise((resolve) => setTimeout(resolve, REST_MS));
     }
   } catch (error) {

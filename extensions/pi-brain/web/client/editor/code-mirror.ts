@@ -101,6 +101,15 @@ export function goToLine(view: EditorView, line: number): void {
   view.focus();
 }
 
+/** A page's header, and the blank lines and headings after it. */
+const BEFORE_TEXT = /^\s*(?:---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*\n)?(?:(?:#{1,6} .*|[ \t]*)\n)*/;
+
+/** Shows the top of the file with the caret where its text starts, since a key before the header would break it. */
+export function goToText(view: EditorView): void {
+  view.dispatch({ selection: { anchor: BEFORE_TEXT.exec(view.state.doc.toString())?.[0].length ?? 0 } });
+  view.focus();
+}
+
 export function topLineOf(view: EditorView): number {
   return view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop + 8).from).number;
 }

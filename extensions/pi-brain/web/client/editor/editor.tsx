@@ -10,7 +10,7 @@ import { OtherDrafts } from "../parts/other-drafts.tsx";
 import { previewing } from "../preferences.ts";
 import { returnTo } from "../prose/landing.ts";
 import { Prose } from "../prose/prose.tsx";
-import { createEditor, goToLine, showText, topLineOf } from "./code-mirror.ts";
+import { createEditor, goToLine, goToText, showText, topLineOf } from "./code-mirror.ts";
 import { completionsFor } from "./completion.ts";
 import { save } from "./save.tsx";
 
@@ -61,7 +61,8 @@ export function Editor({ id, nodes, line, takeTypedAhead, onClose }: EditorProps
       onEscape: () => latest.current.close(),
     });
     view.current = editor;
-    goToLine(editor, line);
+    if (line > 1) goToLine(editor, line);
+    else goToText(editor);
     editor.dispatch(editor.state.replaceSelection(takeTypedAhead()));
     editor.scrollDOM.addEventListener("scroll", () => {
       if (preview.current)
