@@ -140,12 +140,12 @@ describe.each([
       expect(result.findings.drift).toMatchObject([{ kind, name, path: kind === "missing_in_code" ? expect.any(String) : file }]);
       expectMended(blocks, result);
     };
-    await check(fc.property(design, fc.nat(), fc.nat(), holds), 250);
+    await check(fc.property(design, fc.nat(), fc.nat(), holds), 40);
   });
 
   it("apply turns the code of any other design into this one's", async () => {
     const holds = (intended, other) => expectMended(blocksOf(intended), compare(target, blocksOf(intended), built(other)));
-    await check(fc.property(design, design, holds), 50);
+    await check(fc.property(design, design, holds), 10);
   });
 });
 

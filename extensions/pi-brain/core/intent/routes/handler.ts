@@ -78,9 +78,11 @@ export class Handler {
     const setters = uses.flatMap(({ steps }) => steps.filter(({ name, call }) => call && SETS_STATUS.test(name)));
     /** The status that was last set on the way to a node. */
     const statusAt = (node: Node): number | undefined => {
-      const setter = setters.findLast(
-        (each) => each.node.pos < node.end && ts.findAncestor(node, (around) => around === scopeOf(each.node)),
-      );
+      // What is returned may set the status itself, in a callback.
+      const applies = (setter: Node): boolean =>
+        setter.pos < node.end &&
+        (setter.pos >= node.pos || ts.findAncestor(node, (around) => around === scopeOf(setter)) !== undefined);
+      const setter = setters.findLast((each) => applies(each.node));
       return setter ? statusOf(setter.call?.arguments[0]) : usual;
     };
 

@@ -1,7 +1,7 @@
 import type { CompilerOptions, Node, SourceFile, StringLiteralLike, TypeChecker } from "typescript6";
 import { firstLines } from "../../text.ts";
 import { isAmbient, isScript, isTest } from "../checkout.ts";
-import { declarationsIn } from "./module.ts";
+import { declarationsIn, moduleOf } from "./module.ts";
 import { Needs } from "./needs.ts";
 import { librarySource, type Project, RESOLUTION } from "./project.ts";
 import { TypeReader } from "./reader.ts";
@@ -54,13 +54,20 @@ export function openProgram(project: Project, nodes: readonly Node[], readsBodie
   const options = { ...READING, ...environment(project, needs) };
   const checker = ts.createProgram({ rootNames, options, host: project.host(follows) }).getTypeChecker();
 
-  const missing = [
-    ...new Set([...needs.imports].flatMap((from) => project.missingPackage(from.text, from.getSourceFile().fileName) ?? [])),
-  ].sort();
+  const missing = [...new Set([...needs.imports].flatMap((from) => missingFor(project, from) ?? []))].sort();
   const cause = missing.length > 0 ? `, with ${firstLines(missing, 3).join(", ")} not installed` : "";
   const values = new Values(checker);
   const reader = new TypeReader(checker, { cause, member: (node) => ({ stated: () => statedAt(values, node) }) });
   return { project, checker, reader, values, missing, cause };
+}
+
+/** What an import needs and does not find. Until it is generated, Prisma's client is a stub in which everything is `any`. */
+function missingFor(project: Project, from: StringLiteralLike): string | undefined {
+  const missing = project.missingPackage(from.text, from.getSourceFile().fileName);
+  const client = from.text === "@prisma/client" ? project.imported(from) : undefined;
+  const generated = client && moduleOf(client).stars.map((star) => project.imported(star));
+  const isStub = generated?.some((source) => !source || source.text.includes("PrismaClient: any"));
+  return missing ?? (isStub ? "the output of `prisma generate`" : undefined);
 }
 
 let languageNames: Set<string> | undefined;
