@@ -74,6 +74,8 @@ describe("setup in a code repository", () => {
     for (const verb of ["status", "sync"])
       expect(teammate.cli(verb).out).toMatch(/0001-cents.md.*has changed.*0003-new.md.*is new/s);
     expect(teammate.json("setup", "--yes")).toMatchObject({ imported: 2, drafted: 0, decisions: 6 });
+    teammate.git("mv", "docs/adr/0002-queue.md", "docs/adr/0002-use-a-queue.md");
+    expect(teammate.json("setup", "--yes")).toMatchObject({ imported: 1, decisions: 6 });
     expect(teammate.json("status").warnings).toEqual([]);
   });
 

@@ -4,7 +4,7 @@ import { type Change, freePath } from "../../core/edits.ts";
 import { adrKeys, noteKeys } from "../../core/import/keys.ts";
 import { originalResolver } from "../../core/import/links.ts";
 import { importedPage } from "../../core/import/page.ts";
-import { type Imported, importedPages, isUnedited, matchEarlier } from "../../core/import/provenance.ts";
+import { contentOf, type Imported, importedPages, isUnedited, matchEarlier } from "../../core/import/provenance.ts";
 import { adrFoldersIn, FORMAT_NAMES } from "../../core/import/recognise.ts";
 import { createResolver, type Relocation, type Resolver } from "../../core/links/resolve.ts";
 import { MEMORY_FILES } from "../../core/notes/memory.ts";
@@ -126,6 +126,7 @@ export async function planImport(
     `${plan.shelf}/${(path.startsWith(prefix) ? path.slice(prefix.length) : path).replace(/^(?:\.\.\/)+/, "")}`;
   const candidates = known.imported.filter((page) => !isFromElsewhere(folder, page));
   const earlier = matchEarlier(readings, candidates, commonFolder(paths));
+  if (isAdrs) matchRenamed(folder, readings, candidates, earlier);
   const taken = new Set<string>();
   const isTaken = (path: string): boolean => taken.has(path) || hasFile(home, path);
   for (const path of paths) {
@@ -141,6 +142,25 @@ export async function planImport(
 /** Whether a page's original lies in another folder of the same repository. */
 function isFromElsewhere({ root, repository }: Folder, { from }: Imported): boolean {
   return repository !== undefined && pathWithin(root, join(repository, from)) === undefined && exists(join(repository, from));
+}
+
+/** Adds each file that says just what a vanished one beside it said. Otherwise a rename would put one decision in force twice. */
+function matchRenamed(
+  folder: Folder,
+  readings: readonly Reading[],
+  imported: readonly Imported[],
+  matches: Map<string, Imported>,
+): void {
+  const matched = new Set(matches.values());
+  const orphans = new Set(imported.filter((page) => !matched.has(page)));
+  for (const reading of readings.filter(({ path }) => !matches.has(path))) {
+    const beside = [...orphans].filter(({ from }) => posix.dirname(from) === posix.dirname(originOf(folder, reading.path)));
+    const original = beside.length > 0 ? readAgain(folder, reading) : undefined;
+    const page = original && beside.find(({ from, content }) => contentOf({ ...original, path: from }) === content);
+    if (!page) continue;
+    matches.set(reading.path, page);
+    orphans.delete(page);
+  }
 }
 
 function noteRedaction(plan: ImportPlan, path: string, { secrets, lines }: Reading["redaction"]): void {

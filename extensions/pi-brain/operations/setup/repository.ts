@@ -80,7 +80,7 @@ export async function setUpRepository(
   if (needsLink) await linkProject(home, scope, top);
   const inHome = { ...context, homeFolder: home.root };
   // git reads the history for `why` in a process of its own, while the pages are written.
-  const history = decisions.length > 0 && historyMark(top).then((mark) => citingCommits(home, top, mark));
+  const history = decisions.length > 0 && citingCommits(home, top, await historyMark(top));
   await Promise.all([applyDecisions(inHome, target, decisions), history]);
   if (rules.drafts.length > 0)
     await applyChanges(home, [

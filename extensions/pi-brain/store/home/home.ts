@@ -30,7 +30,7 @@ export function homeAt(folder: string, origin: string): Home {
   if (!existsSync(join(folder, "wiki"))) {
     const cause = existsSync(folder) ? "which has no wiki/ folder" : "which does not exist";
     throw new BrainError(
-      `${origin} names the home ${folder}, ${cause}. Correct it, or make a home there with \`pi-brain init\`.`,
+      `${origin} names the home ${folder}, ${cause}. Clone your team's home there, correct the path, or make a new home with \`pi-brain init\`.`,
     );
   }
   return { root: realPath(folder) };

@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { citationsIn, fileNameOf } from "../../core/why/citations.ts";
 import type { CitingCommit } from "../../core/why/evidence.ts";
+import { withTemporaryFolder } from "../disk/temporary.ts";
 import { git, ignoreRefusal, tryGit } from "../git/run.ts";
 import type { Home } from "../home/home.ts";
 import { readCached, writeCached } from "./cache.ts";
@@ -34,7 +37,12 @@ async function readLog(folder: string, range: string): Promise<Logged[]> {
     "-z",
     "--format=%x01%H %P%x02%B%x02",
   ];
-  const log = await git(folder, ["log", `-${MAX_COMMITS}`, ...flags, range, "--"]);
+  // Into a file, since a pipe would stall git whenever this process is busy, as it is throughout set-up.
+  const log = await withTemporaryFolder("log", async (temporary) => {
+    const file = join(temporary, "log");
+    await git(folder, ["log", `-${MAX_COMMITS}`, `--output=${file}`, ...flags, range, "--"]);
+    return readFileSync(file, "utf8");
+  });
   return log.split("\x01").flatMap((commit) => {
     const [ids = "", message = "", listing = ""] = commit.split("\x02");
     const [id = "", parent] = ids.split(" ");
