@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { cloneOf, FORBIDDEN, guardedProject, NO_FLOATS, repositoryWithHome, tryCommit } from "../support/enforcement.ts";
 import { approved, constraint, Folder, makeRepository } from "../support/home.ts";
@@ -30,6 +30,26 @@ describe("a check that cannot be made", () => {
       expect(clone.cli("check", "--base", base)).toMatchObject(said(2, /too shallow/));
     clone.run("sh", ["-c", /`(git fetch.*?)`/.exec(clone.cli("check", "--base", "origin/main").err)[1]]);
     expect(clone.cli("check", "--base", "origin/main").code).toBe(0);
+  });
+
+  it("reads what a sparse checkout leaves out, or says that it cannot", () => {
+    const origin = repositoryWithHome();
+    origin.write(FORBIDDEN).git("add", "-A");
+    origin.git("commit", "-qnm", "Anyway");
+    const clone = cloneOf(origin);
+    clone.git("sparse-checkout", "set", "brain");
+    expect(clone.cli("check", "--base", "HEAD~1")).toMatchObject(said(1, /src\/price.ts:1/));
+    expect(clone.cli("check", "--all")).toMatchObject(said(2, /leaves out src\/price.ts/));
+    clone.git("sparse-checkout", "set", "src", "brain/wiki/org");
+    expect(clone.cli("check", "--base", "HEAD~1")).toMatchObject(said(2, /leaves out wiki\/shop/));
+  });
+
+  it.runIf(process.platform === "linux")("reads a staged file of any name, and names what is not tracked", () => {
+    const repository = repositoryWithHome().write({ "src/a\nb.ts": "parseFloat(1)" });
+    expect(repository.cli("check", "--base", "HEAD")).toMatchObject(said(0, /does not track them: 1 file/));
+    writeFileSync(Buffer.from(repository.path("src/é.ts"), "latin1"), "parseFloat(2)");
+    expect(repository.cli("check")).toMatchObject(said(2, /a name in UTF-8/));
+    expect(tryCommit(repository)).toMatchObject(said(1, /2 errors/));
   });
 
   it("warns to pull a home that is behind a newer rule, also from a worktree's hook", async () => {

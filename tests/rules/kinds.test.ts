@@ -57,6 +57,7 @@ describe("forbid_code", () => {
     ["a.cjs", 'require("x")', [1], "const x = require('x');", "require('y');", "return;"],
     ["a.ts", "__dirname", [2, 3], "a({ __dirname: 1 }, b.__dirname);", "a(__dirname);", "a({ __dirname });"],
     ["a.ts", "fetch($$$)", [2], "interface A { fetch(a: string): void }", "fetch(a);"],
+    ["a.ts", "useState($$$)", [1, 2], "useState<string>('a');", "useState<A, B>();", "useState < a;"],
     ["a.tsx", "style", [1], "<a style={b} />;", "a.style;"],
     ["a.ts", "a.b.c($$$)", [1, 3], "a /* x */ . // y", "b.c();", "a.b/**/.c();"],
     ["a.ts", "any", [2], "let many: string;", "let a: any;"],
@@ -180,6 +181,16 @@ describe("forbid_imports", () => {
     expect(await stopped(rule, "go/ui/a.go", "package ui", "import (", ...imports, ")")).toEqual([3, 4, 5]);
   });
 
+  it("follows the usual aliases where no config that is committed names them", async () => {
+    const files = {
+      "tsconfig.json": '{"extends": "./.generated/tsconfig.json"}',
+      "src/lib/db.ts": "",
+      "src/ui/a.ts": 'import "@/db";\nimport "~/db/client";\nimport "$lib/db";\nimport "@/dbx";',
+    };
+    const { problems } = await project.attempt({ forbid_imports: ["src/db", "src/lib"] }, files);
+    expect(problems.map(({ line }) => line)).toEqual([1, 2, 3]);
+  });
+
   it("does not pass what a broken tsconfig hides", async () => {
     const files = { "config/base.json": "{ paths", "src/ui/a.ts": 'import "@/db";' };
     expect(await project.attempt({ forbid_imports: ["src/db"] }, files)).toMatchObject({
@@ -227,6 +238,7 @@ describe("what a change adds", () => {
     ["UTF-16 without a mark", Buffer.from("// é\nparseFloat(1)", "utf16le")],
     ["a NUL", "// \0\nparseFloat(1)"],
     ["a NUL and a Cyrillic code page", Buffer.from(`// \0${"\xe0".repeat(40)}\nparseFloat(1)`, "latin1")],
+    ["CR alone", "// a\rparseFloat(1)\r"],
     ["Latin-1 with CRLF", Buffer.from("// é\r\nparseFloat(1)\r\n", "latin1")],
   ])("reads a file with %s", async (_name, bytes) => {
     const staged = (repository) => repository.write({ "src/a.ts": bytes }).git("add", "-A");

@@ -80,8 +80,12 @@ export function isPatternIn(pattern: string, languages: readonly Language[] = LA
 /** The code that matches a pattern. Comments and strings never do. */
 export function findCode(pattern: string, source: Source): SgNode[] {
   const { language, text } = source;
-  const any = language && mayMatch(pattern, text) ? matchersOf(pattern, language) : [];
-  if (!language || any.length === 0) return [];
+  if (!language || !mayMatch(pattern, text)) return [];
+  // `useState($$$)` is also about `useState<string>()`.
+  const callee = language.family === "javascript" ? /\b[a-z]\w*(?=\()/i.exec(pattern)?.[0] : undefined;
+  const typed = callee && text.includes(`${callee}<`) ? [pattern.replace(`${callee}(`, () => `${callee}<$$$>(`)] : [];
+  const any = [pattern, ...typed].flatMap((form) => matchersOf(form, language));
+  if (any.length === 0) return [];
   const trees = [source.tree(language), ...(language.respell && source.respelled ? [source.respelled] : [])];
   // A macro's arguments are bare tokens to the parser. Without the `!` they are code.
   if (language.family === "rust" && /\w!\s*[([]/.test(text))

@@ -30,6 +30,12 @@ function spellingsOf(path: string): string[] {
   ];
 }
 
+/** `@/`, `~/` and `$lib/` are no package. Where only a bundler or a generated config knows them, they lead to the usual places. */
+function byConvention(root: string, specifier: string): string[] {
+  const tail = /^(?:(?:@@?|~~?)\/|\$(?=lib(?:\/|$)))(.+)/.exec(specifier)?.[1];
+  return tail ? ["src", "app", "."].map((folder) => posix.join(root, folder, tail)) : [];
+}
+
 const textsIn = (value: Value | undefined): string[] =>
   typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
@@ -142,6 +148,7 @@ export function scriptResolver(repository: RepositoryFiles): (from: string, spec
       possible: [
         ...mapped((key) => key === "*"),
         ...configs.flatMap(({ baseUrl }) => (baseUrl ? under(baseUrl, [specifier]) : [])),
+        ...(declared.length === 0 ? byConvention(posix.dirname(nearest(from, "package.json") ?? "."), specifier) : []),
       ],
     };
   };

@@ -30,7 +30,9 @@ export class Source {
 
   constructor(path: string, text: string) {
     this.path = path;
-    this.text = plainText(text).replaceAll("\0", "");
+    const plain = plainText(text).replaceAll("\0", "");
+    // With CR alone for line ends, one comment would hide the rest of the file.
+    this.text = plain.includes("\n") ? plain : plain.replaceAll("\r", "\n");
     this.language = languageOf(path);
   }
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { sharedFileOf } from "../../core/branches/pending.ts";
 import { approverProblems } from "../../core/commits/approvers.ts";
 import { type Difference, homeCommitProblems, isCheckedPage } from "../../core/commits/commit.ts";
+import { BrainError } from "../../core/errors.ts";
 import { parseConfig } from "../../core/home/config.ts";
 import { classOf } from "../../core/pages/kinds.ts";
 import { CONFIG, isConstraint } from "../../core/pages/paths.ts";
@@ -9,11 +10,13 @@ import type { Problem } from "../../core/problems.ts";
 import { remembered } from "../../core/remembered.ts";
 import { type Strictness, severityOf, toProblem, withoutRepeats } from "../../core/rules/findings.ts";
 import { type Finding, needsText } from "../../core/rules/judge.ts";
+import { count, joinLines } from "../../core/text.ts";
 import { grantsInEffect } from "../../store/approval/grants.ts";
 import { readLog } from "../../store/branches/read.ts";
 import { type DiffRange, readChanges } from "../../store/commits/changes.ts";
 import { pathWithin } from "../../store/disk/files.ts";
 import { readObjects } from "../../store/git/history.ts";
+import { sparseFiles } from "../../store/git/repository.ts";
 import type { Home } from "../../store/home/home.ts";
 import { listCode } from "../../store/repositories/code-index.ts";
 import { scopedFilesOf } from "../../store/repositories/links.ts";
@@ -68,7 +71,11 @@ function sortOut(findings: readonly FileFinding[], top: string, strictness: Stri
 
 /** The violations that the files of the repository at `top` hold today. */
 export async function checkAll(context: Context, home: Home, top: string, input: CheckInput): Promise<Checked> {
-  const [checkout, paths] = await Promise.all([rulesIn(context, home, top, input), listCode(top)]);
+  const [checkout, paths, absent] = await Promise.all([rulesIn(context, home, top, input), listCode(top), sparseFiles(top)]);
+  const unread = absent.find((path) =>
+    scopedFilesOf(checkout, join(top, path)).some((place) => needsText(checkout.rules, place)),
+  );
+  if (unread) throw new BrainError(`A sparse checkout leaves out ${unread}, which a rule covers. Run this in a full checkout.`);
   const files = paths.map((path) => join(top, path)).map((file) => ({ file, places: scopedFilesOf(checkout, file) }));
   const findings = await presentViolations(rulebookOf(context, home, checkout.rules), files);
   const { problems, allowed } = sortOut(findings, top, { asks: false, reminds: false });
@@ -93,7 +100,7 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     isCheckedPage(inHome(path) ?? "") ||
     placesOf(path).some((place) => needsText(rules, place));
 
-  const { base, differences } = await readChanges(top, input, isRead);
+  const { base, differences, untracked } = await readChanges(top, input, isRead);
   const changed = differences.map(({ path }) => path);
   const ofHome = differences.flatMap((difference) => {
     const path = inHome(difference.path);
@@ -121,7 +128,20 @@ export async function checkChanges(context: Context, home: Home, top: string, in
     ...problem,
     path: pathWithin(top, join(home.root, problem.path)) ?? problem.path,
   }));
-  return { ...checkout, problems: [...checkout.problems, ...problems, ...fromTop], allowed, changed, ofHome };
+  const skipped = untracked.filter(isRead);
+  const note = joinLines(
+    checkout.note,
+    skipped.length > 0 &&
+      `Not checked, since git does not track them: ${count(skipped.length, "file")}, such as ${skipped[0]}. \`git add\` brings them in.`,
+  );
+  return {
+    ...checkout,
+    note: note || undefined,
+    problems: [...checkout.problems, ...problems, ...fromTop],
+    allowed,
+    changed,
+    ofHome,
+  };
 }
 
 /** By the approvers at the base revision, so that a change cannot add its own. */

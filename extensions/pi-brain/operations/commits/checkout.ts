@@ -10,7 +10,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { rulesOf } from "../../store/catalog/rules.ts";
 import { pathWithin, realPath } from "../../store/disk/files.ts";
 import { incomingFiles, readObjects } from "../../store/git/history.ts";
-import { repositoryRoot } from "../../store/git/repository.ts";
+import { repositoryRoot, sparseFiles } from "../../store/git/repository.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import {
@@ -66,7 +66,16 @@ export interface RulesInGit {
 
 export async function rulesInGit(home: Home, top: string, current: readonly Rule[], base?: string): Promise<RulesInGit> {
   try {
-    const [earlier, incoming] = await Promise.all([heldAtBase(home, top, current, base), incomingConstraints(home)]);
+    const [earlier, incoming, absent] = await Promise.all([
+      heldAtBase(home, top, current, base),
+      incomingConstraints(home),
+      sparseFiles(home.root),
+    ]);
+    const page = absent.find(isCheckedPage);
+    if (page)
+      throw new BrainError(
+        `A sparse checkout leaves out ${page}, and any page may be a rule. Add the home's wiki/ with \`git sparse-checkout add\`.`,
+      );
     return { ...earlier, incoming };
   } catch (error) {
     if (!(error instanceof BrainError)) throw error;

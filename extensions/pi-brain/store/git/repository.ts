@@ -55,6 +55,12 @@ export async function writeSettings(folder: string, settings: Readonly<Record<st
   for (const [key, value] of Object.entries(settings)) await git(folder, ["config", key, value]);
 }
 
+/** The files below a folder that a sparse checkout has in git, and not on disk. */
+export async function sparseFiles(folder: string): Promise<string[]> {
+  if ((await readSetting(folder, "core.sparseCheckout", "--bool")) !== "true") return [];
+  return (await gitList(folder, ["ls-files", "-z", "-t"])).flatMap((entry) => (entry.startsWith("S ") ? entry.slice(2) : []));
+}
+
 export async function isIgnored(folder: string, path: string): Promise<boolean> {
   return (await tryGit(folder, ["check-ignore", "--", path])) !== undefined;
 }
