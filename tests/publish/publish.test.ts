@@ -85,6 +85,15 @@ test("no comment and no unknown header key reaches a site, wherever it stands", 
   expect(site.read("wiki/shop/adrs/plain.html")).not.toContain("Backlinks");
 });
 
+test("titles and people read as words, while code and patterns stay letter for letter", async () => {
+  const fields = { deciders: ["[[people/ann|Ann]]", "[Bo](mailto:bo@example.com)"], forbid: "[ab](c)" };
+  const home = await makeHome({ "wiki/org/constraints/a.md": constraint("**Never** edit `db/**` of [[Shop]]", fields) });
+  const site = new Folder();
+  publish(home, site);
+  expect(site.read("index.html")).toMatch(/>Never edit db\/\*\* of Shop<.*· Ann · Bo ·/);
+  expect(site.read("wiki/org/constraints/a.html")).toMatch(/<dd>Ann, Bo<\/dd>.*<dd>\[ab\]\(c\)<\/dd>/);
+});
+
 test("--include adds by name, --scope narrows, and a new run takes back what is no longer asked for", async () => {
   const personal = await makeHome({ "wiki/personal/notes/mine.md": page("Mine") });
   const [home, site] = [await makeHome(FILES), new Folder()];

@@ -3,11 +3,12 @@ import type { Summary } from "../pages/entry.ts";
 import { findKind } from "../pages/kinds.ts";
 import { governedKind, pageId, placeOf, toPosix } from "../pages/paths.ts";
 import { RULE_KEYS } from "../rules/settings.ts";
+import { PEOPLE_KEYS } from "../workspace/nodes.ts";
 
 /** Any other key may be a private remark, or name a file that the site does not hold. */
 const PUBLISHED_KEYS = [
-  ...["date", "created", "author", "owner", "deciders", "decision-makers", "consulted", "informed"],
-  ...["appetite", "severity", "category", "scope", "applies_to", "authorizes", "implemented_in", "until"],
+  ...PEOPLE_KEYS,
+  ...["date", "created", "appetite", "severity", "category", "scope", "applies_to", "authorizes", "implemented_in", "until"],
   ...RULE_KEYS,
 ];
 

@@ -1,5 +1,6 @@
 import { decidersOf } from "../approval/dates.ts";
 import { type Approvals, sealFault } from "../approval/standing.ts";
+import { withoutLinks, withoutWikilinks } from "../markdown/patterns.ts";
 import { noteSource, noteTags } from "../notes/note.ts";
 import type { Entry, Summary } from "../pages/entry.ts";
 import { classOf, findKind } from "../pages/kinds.ts";
@@ -12,6 +13,17 @@ import { nameOf, type Provenance, type Standing, type ViewNode } from "./model.t
 /** Keys and credentials, git's own files, and what belongs to this checkout. None is listed, searched or served. */
 export function isPrivate(path: string): boolean {
   return /(?:^|\/)\.(?:git|brain)(?:\/|$)/i.test(path) || mayHoldSecrets(path);
+}
+
+/** Header keys that name people, which a vault often does with a link. */
+export const PEOPLE_KEYS = ["author", "owner", "deciders", "decision-makers", "consulted", "informed"];
+
+/** A title or a name without its Markdown. What was code stays letter for letter. */
+function plainWords(text: string): string {
+  if (!/[`*[]/.test(text)) return text;
+  const ofProse = (prose: string): string => withoutWikilinks(withoutLinks(prose)).replace(/\*\*(?=[^\s/])([^*]+)\*\*/g, "$1");
+  const pieces = text.split(/`([^`]+)`/).map((piece, index) => (index % 2 === 1 ? piece : ofProse(piece)));
+  return pieces.join("") || text;
 }
 
 const isSuggestion = (path: string): boolean => path.includes("/ai-suggestions/");
@@ -28,7 +40,7 @@ function provenanceOf({ type, path, kind, seal }: Summary, fields: Fields): Prov
 
 /** A seal has words of its own, and that nothing is recorded is no news. */
 export function originInWords({ provenance }: ViewNode, fields: Fields): string {
-  const author = textOf(fields, "author");
+  const author = plainWords(textOf(fields, "author"));
   return {
     human: `written by ${author || "a person"}`,
     agent: `written by an agent${author && ` (${author})`}`,
@@ -57,7 +69,7 @@ export function homeNode(
   const tags = [...new Set([...noteTags(fields).map((tag) => tag.toLowerCase()), ...textTags])];
   return {
     id: prefix + file.path,
-    title: file.title,
+    title: plainWords(file.title),
     kind: file.kind || file.type,
     status: file.type === "page" ? file.status : "",
     provenance: provenanceOf(file, fields),
@@ -90,6 +102,7 @@ export function factsOf({ fields, links }: Entry): [string, string][] {
       key,
       listOf(fields, key)
         .filter((value) => !linked.has(value))
+        .map((value) => (PEOPLE_KEYS.includes(key.toLowerCase()) ? plainWords(value) : value))
         .join(", "),
     ])
     .filter(([, value]) => value !== "");
@@ -98,5 +111,5 @@ export function factsOf({ fields, links }: Entry): [string, string][] {
 /** A commitment or a record has a row in the log. A suggestion gets one only once a person has ruled on it. */
 export function logRowOf({ id, title, kind, status, standing }: ViewNode, { path, scope, seal, date, fields }: Entry): LogRow[] {
   if (isSuggestion(path) ? seal === "none" : !governedKind(path, kind)) return [];
-  return [{ id, title, kind, status, standing, scope, date, by: [...new Set(decidersOf(fields))] }];
+  return [{ id, title, kind, status, standing, scope, date, by: [...new Set(decidersOf(fields).map(plainWords))] }];
 }
