@@ -55,7 +55,18 @@ describe("an ADR's status", () => {
       "Decided against",
     ]
       .concat("Accepted, pending security review", "Accepted in principle", "Agreed with conditions", "Superseded?")
+      .concat(
+        "Accepted — on hold",
+        "Accepted (to be confirmed)",
+        "Accepted ❌",
+        "Active (RFC open)",
+        "Accepted\n\nUnder review again",
+      )
       .map((status) => [section(status), undefined]),
+    [section("Accepted, then reverted"), "retired"],
+    [section("Accepted in 2031, later superseded by ADR-9"), "superseded"],
+    [section("Accepted, partly superseded by ADR-9"), "accepted"],
+    [section("Accepted as proposed; rejected options are below"), "accepted"],
     [`+++\nstatus = "accepted"\ndate = 2021-03-04\n+++\n${titled("")}`, "accepted"],
     [`+++\n[extra]\nstatus = "rejected"\n+++\n${titled("")}`, "rejected"],
     [section("Proposed\nAccepted\nDeprecated\nSuperseded"), undefined],

@@ -154,12 +154,12 @@ describe("importing ADRs", () => {
 
   it("shows where it redacts before it seals, and lets a person keep the text", async () => {
     const [home, asked] = [await makeHome(), []];
-    const folder = new Folder().write({ "0001-a.md": `${adr("A", "Accepted")}\npassword: swordfish\n` });
+    const folder = new Folder().write({ "0001-a.md": `${adr("A", "Accepted")}\npassword: sw0rdfish\n` });
     await run(home, folder, {}, { person: { confirm: async (_, body) => !asked.push(body) } });
     expect(asked[0]).toContain("at 0001-a.md:17");
     await expect(run(home, folder, { keep_secrets: true }, { actor: "agent" })).rejects.toThrow("Only a person");
     await run(home, folder, { keep_secrets: true }, { actor: "person" });
-    expect(home.read("wiki/shop/adrs/0001-a.md")).toContain("swordfish");
+    expect(home.read("wiki/shop/adrs/0001-a.md")).toContain("sw0rdfish");
     expect((await run(home, folder)).text).toContain("Nothing new");
   });
 

@@ -26,7 +26,7 @@ it("tells secrets from ordinary text, as people and programs write both", async 
 });
 
 it("says on which lines it redacted", async () => {
-  expect(await redact("A\r\nA_TOKEN=celadon B_TOKEN=tenmoku\r\n\r\npassword: swordfish")).toMatchObject({
+  expect(await redact("A\r\nA_TOKEN=celadon B_TOKEN=tenmoku\r\n\r\npassword: sw0rdfish")).toMatchObject({
     secrets: 3,
     lines: [2, 4],
   });
@@ -46,8 +46,8 @@ describe("what is redacted", () => {
     ["AWS_SECRET_ACCESS_KEY=§", "celadon"],
     ["API_TOKEN=§", "celadon"],
     ["STRIPE_KEY=§", jumble(24)],
-    ["db:\n  password: §\n  port: 5432", "swordfish"],
-    ["password:\u00A0§   \r\n", "swordfish"],
+    ["db:\n  password: §\n  port: 5432", "sw0rdfish"],
+    ["password:\u00A0§   \r\n", "sw0rdfish"],
     ["Use § here", `ghp\\_${jumble(36)}`],
     ["password = §", "correct-horse-battery"],
     ["- **Password:** `§`", "swordfish"],
@@ -198,6 +198,11 @@ it.each([
   "password for a ",
   "login -p",
   "A1b2",
+  "<td>password",
+  "<tr><td rowspan=30 colspan=30>",
+  "INSERT INTO a (password) VALUES ('",
+  "user  password\n",
+  "passwords:\n- ",
   "a_B1".repeat(8).concat(" "),
 ])("gets through 300,000 characters of %j", async (piece) => {
   const { text } = await redact(`${piece.repeat(300_000 / piece.length)}\n\nSet DB_PASSWORD=swordfish`);

@@ -35,6 +35,8 @@ describe("a web page", () => {
     ["<h2>Open questions</h2>", "## Open questions"],
     ["<p>Use .NET, snake_case, &lt;br&gt; and 👩‍🎨.</p>", "Use .NET, snake_case, \\<br> and 👩‍🎨."],
     ["<table><tr><td><td>a|b<tr><td colspan=2>c<td>d</table>", "|  | a\\|b | |\n| --- | --- | --- |\n| c | | d |"],
+    ["<table><tr><th>a<th>b<tr><td rowspan=2>c<td>d<tr><td>e</table>", "| c | d |\n|  | e |"],
+    ["<details><summary>Why</summary>Cost</details><div role=tabpanel hidden>Windows</div>", "Why\n\nCost\n\nWindows"],
     ['<pre class="language-sh">a<br>  b</pre>', "```sh\na\n  b\n```"],
     ['<math alttext="x^2"><mi>x</mi></math>', "$x^2$"],
   ])("keeps %s", async (markup, kept) => {

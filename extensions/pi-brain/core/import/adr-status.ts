@@ -21,7 +21,11 @@ const SIGN_OFF = /^(?:\p{L}+ (?:by|on|at|date)|review) ?:/u;
 const APPROVAL =
   /^\p{L}+ ?(?:$|[^\p{L} ]|(?<!^(?:active|final) )(?:by|on|in|at|as|since|and|with|after|during|per|via|from|unanimously|but)\b)/u;
 const HEDGE =
-  /\?|\bby ?:? ?$|[:{[<] ?(?:no\b|false\b|name\b|[-_.]+$)|\b(?:tb[acd]|todo|wip|n\/a|nobody|none|not|pending|awaiting|provisional(?:ly)?|tentative(?:ly)?|condition(?:s|al|ally)|subject to|if|once|unless|maybe|draft|in (?:part|principle)|(?:under|in|for|needs?) (?:review|discussion|approval))\b/;
+  /[?❌🚫⛔]|[(,] ?proposed ?\)?$|\bby ?:? ?$|[:{[<] ?(?:no\b|false\b|name\b|[-_.]+$)|\b(?:tb[acd]|todo|wip|n\/a|nobody|none|not|pending|awaiting|provisional(?:ly)?|tentative(?:ly)?|condition(?:s|al|ally)|subject to|if|once|unless|maybe|draft|in (?:part|principle)|(?:under|in|for|needs?) (?:review|discussion|approval)|to be (?:confirmed|approved|decided|reviewed|discussed|ratified)|unconfirmed|on hold|paused|suspended|reopened|rfc open|open for|disagrees?|disputed|contested)\b/u;
+/** "Accepted, and later superseded by ADR-9". An ADR that is replaced only in part still stands. */
+const ENDED =
+  /(?:[,;(–—-]|\b(?:and|but)) ?(?:(?:then|later|now|since) )?(?=(?:super[sc]ee?ded|replaced) by|(?:super[sc]ee?ded|rejected|reverted|withdrawn|deprecated|abandoned) ?(?:\W*$|(?:in|on)\b(?! part)))/;
+const IN_DOUBT = /^(?:reopened|on hold|back (?:in|to|under)|(?:in|under) (?:review|discussion) again)\b/;
 /** Work that is left to do takes nothing from an approval. */
 const UNBUILT = /\b(?:not|pending|awaiting) (?:yet |fully )?implement\w+|\bimplementation (?:is )?(?:pending|tbd)/g;
 /** Proposed, accepted, past. A longer list without dates is a template's. */
@@ -32,6 +36,8 @@ const startsAs = (words: string): string | undefined => Object.keys(WORDS).find(
 /** Only a clear statement approves, since the import seals it. */
 function statusOf(words: string): string | undefined {
   const status = startsAs(words);
+  const ended = status === "accepted" && ENDED.exec(words);
+  if (ended) return startsAs(words.slice(ended.index + ended[0].length));
   const [sentence = ""] = words.replace(UNBUILT, "").split(/[.;] /, 1);
   if (status === "accepted") return APPROVAL.test(sentence) && !HEDGE.test(sentence) ? status : undefined;
   return /^\p{L}+ ?\(?\?/u.test(sentence) ? undefined : status;
@@ -53,7 +59,7 @@ export function readStatus(lines: readonly string[]): string | undefined {
     .map((line) => ({ words: wordsOf(line), date: readDate(line.slice(0, 40)) ?? "" }))
     .filter(({ words }) => words !== "" && !LINK_ONLY.test(words))
     .sort((a, b) => Number(SIGN_OFF.test(a.words)) - Number(SIGN_OFF.test(b.words)));
-  if (!first) return undefined;
+  if (!first || IN_DOUBT.test(later.at(-1)?.words ?? "")) return undefined;
   const history = [first, ...later.filter(({ words }) => statusOf(words) && AFTER_STATUS.test(words) && !SIGN_OFF.test(words))];
   if (history.every(({ date }) => date)) return statusOf(history.sort((a, b) => byCodePoint(a.date, b.date)).at(-1)?.words ?? "");
 

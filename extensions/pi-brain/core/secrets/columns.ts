@@ -1,13 +1,14 @@
-import { type Bar, barFor, NAME_PART, tellingOf } from "./names.ts";
+import { type Cell, htmlTables, type Table } from "./html-tables.ts";
+import { type Bar, barFor, NAME_PART, type Telling, tellingOf } from "./names.ts";
+import { matchesIn } from "./rule.ts";
 import { Looks, looksOf, type Span } from "./values.ts";
 
 /** Beside a column of users, a plain word under "Password" is one. Elsewhere it may be a remark. */
 const OF_LOGINS: Bar = { password: Looks.words, credential: Looks.mixed, token: Looks.mixed };
 const OF_ANYTHING: Bar = { ...OF_LOGINS, password: Looks.phrase };
-const LOGIN = /^(?:user|login|account|e-?mail|host)/i;
 
 const HEADING_END = new RegExp(
-  String.raw`(?:${NAME_PART})[\w ()*"\x60]{0,24}(?:[|\t]|[,;](?! )|(?<=[,;|\t][^\n,;]{1,40})\r?\n)`,
+  String.raw`(?:${NAME_PART})[\w ()*"\x60]{0,24}(?:[|\t]|[,;](?! )|  \w|(?<=(?:[,;|\t]|\w  )[^\n,;]{1,40})\r?\n)`,
   "gi",
 );
 const HEADING = /^[\p{L}\d _()./#\\?-]{0,40}$/u;
@@ -19,47 +20,75 @@ const CELLS: Readonly<Record<string, RegExp>> = {
   "\t": /(?<=^|\t)[^\t]*/g,
   ";": /(?<=^|;)(?:"(?:[^"]|"")*"|[^;]*)/g,
   ",": /(?<=^|,)(?:"(?:[^"]|"")*"|[^,]*)/g,
+  "  ": /\S+(?: \S+)*/g,
 };
+const INSERT = /INSERT INTO [^\s(]{1,100}\s{0,40}\(([^()]{1,2000})\)\s{0,40}VALUES/gi;
+const SQL_ROW = /,?\s{0,40}\(((?:'[^']{0,2000}'|\([^()]{0,200}\)|[^'()]){1,2000})\)/y;
+const SQL_VALUE = /(?:'[^']*'|\([^()]*\)|[^,])+/g;
 
-interface Cell {
-  value: string;
-  start: number;
+/** The cells under a telling heading, in any kind of table. */
+export function* columnSecrets(text: string): Generator<Span> {
+  for (const [header = [], ...rows] of [...textTables(text), ...htmlTables(text), ...sqlInserts(text)]) {
+    const tellings = header.map(tellingOfHeading);
+    const bar = header.some(isLogin) ? OF_LOGINS : OF_ANYTHING;
+    for (const cells of rows) {
+      for (const [column, { value: written, start }] of cells.entries()) {
+        const telling = tellings[column];
+        const value = telling && /^\S+(?=$| \()/.exec(written)?.[0];
+        if (value && looksOf(value) >= barFor(bar, telling)) yield [start, start + value.length];
+      }
+    }
+  }
 }
 
-/** The cells under a telling heading, in a Markdown table, CSV or rows pasted from a spreadsheet. */
-export function* columnSecrets(text: string): Generator<Span> {
+const tellingOfHeading = ({ value }: Cell): Telling | undefined =>
+  HEADING.test(value) ? tellingOf(value.replace(/\(.*/, "")) : undefined;
+const isLogin = ({ value }: Cell): boolean => /^(?:user|login|account|e-?mail|host)/i.test(value);
+
+/** Markdown, CSV, rows pasted from a spreadsheet, and columns that a program lined up. Only those with a telling heading are read. */
+function* textTables(text: string): Generator<Table> {
   let covered = 0;
-  for (const { index } of text.matchAll(HEADING_END)) {
+  for (const { index } of matchesIn(text, HEADING_END)) {
     if (index < covered) continue;
     const start = text.lastIndexOf("\n", index) + 1;
     covered = lineEnd(text, index);
     if (covered - start > MAX_HEADER_LENGTH) continue;
     const line = text.slice(start, covered);
     const [separator = "", cell] = Object.entries(CELLS).find(([mark]) => line.includes(mark)) ?? [];
-    const headings = cell ? cellsOf(line, cell).map(({ value }) => value) : [];
+    if (!cell) continue;
+    // Jira and Confluence double the bars of a header.
+    const isJira = /^\|\|[^|]+\|\|/.test(line);
+    const header = cellsOf(isJira ? line.replaceAll("||", "|") : line, cell, start);
     const isHeader =
       separator === "|"
-        ? isFirstRow(text, start, covered)
-        : headings.filter(Boolean).length > 1 && headings.every((name) => HEADING.test(name));
-    const tellings = headings.map((name) => (HEADING.test(name) ? tellingOf(name.replace(/\(.*/, "")) : undefined));
-    if (!cell || !isHeader || !tellings.some(Boolean)) continue;
+        ? isJira || isFirstRow(text, start, covered)
+        : header.filter(({ value }) => value).length > 1 &&
+          header.every(({ value }) => HEADING.test(value)) &&
+          (separator !== "  " || header.some(isLogin));
+    if (!isHeader || !header.some(tellingOfHeading)) continue;
 
-    const bar = headings.some((name) => LOGIN.test(name)) ? OF_LOGINS : OF_ANYTHING;
+    const table = [header];
     for (let followsGap = false; covered < text.length; ) {
-      const rowStart = covered + 1;
-      const row = rowAt(text, rowStart, separator);
-      const cells = cellsOf(row, cell);
+      const row = rowAt(text, covered + 1, separator);
+      const cells = cellsOf(row, cell, covered + 1);
       // Spreadsheets save empty rows too. In Markdown, one ends the table.
-      const isGap = row.trim() === "" && separator !== "|";
-      if (!isGap && (followsGap ? cells.length !== headings.length : cells.length < 2)) break;
+      const isGap = (row.trim() === "" && /[\t;,]/.test(separator)) || /^[+-]{3,}\s*$/.test(row);
+      if (!isGap && (followsGap ? cells.length !== header.length : cells.length < 2)) break;
       followsGap = isGap;
-      covered = rowStart + row.length;
-      for (const [column, { value, start: at }] of cells.entries()) {
-        const telling = tellings[column];
-        if (telling && !value.includes(" ") && looksOf(value) >= barFor(bar, telling))
-          yield [rowStart + at, rowStart + at + value.length];
-      }
+      covered += 1 + row.length;
+      table.push(cells);
     }
+    yield table;
+  }
+}
+
+function* sqlInserts(text: string): Generator<Table> {
+  for (const { 0: head, 1: names = "", index } of matchesIn(text, INSERT)) {
+    const table = [cellsOf(names, SQL_VALUE, 0)];
+    SQL_ROW.lastIndex = index + head.length;
+    for (let row = SQL_ROW.exec(text); row; row = SQL_ROW.exec(text))
+      table.push(cellsOf(row[1] ?? "", SQL_VALUE, row.index + row[0].indexOf("(") + 1));
+    yield table;
   }
 }
 
@@ -75,13 +104,13 @@ function rowAt(text: string, start: number, separator: string): string {
 /** A table's header stands above its rule, or just below it where a converter has left the header empty. */
 function isFirstRow(text: string, start: number, end: number): boolean {
   const above = text.slice(Math.max(0, start - MAX_HEADER_LENGTH), start);
-  return /^\n[ |:+]*---?/.test(text.slice(end, end + 40)) || /(?:^|\n)[ |]+\n[ |:-]+\n$/.test(above);
+  return /^\n[ >|:+]*(?:--|-[ :]*\|)/.test(text.slice(end, end + 40)) || /(?:^|\n)[ |]+\n[ |:-]+\n$/.test(above);
 }
 
-function cellsOf(line: string, cell: RegExp): Cell[] {
+function cellsOf(line: string, cell: RegExp, start: number): Cell[] {
   return [...line.matchAll(cell)].map(({ 0: written, index }) => {
     const trimmed = written.trim();
-    const value = /^(["`]|\*\*)(.+)\1$/.exec(trimmed)?.[2] ?? trimmed;
-    return { value, start: index + written.indexOf(value) };
+    const value = /^(["'`]|\*\*)(.+)\1$/.exec(trimmed)?.[2] ?? trimmed;
+    return { value, start: start + index + written.indexOf(value) };
   });
 }

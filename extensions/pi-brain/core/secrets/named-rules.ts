@@ -5,28 +5,39 @@ import { Looks, looksOf, type Span } from "./values.ts";
 /** Its pattern starts where a telling name ends. */
 interface NamedRule extends Rule {
   bar: Bar;
+  /** Where several values may follow, this starts at the end of one and matches the next. */
+  next?: RegExp;
 }
 
 // The surer the syntax is that a value follows, the less the value has to look like a secret.
 const VARIABLE: Bar = { password: Looks.generic, credential: Looks.words, token: Looks.words };
 const LITERAL: Bar = { password: Looks.words, credential: Looks.words, token: Looks.mixed };
 const SETTING: Bar = { password: Looks.words, credential: Looks.mixed, token: Looks.mixed };
+const LABEL: Bar = { ...SETTING, password: Looks.compound };
 const PROSE: Bar = { password: Looks.phrase, credential: Looks.mixed, token: Looks.mixed };
 const NEARBY: Bar = { password: Looks.mixed, credential: Looks.random, token: Looks.random };
 
 const after = (source: TemplateStringsArray, ...parts: string[]): RegExp => new RegExp(String.raw(source, ...parts), "dy");
 
 const GAP = String.raw`[ \t\xA0]{0,40}`;
-/** What closes a name that is quoted or bold. */
-const CLOSE = String.raw`(?:\\?["']\]?|\*\*|\x60)?`;
+/** What closes a name that is quoted or stressed. */
+const CLOSE = String.raw`(?:\\?["']\]?|&quot;|\*\*?|\x60|</\w{1,6}>)?`;
 /** "Password (prod)", "the password for the staging database" */
-const WHOSE = String.raw`(?: [([][^()\n]{1,40}[)\]]| (?:for|of|on|to)(?: [\w.@'-]{1,40}){1,4}?)?`;
-const IS = String.raw`(?<!:secret)${CLOSE}${WHOSE}(?:\*\*)?${GAP}(?::=|=>|<-|=(?![=~>])|:(?![:/])|：|(?<= )(?:is|was)(?: now| still)?(?::|(?= )))(?:\*\*(?!\*))?${GAP}`;
+const WHOSE = String.raw`(?: [([][^()\n]{1,40}[)\]]| (?:for|of|on|to|für|pour|para|d[eou]l?|для|от)(?: [\w\xC0-\u04FF.@'-]{1,40}){1,6}?)?`;
+const VERB = String.raw`(?<= )(?:(?:is|was|has been) (?:(?:re)?set|changed|rotated|updated) to|(?:is|was)(?: now| still)?|will be|ist|lautet|est?|[éè])(?::|(?= ))|[是为は은는][:：]?`;
+/** The end of a stressed label, or a YAML anchor or tag. */
+const BEFORE_VALUE = String.raw`(?:\*\*(?!\*)|[*_](?= )|</\w{1,6}>| (?:&\w{1,40}|!!str)(?= [^\s#]))?${GAP}`;
+const IS = String.raw`(?<!:secret)${CLOSE}${WHOSE}(?:\*\*)?${GAP}(?:[:?]=|=>|<-|=(?![=~>])|:(?![:/])|(?<!\s)::(?= )|：|${VERB})${BEFORE_VALUE}`;
+/** Chinese, Japanese and Korean put no space after a value. */
+const IN_WORD = String.raw`(?!</)[^\s"'\x60\u3000-\u9FFF\uAC00-\uD7AF\uFF00-\uFFEF]`;
 /** A value without quotes, less the punctuation after it. */
-const WORD = String.raw`(?:\*\*|["'\x60](?![\s,;)]))?([^\s"'\x60]{0,299}[^\s"'\x60.,;:?)\]}\\*|。，])`;
+const WORD = String.raw`(?:\*\*|<(?:code|b|strong|tt|kbd)>|["'\x60](?![\s,;)]))?((?:${IN_WORD}){1,300})(?<![.,;:?)\]}\\*|])`;
 const LINE_END = String.raw`(?=(?:\*\*|\.)?[ \t]{0,40}(?:\r?\n|$| #))`;
 /** `form.password`, which code passes on. */
-const PROPERTY = String.raw`[a-z_]{1,40}(?:\.[A-Za-z_]{1,40}){1,8}(?:[\s,;)]|$)`;
+const PROPERTY = String.raw`[a-z_]{1,40}(?:\.[A-Za-z_]{1,40}\d?){1,8}(?:[\s,;)]|$)`;
+const LIST_ITEM = String.raw`\r?\n {0,40}- ["']?([^\s"']{0,299}[^\s"':])["']?${LINE_END}`;
+const LAST_ON_LINE = String.raw`${IS}(?<![a-zéè] )(?!${PROPERTY}|(?<== )[a-z]{1,40}[_A-Z][A-Za-z_]{1,40}\d?${LINE_END})${WORD}${LINE_END}`;
+const ACCOUNT = "(?:[dD][bB]|[dD]atabase|[aA]dmin|[rR]oot|[wW]i-?[fF]i|[sS]taging|[pP]rod(?:uction)?|[mM]y)";
 
 /** The first rule whose pattern matches decides. */
 export const NAMED_RULES: readonly NamedRule[] = [
@@ -67,7 +78,7 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "name and value as two fields",
-    pattern: after`(?:(?:\\?["'])?[,\s{]{1,60}|</\w{1,20}>\s{0,60}|"[^<>\n]{0,60}>\s{0,60}(?=<value>))(?:(?:type|description|sensitive) {0,20}[=:][^\n]{1,200}\s{1,40}|"type": ?"\w{1,20}",\s{0,40}){0,3}(?:\\?["']|--|<)?(?:(?:Parameter)?[vV]alue|default)(?:\\?["'])?(?: {0,20}[:=] ?|>|(?<=--value) )(?:${QUOTED}|([^\s"'<,}]{1,300})(?=[<,}]| --|(?<=Value=\S{1,300}) |${LINE_END}))`,
+    pattern: after`(?:(?:\\?["'])?:?[,\s{]{1,60}|</\w{1,20}>\s{0,60}|"[^<>\n]{0,60}>\s{0,60}(?=<value>))(?:(?:[tT]ype|[dD]escription|sensitive|NoEcho) {0,20}[=:][^\n]{1,200}\s{1,40}|"type": ?"\w{1,20}",\s{0,40}){0,3}(?:\\?["']|--|<|android:)?(?:(?:Parameter|default)?[vV]alue|[dD]efault|(?<=--)body)(?:\\?["'])?(?: {0,20}[:=] ?|>|(?<=--value|--body) )(?:${QUOTED}|([^\s"'<,}]{1,300})(?=[<,}]| --|(?<=Value=\S{1,300}) |${LINE_END}))`,
     bar: LITERAL,
     takes: [
       '{"name":"DB_PASSWORD","value":"«swordfish»"}',
@@ -79,7 +90,7 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "declaration with a type",
-    pattern: after`(?:\??: ?[\w&][\w&<>[\]|.?' ]{0,40}?| string|\[\d{0,4}\]) ?= ?(?:[\w:.]{1,30}\((?:default=)?)?${QUOTED}`,
+    pattern: after`(?:\??: ?(?:[\w&[][\w&<>[\]|.?' ]{0,40}?|Annotated\[[^\n]{1,80}\])| (?:As )?[sS]tring| N?VARCHAR\(\w{1,4}\)| \{ get;[\w ;]{0,20}\}|\[\d{0,4}\]) ?=\s{0,40}(?:[\w:.]{1,30}\((?:default=)?)?${QUOTED}`,
     bar: LITERAL,
     takes: ['const apiKey: string = "«made-up-glaze»";', 'password: str = "«swordfish»"'],
     leaves: ["static NEXT_TOKEN: Cell<u64> = Cell::new(0);", 'token: Kind = "comma"'],
@@ -93,7 +104,7 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "string in code",
-    pattern: after` :?= ${QUOTED}`,
+    pattern: after` {1,40}:?=\s{1,40}${QUOTED}`,
     bar: { ...LITERAL, token: Looks.phrase },
     takes: ['const secret = "«made-up-glaze-42»";'],
     leaves: ['const token = "comma";'],
@@ -108,14 +119,32 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
   {
     name: "XML element",
-    pattern: after`"?>(?<=<[\w:.-]{1,60}>|(?:key|name)="[\w:.-]{1,60}">)([^\s<]{1,300})(?=</)`,
+    pattern: after`(?:"| \w{1,20}="[^"<>\n]{0,200}")?>(?<=<[\w:.-]{1,60}(?: \w{1,20}="[^"<>\n]{0,200}")?>)(?<!\b(?:class|id|for|href|type)="[^"]{0,200}">)\s{0,40}(?:<!\[CDATA\[)?([^\s<]{1,300}?)(?=(?:\]\]>)?\s{0,40}</)`,
     bar: SETTING,
     takes: ["<password>«swordfish»</password>"],
     leaves: ["<token>comma</token>"],
   },
   {
+    name: "name and value as two elements",
+    pattern: after`${WHOSE}:?(?:</(?:b|strong|code|p|span)>){0,3}:?</(?:t[dh]|dt|key)>\s{0,60}<(?:td|dd|string)\b[^<>]{0,200}>(?:\s{0,60}<\w[^<>]{0,200}>){0,3}\s{0,60}([^\s<]{1,300})(?=\s{0,60}</)`,
+    bar: PROSE,
+    takes: [
+      "<tr><th>Password:</th>\n<td><code>«Tr0ub4dor3»</code></td></tr>",
+      "<key>Password</key><string>«Tr0ub4dor3»</string>",
+    ],
+    leaves: ["<tr><td>password</td><td>string</td></tr>"],
+  },
+  {
+    name: "list of values",
+    pattern: after`${CLOSE} ?[:=](?: ?\[\s{0,40}${QUOTED}|${LIST_ITEM})`,
+    next: after`["']?(?:,\s{0,40}${QUOTED}|${LIST_ITEM})`,
+    bar: { ...NEARBY, credential: Looks.mixed },
+    takes: ['"passwords": ["«Tr0ub4dor3»", "«hunter2!»"]', "api_keys:\n  - «q7Zk2Wm9Xb4Tn8Rv»\n  - «b4Tn8Rvq7Zk2Wm9X»"],
+    leaves: ["secrets:\n  - api_key_v2", 'password: ["required", "min:8"]'],
+  },
+  {
     name: "connection string or option",
-    pattern: after`=(?<!\([^()\n]{0,200}=)(?![=>]|${PROPERTY}|\w{1,40}(?:,\r?\n|\)))((?:[^\s"'\x60;,]|,(?!\w{1,30}=)){0,299}[^\s"'\x60;,.)\\])`,
+    pattern: after`=(?<!\([^()\n]{0,200}=)(?![=>]|${PROPERTY}|\w{1,40}(?:,\r?\n|\)))(?:\{([^\s{};]{1,100};[^\s{}]{0,100})\}|((?:[^\s"'\x60;,]|,(?!\w{1,30}=)){0,299}[^\s"'\x60;,.)\\]))`,
     bar: SETTING,
     takes: ["Server=db;Uid=ash;Pwd=«swordfish»;Database=shop", "mysql --password=«swordfish» shop"],
     leaves: ["connect(user=user, password=typed)", "max_tokens=4096"],
@@ -128,11 +157,24 @@ export const NAMED_RULES: readonly NamedRule[] = [
     leaves: ["password:\n  minLength8: true"],
   },
   {
-    name: "setting or label that ends its line",
-    pattern: after`(?<=(?:^|\n)[\s>*"'-]{0,40}[\w.\\-]{1,80}|_[A-Z]{2,20}|\b(?:[dD][bB]|[dD]atabase|[aA]dmin|[rR]oot|[wW]i-?[fF]i|[sS]taging|[pP]rod|[mM]y) password|(?= is:))${IS}(?<!(?:is|was|now|still) )(?!${PROPERTY}|(?<== )[a-z]{1,40}[_A-Z][A-Za-z_]{1,40}${LINE_END})${WORD}${LINE_END}`,
+    name: "label that gives one account's password",
+    pattern: after`(?:(?<=_[A-Z]{2,20}|\b${ACCOUNT} password)|(?= is:| (?:\(|for )${ACCOUNT}\b))${LAST_ON_LINE}`,
     bar: SETTING,
-    takes: ["db:\n  password: «swordfish»\n  port: 5432", "The password is: «swordfish»", "Password (prod): «swordfish»"],
-    leaves: ["password: bcrypt", "existingSecret: postgres-auth", "Password: at-least-12-characters", "password = user_input"],
+    takes: ["The password is: «swordfish»", "Password (prod): «swordfish»", "wifi password: «sunflower»"],
+    leaves: ["Admin password: rotated", "Password (optional): alphanumeric"],
+  },
+  {
+    name: "setting or label that ends its line",
+    pattern: after`(?<=(?:^|\n)[\s>*"'-]{0,40}[\w.\\-]{1,80})${LAST_ON_LINE}`,
+    bar: LABEL,
+    takes: ["db:\n  password: «sword_fish»\n  port: 5432", "password: «xkqzvbtm»"],
+    leaves: [
+      "password: bcrypt",
+      "Password: obfuscated",
+      "existingSecret: postgres-auth",
+      "Password: at-least-12-characters",
+      "password = user_input",
+    ],
   },
   {
     name: "label or sentence",
@@ -156,8 +198,15 @@ export const NAMED_RULES: readonly NamedRule[] = [
     leaves: ["Use --password when asked, or --token <token>."],
   },
   {
+    name: "string beside the name",
+    pattern: after`(?:[({]|, | [=!]==? )${QUOTED}`,
+    bar: NEARBY,
+    takes: ['std::string password{"«Tr0ub4dor3»"};', 'if (password == "«hunter2!»")'],
+    leaves: ['if (token == "utf8")', 'checkPassword("shop")'],
+  },
+  {
     name: "word after the name",
-    pattern: after`(?:'s)?${CLOSE} (?:to )?(?![[(<\\-]|[a-z]{1,30}\W?\s)${WORD}`,
+    pattern: after`(?:'s)?${CLOSE}[ \t](?:to )?(?![[(<\\-]|[a-z]{1,30}\W?\s)${WORD}`,
     bar: NEARBY,
     takes: ["login ash password «Tr0ub4dor3»", "I changed the password to «hunter2!»"],
     leaves: ["Fix reset password PROJ-1234 before Friday", "password policy=strict"],
@@ -166,7 +215,8 @@ export const NAMED_RULES: readonly NamedRule[] = [
 
 const NAME_END = new RegExp(String.raw`(?:${NAME_PART})(?:\w|\\_|[-.](?=\w)){0,40}`, "gi");
 /** The name, with the word before it if that may be part of a label: "API key". */
-const NAME = /(?<=(\b\w{1,20} (?:key|token|secret|pass)|[\p{L}\w.\\-]{1,80}))/iuy;
+const NAME = /(?<=(\b\w{1,20} (?:keys?|tokens?|secrets?|pass)|clé api|[\p{L}\w.\\-]{1,80}))/iuy;
+const MAX_LIST_LENGTH = 1000;
 /** Patterns read the first 300 characters of a value. */
 const REST_OF_VALUE = /[^\s"'`]*/y;
 const REST_AFTER_QUOTE = /(?:["'`]\w[^\s"'`]*){0,20}/y;
@@ -180,22 +230,27 @@ function reach(pattern: RegExp, text: string, from: number): RegExpExecArray | n
 export function* namedSecrets(text: string): Generator<Span> {
   let covered = 0;
   for (const { 0: ending, index } of text.matchAll(NAME_END)) {
-    const span = index < covered ? undefined : secretAfter(text, index + ending.length);
-    if (!span) continue;
-    const [start, end] = span;
-    const rest = end - start >= 299 ? REST_OF_VALUE : /["'`]/.test(text.charAt(start - 1)) ? undefined : REST_AFTER_QUOTE;
-    covered = end + ((rest && reach(rest, text, end)?.[0].length) ?? 0);
-    yield [start, covered];
+    if (index < covered) continue;
+    for (const [start, end] of secretsAfter(text, index + ending.length)) {
+      const rest = end - start >= 299 ? REST_OF_VALUE : /["'`]/.test(text.charAt(start - 1)) ? undefined : REST_AFTER_QUOTE;
+      covered = end + ((rest && reach(rest, text, end)?.[0].length) ?? 0);
+      yield [start, covered];
+    }
   }
 }
 
-function secretAfter(text: string, nameEnd: number): Span | undefined {
-  for (const { pattern, bar } of NAMED_RULES) {
-    const match = reach(pattern, text, nameEnd);
-    const span = match && valueSpan(match);
-    if (!span) continue;
+function secretsAfter(text: string, nameEnd: number): Span[] {
+  const valueAt = (pattern: RegExp | undefined, from: number): Span | undefined => {
+    const match = pattern && reach(pattern, text, from);
+    return match ? valueSpan(match) : undefined;
+  };
+  for (const { pattern, next, bar } of NAMED_RULES) {
+    const values: Span[] = [];
+    for (let span = valueAt(pattern, nameEnd); span; span = values.length < MAX_LIST_LENGTH ? valueAt(next, span[1]) : undefined)
+      values.push(span);
+    if (values.length === 0) continue;
     const telling = tellingOf(reach(NAME, text, nameEnd)?.[1] ?? "");
-    return telling && looksOf(text.slice(...span)) >= barFor(bar, telling) ? span : undefined;
+    return values.filter((span) => telling && looksOf(text.slice(...span)) >= barFor(bar, telling));
   }
-  return undefined;
+  return [];
 }

@@ -1,4 +1,4 @@
-import { anyOf, Looks, wordsIn } from "./values.ts";
+import { anyOf, Looks, PASSWORD_ABROAD, wordsIn } from "./values.ts";
 
 /**
  * How much a name says about its value. Anything may be a `password`. An `apiKey` is a credential. A `token` or a `secret` is as
@@ -11,9 +11,9 @@ export type Bar = Readonly<Record<Exclude<Telling, "hint" | "key">, Looks>>;
 
 export const barFor = (bar: Bar, telling: Telling): Looks => ({ ...bar, hint: Looks.random, key: Looks.key })[telling];
 
-const OTHER_LANGUAGES = "kennwort|contraseña|senha|wachtwoord|hasło|lösenord|пароль|密码|密碼|パスワード|비밀번호";
+const OTHER_LANGUAGES = `${PASSWORD_ABROAD}|schlüssel|密钥|令牌`;
 /** Every telling name holds one of these. */
-export const NAME_PART = `pass|pw|secret|token|key|credential|${OTHER_LANGUAGES}`;
+export const NAME_PART = String.raw`pass|pw|secret|token|key|credential|auth(?:orization)?\b|_pat\b|psk\b|clé api|${OTHER_LANGUAGES}`;
 
 /** `DB_PASSWORD_PROD` and `client-key-data` still hold the secret itself. */
 const VARIANT = anyOf(
@@ -28,7 +28,9 @@ const PAGING = anyOf(
   "next page paging pagination continuation block request creation idempotency forward backward sync change starting",
 );
 const GRANTS_ACCESS = anyOf("api access secret auth client app consumer jwt signing webhook session refresh bot license account");
-const CREDENTIAL = new RegExp(`(?:${OTHER_LANGUAGES}|passwort|^passe|(?:api|access|secret)key|authtoken|clientsecret)$`);
+const CREDENTIAL = new RegExp(`(?:${OTHER_LANGUAGES}|(?:api|access|secret)key|authtoken|clientsecret|masterauth|^passwords)$`);
+/** `forgotPassword` mostly names a label, a route or an action. */
+const OF_A_FORM = anyOf("forgot confirm repeat reset change show hide enter invalid wrong hint label");
 const KEY_OF_SECRET = anyOf("private encryption master service subscription shared");
 const KEY_OF_DATA = anyOf(
   "cache primary foreign sort partition range row hash object s3 tag idempotency dedup routing kms host gpg site project issue",
@@ -42,11 +44,19 @@ export function tellingOf(name: string): Telling | undefined {
   if (ABOUT.test(last) || NO_SECRET.test(owner) || `${owner} ${last}` === "tls secret" || /^(?:nopasswd|oldpwd)$/.test(last))
     return undefined;
 
-  if (/pass(?:word|wd|phrase|code)$|pwd$|^(?:db|store|key|require)pass$/.test(last)) return "password";
+  if (/pass(?:word|wd|phrase|code)$|pwd$|^(?:db|store|key|require)pass$|^(?:bind|root)pw$/.test(last))
+    return OF_A_FORM.test(owner) ? "token" : "password";
   // `proxy_pass` is no password, and "first pass" is none.
   if (/^p(?:ass|w)$/.test(last))
     return /\w[_.-][pP]|[a-z]P|^PASS$|^--?p/.test(name) && owner !== "proxy" ? "password" : owner ? undefined : "token";
-  if (CREDENTIAL.test(last)) return "credential";
+  // In capitals and alone, `PSK` is a family of ciphers.
+  if (CREDENTIAL.test(last) || (last === "psk" && name !== "PSK")) return "credential";
+  if (
+    /^(?:auth|authorization|pat)$/.test(last) ||
+    owner === "clé" ||
+    (/^(?:secret|token|key)s$/.test(last) && GRANTS_ACCESS.test(owner))
+  )
+    return "hint";
   if ((last === "token" && PAGING.test(owner)) || /lientToken$|client-token$/.test(name))
     return name === name.toUpperCase() ? "hint" : undefined;
   if (last === "key" && KEY_OF_DATA.test(owner)) return undefined;

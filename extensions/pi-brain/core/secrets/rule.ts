@@ -22,6 +22,6 @@ export function valueSpan(match: RegExpExecArray): Span | undefined {
 }
 
 /** A string in any quotes, also in JSON within JSON. */
-export const QUOTED = String.raw`(?:[bru@]?"((?:[^"\\\n]|\\.){1,300})"|[bru]?'([^'\n]{1,300})'|\x60([^\x60\n]{1,300})\x60|\\"([^"\\\n]{1,300})\\"|[“‘]([^”’\n]{1,300})[”’])`;
+export const QUOTED = String.raw`(?:(?:r#|[bruL@])?"(?:"")?((?:[^"\\\n]|\\.){1,300})"|[bruN]?'(?:'')?((?:[^'\n]|''(?=\w)){1,300})'|&quot;([^&\n]{1,300})&quot;|\x60([^\x60\n]{1,300})\x60|\\"([^"\\\n]{1,300})\\"|[“‘]([^”’\n]{1,300})[”’])`;
 /** One argument of a shell command. */
 export const ARGUMENT = String.raw`(?:${QUOTED}|([^\s"'\x60-][^\s"'\x60]{0,300}))`;

@@ -67,7 +67,11 @@ function isFurniture(element: Element, { all, unlinked, longest }: Size, isInsid
   if (element.getAttribute("aria-hidden") === "true" && longest < PROSE_LENGTH) return true;
   // A closed tab or answer is content.
   const isHidden = element.hasAttribute("hidden") || /display: ?none/.test(element.getAttribute("style") ?? "");
-  if (isHidden && (isOutside || !(tag === "p" || has("p, pre, table, math")))) return true;
+  if (
+    isHidden &&
+    (isOutside || !(tag === "p" || element.matches("[role=tabpanel], [hidden=until-found]") || has("p, pre, table, math")))
+  )
+    return true;
 
   const names = `${element.getAttribute("class") ?? ""} ${isNamedAfterHeading(element) ? "" : element.id}`;
   const isShort = all < SHORT_LENGTH;

@@ -23,6 +23,7 @@ export function toMarkdown(body: HTMLElement, url: string | undefined): string {
   const layouts = new Set(selectAll(body, "table").filter(isLayout));
   for (const table of layouts) table.setAttribute("role", "presentation");
   const isData = (part: Element): boolean => part.closest("table")?.getAttribute("role") !== "presentation";
+  for (const table of selectAll(body, "table:not([role=presentation])")) fillRowSpans(table);
   // Turndown drops an element without text, and an empty cell has to keep its column.
   for (const cell of selectAll(body, "td, th")) if (isData(cell) && !cell.textContent.trim()) addText(cell, "\u200B");
 
@@ -52,6 +53,7 @@ export function toMarkdown(body: HTMLElement, url: string | undefined): string {
       replacement: (text, { localName }) => block(`${"#".repeat(Number(localName[1]))} ${oneLine(text)}`),
     },
     listing: { filter: "pre", replacement: (_, listing) => block(fenced(codeOf(listing), languageOf(listing))) },
+    summary: { filter: ["summary", "legend"], replacement: block },
     struck: { filter: ["del", "s"], replacement: (text) => `~~${text}~~` },
     formula: {
       filter: ({ localName }) => localName === "math" || localName === "script",
@@ -86,6 +88,19 @@ export function toMarkdown(body: HTMLElement, url: string | undefined): string {
 }
 
 const spanOf = (cell: Element): number => Math.min(Math.max(Number(cell.getAttribute("colspan")) || 1, 1), MAX_SPAN);
+
+/** Markdown has no cell that spans rows. Empty ones go below it, or later cells would slip under the wrong heading. */
+function fillRowSpans(table: Element): void {
+  const freeAt: number[] = [];
+  for (const [at, row] of selectAll(table, "tr").entries()) {
+    let column = 0;
+    for (const cell of Array.from(row.children)) {
+      for (; column < MAX_SPAN && (freeAt[column] ?? 0) > at; column++)
+        row.insertBefore(row.ownerDocument.createElement("td"), cell);
+      for (const end = column + spanOf(cell); column < end; column++) freeAt[column] = at + Number(cell.getAttribute("rowspan"));
+    }
+  }
+}
 
 /** Old pages and mails place their parts with tables. */
 function isLayout(table: Element): boolean {

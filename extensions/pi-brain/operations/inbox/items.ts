@@ -1,8 +1,9 @@
 import { randomInt } from "node:crypto";
 import type { Amendment } from "../../core/edits.ts";
+import { withoutForgotten } from "../../core/forgetting/marks.ts";
 import { findItem, type InboxItem, itemId, openItems, resolveItem, type StoredItem } from "../../core/inbox/items.ts";
 import { clip, localDate, oneLine } from "../../core/text.ts";
-import { readInbox } from "../../store/branches/read.ts";
+import { readInbox, readLog } from "../../store/branches/read.ts";
 import type { Home } from "../../store/home/home.ts";
 import { readHarvests, toHarvests } from "../../store/inbox/harvests.ts";
 import type { Context } from "../context.ts";
@@ -16,7 +17,8 @@ export function newItem(context: Context, kind: string, scope: string, summary: 
 }
 
 export function readOpenItems(home: Home): InboxItem[] {
-  return openItems(readInbox(home));
+  // Until the next write, the file may hold items that a merge brought back.
+  return openItems(withoutForgotten(readInbox(home), readLog(home)).inbox);
 }
 
 /** `renew-the-tls-cert-k3f9x2 (2031-04-09, task, shop) Renew the TLS cert` */

@@ -10,12 +10,12 @@ import {
   summariseMemory,
 } from "../../core/notes/memory.ts";
 import { localMinute } from "../../core/notes/note.ts";
-import { redactionNotice } from "../../core/secrets/notice.ts";
 import { joinLines, localDate } from "../../core/text.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { personalHome, writablePersonalHome } from "../home/personal.ts";
+import { redactionReport, redactorFor } from "../secrets/keep.ts";
 import { recall } from "./recall.ts";
 import { keepable, required } from "./text.ts";
 
@@ -24,6 +24,7 @@ const READ_LIMIT = 4000;
 interface MemoryEntry {
   file: MemoryFile;
   text: string;
+  keep_secrets?: boolean;
 }
 
 export function summarise(context: Context): Outcome {
@@ -45,28 +46,34 @@ export function read(context: Context, { file }: { file?: MemoryFile }): Outcome
   return { text, data: { files: files.map(({ heading, ...recalled }) => recalled) } };
 }
 
-export async function append(context: Context, { file, text }: MemoryEntry): Promise<Outcome<{ path: string }>> {
-  const entry = await keepable(text);
+export async function append(
+  context: Context,
+  { file, text, keep_secrets = false }: MemoryEntry,
+): Promise<Outcome<{ path: string }>> {
+  const entry = await keepable(text, redactorFor(context, keep_secrets));
   const path = memoryPath(file);
   const { redacted } = await applyChanges(await writablePersonalHome(context), [
-    { path, amend: (current) => appendMemory(file, current, headingOf(context), entry.text) },
+    { path, amend: (current) => appendMemory(file, current, headingOf(context), entry.text), verbatim: keep_secrets },
     logLine(context.now(), `memory: append ${file}`),
   ]);
-  return { text: joinLines(`Added to ${file} in the personal brain.`, redactionNotice(entry.secrets, redacted)), data: { path } };
+  return {
+    text: joinLines(`Added to ${file} in the personal brain.`, redactionReport(context, entry.secrets, redacted)),
+    data: { path },
+  };
 }
 
 export async function replace(
   context: Context,
-  { file, text }: MemoryEntry,
+  { file, text, keep_secrets = false }: MemoryEntry,
 ): Promise<Outcome<{ path: string; earlier: string | undefined }>> {
-  const entry = await keepable(text);
+  const entry = await keepable(text, redactorFor(context, keep_secrets));
   const home = await writablePersonalHome(context);
   const path = memoryPath(file);
   let earlier: string | undefined;
   const { redacted } = await applyChanges(home, () => {
     const before = readHomeFile(home, path);
     const changes: Change[] = [
-      { path, before, after: appendMemory(file, undefined, headingOf(context), entry.text) },
+      { path, before, after: appendMemory(file, undefined, headingOf(context), entry.text), verbatim: keep_secrets },
       logLine(context.now(), `memory: replace ${file}`),
     ];
     if (before === undefined) return changes;
@@ -76,7 +83,7 @@ export async function replace(
   const report = joinLines(
     `Replaced ${file} in the personal brain.`,
     earlier && `The earlier text is kept in ${home.root}/${earlier}.`,
-    redactionNotice(entry.secrets, redacted),
+    redactionReport(context, entry.secrets, redacted),
   );
   return { text: report, data: { path, earlier } };
 }

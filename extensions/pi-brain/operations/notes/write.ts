@@ -13,13 +13,13 @@ import {
   sourceOf,
 } from "../../core/notes/note.ts";
 import { governedKind } from "../../core/pages/paths.ts";
-import { redactionNotice } from "../../core/secrets/notice.ts";
 import { joinLines, localDate, oneLine } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { hasFile } from "../../store/home/files.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
 import { nameOfHome, writablePersonalHome } from "../home/personal.ts";
+import { redactionReport, redactorFor } from "../secrets/keep.ts";
 import { findNote, findShelf, noSuchNote, type Shelf } from "./shelf.ts";
 import { keepable } from "./text.ts";
 
@@ -31,17 +31,19 @@ interface Revision {
   /** Added to the note's existing tags. */
   tags?: string[];
   scope?: string;
+  keep_secrets?: boolean;
 }
 
 export async function addNote(
   context: Context,
-  input: { title: string; text?: string; tags?: string[]; scope?: string },
+  input: { title: string; text?: string; tags?: string[]; scope?: string; keep_secrets?: boolean },
 ): Promise<Outcome<{ path: string; source: Source }>> {
   if (oneLine(input.title).length > MAX_TITLE_LENGTH)
     throw new BrainError(
       `The title is over the limit of ${MAX_TITLE_LENGTH} characters. Shorten it, and put the rest in the text.`,
     );
-  const [title, body] = [await keepable(input.title), await keepable(input.text ?? "")];
+  const redactor = redactorFor(context, input.keep_secrets);
+  const [title, body] = [await keepable(input.title, redactor), await keepable(input.text ?? "", redactor)];
   const tags = noteTags({ tags: input.tags ?? [] });
   const { home, scope = PERSONAL_SCOPE }: Shelf = (await findShelf(context, input.scope)) ?? {
     home: await writablePersonalHome(context),
@@ -53,12 +55,12 @@ export async function addNote(
   let path = "";
   const { secrets, redacted } = await applyChanges(home, () => {
     path = freePath(stem, (taken) => hasFile(home, taken));
-    return [createFile(path, note), logLine(now, `note: add ${path}`)];
+    return [{ ...createFile(path, note), verbatim: input.keep_secrets === true }, logLine(now, `note: add ${path}`)];
   });
   const text = joinLines(
     `Added ${path} to ${nameOfHome(context, home)}.`,
     path !== `${stem}.md` && `${stem}.md was there already, and is unchanged.`,
-    redactionNotice(title.secrets + body.secrets + secrets, redacted),
+    redactionReport(context, title.secrets + body.secrets + secrets, redacted),
   );
   return { text, data: { path, source } };
 }
@@ -73,9 +75,9 @@ export const finalize = (context: Context, input: Revision): Promise<Outcome<{ p
   revise(context, input, "finalize");
 
 async function revise(context: Context, input: Revision, action: keyof typeof REVISIONS): Promise<Outcome<{ path: string }>> {
-  const { title, text, tags = [], scope } = input;
+  const { title, text, tags = [], scope, keep_secrets = false } = input;
   const { change, report } = REVISIONS[action];
-  const addition = await keepable(text);
+  const addition = await keepable(text, redactorFor(context, keep_secrets));
   const shelf = await findShelf(context, scope);
   if (!shelf) throw noSuchNote(title);
   const { path, kind, seal } = await withCatalog(shelf.home, (catalog) => findNote(catalog, shelf.scope, title));
@@ -86,9 +88,15 @@ async function revise(context: Context, input: Revision, action: keyof typeof RE
     if (current === undefined) throw noSuchNote(title);
     return inFile(path, () => addTags(change(current, { text: addition.text, source: sourceOf(context.actor), now }), tags));
   };
-  const { redacted } = await applyChanges(shelf.home, [{ path, amend }, logLine(now, `note: ${action} ${path}`)]);
+  const { redacted } = await applyChanges(shelf.home, [
+    { path, amend, verbatim: keep_secrets },
+    logLine(now, `note: ${action} ${path}`),
+  ]);
   return {
-    text: joinLines(report(`${path} in ${nameOfHome(context, shelf.home)}`), redactionNotice(addition.secrets, redacted)),
+    text: joinLines(
+      report(`${path} in ${nameOfHome(context, shelf.home)}`),
+      redactionReport(context, addition.secrets, redacted),
+    ),
     data: { path },
   };
 }

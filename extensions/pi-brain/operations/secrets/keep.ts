@@ -1,5 +1,7 @@
 import { BrainError } from "../../core/errors.ts";
+import { type Place, redactionNotice } from "../../core/secrets/notice.ts";
 import { keepAsItIs, type Redaction, redact } from "../../core/secrets/redact.ts";
+import { joinLines } from "../../core/text.ts";
 import type { Context } from "../context.ts";
 
 /** `redact`, unless a person asked to keep their text. Write what it gives with `verbatim`, or the write redacts it after all. */
@@ -15,6 +17,11 @@ export function redactUnlessKept(
   { keep, known }: { keep: boolean | undefined; known?: readonly string[] },
 ): Promise<Redaction> {
   return redactorFor(context, keep)(text, known);
+}
+
+/** Where a command that takes `--keep-secrets` redacted. */
+export function redactionReport(context: Context, secrets: number, places: readonly Place[]): string {
+  return joinLines(redactionNotice(secrets, places), keepHint(context, secrets));
 }
 
 /** Tells a person how to overrule a redaction. An agent cannot, so it is not told. */

@@ -10,8 +10,6 @@ import { parsePage } from "../../core/pages/frontmatter.ts";
 import { type Kind, needsApproval } from "../../core/pages/kinds.ts";
 import { emptySections } from "../../core/pages/template.ts";
 import { formatProblem } from "../../core/problems.ts";
-import { redactionNotice } from "../../core/secrets/notice.ts";
-import { redact } from "../../core/secrets/redact.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
 import type { Fields } from "../../core/yaml/values.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -29,6 +27,7 @@ import { ownDraftAt, rememberDraft } from "../pages/own-drafts.ts";
 import { withHomePaths } from "../pages/readable-paths.ts";
 import { constraintLines } from "../precedents/advice.ts";
 import { precedentWarnings } from "../precedents/warnings.ts";
+import { redactionReport, redactorFor } from "../secrets/keep.ts";
 
 export interface DraftInput {
   kind: string;
@@ -39,6 +38,7 @@ export interface DraftInput {
   /** The id of an inbox item, which the page takes over, or a file of the scope's code, which it describes. */
   from?: string;
   suggest?: boolean;
+  keep_secrets?: boolean;
 }
 
 export interface Drafted {
@@ -64,7 +64,7 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   if (!typedTitle) throw new BrainError("Missing the title. Give one, or the id of an inbox item as `from`.");
   const scope = checkScope(input.scope ?? item?.scope ?? (await findRepositories(home, context.cwd, context.env)).scope ?? "org");
   // The file's name is made from the title.
-  const title = await redact(typedTitle);
+  const title = await redactorFor(context, input.keep_secrets)(typedTitle);
   const unattended = context.actor === "background" || (context.actor === "autonomous" && needsApproval(kind));
   if (unattended && kind.layer === "view")
     throw new BrainError("Background work makes only suggestions. Draft one of kind ai-suggestion.");
@@ -94,7 +94,7 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
         "Only a person says where a scope's code is. Leave out `repo_path` and `repo_url`, and ask them to run `pi-brain link`.",
       );
     const closing = close ? [close(`drafted ${page.path}`)] : [];
-    return [page, ...closing, logLine(context.now(), `draft: ${page.path}`)];
+    return [{ ...page, verbatim: input.keep_secrets === true }, ...closing, logLine(context.now(), `draft: ${page.path}`)];
   });
   const written = { ...page, after: readHomeFile(home, page.path) ?? page.after };
   if (context.conversation) await applyChanges(home, rememberDraft(context, written));
@@ -102,7 +102,7 @@ export async function draft(context: Context, input: DraftInput): Promise<Outcom
   const effect = kind.name === "constraint" ? await effectOf(context, home, written) : [];
   const where = context.actor === "person" && context.cwd !== home.root ? ` in ${home.root}` : "";
   const headline = `${page.before ? "Updated your draft" : "Drafted"} ${page.path}${where}${item ? `, and closed ${item.id}` : ""}.`;
-  const report = joinLines(headline, code?.notes, redactionNotice(secrets + title.secrets, redacted), effect);
+  const report = joinLines(headline, code?.notes, redactionReport(context, secrets + title.secrets, redacted), effect);
   return {
     report,
     text: joinLines(report, text),

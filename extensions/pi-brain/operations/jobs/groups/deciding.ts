@@ -28,6 +28,7 @@ export const DECIDING_JOBS: readonly Job[] = [
       from: { about: "inbox id to close, or code file", complete: "inbox" },
       suggest: { type: "flag", about: "nobody asked for it" },
       propose: { type: "flag", only: "tool", about: "it is complete: also brain_propose it" },
+      keep_secrets: { type: "flag", only: "people" },
     },
     load: async () => (await import("../../shaping/draft-tool.ts")).draftAndPropose,
   }),

@@ -3,6 +3,7 @@ import { type Job, job } from "../job.ts";
 const scope = { complete: "scope", about: "a scope of the team's home; personal if absent" } as const;
 const title = { required: true, position: "word" } as const;
 const text = { required: true, position: "rest" } as const;
+const keep_secrets = { type: "flag", only: "people" } as const;
 const tags = { type: "list" } as const;
 const file = { position: "word", choices: ["preferences", "learnings", "context"] } as const;
 
@@ -61,19 +62,19 @@ export const THINKING_JOBS: readonly Job[] = [
   job({
     verb: "note add",
     summary: "Add a note; quote a title of several words",
-    params: { title, text: { position: "rest" }, tags, scope },
+    params: { title, text: { position: "rest" }, tags, scope, keep_secrets },
     load: async () => (await import("../../notes/write.ts")).addNote,
   }),
   job({
     verb: "note append",
     summary: "Add text to the end of a note",
-    params: { title, text, tags, scope },
+    params: { title, text, tags, scope, keep_secrets },
     load: async () => (await import("../../notes/write.ts")).append,
   }),
   job({
     verb: "note finalize",
     summary: "Put a tidy version above a note's original words",
-    params: { title, text, tags, scope },
+    params: { title, text, tags, scope, keep_secrets },
     load: async () => (await import("../../notes/write.ts")).finalize,
   }),
   job({
@@ -103,13 +104,13 @@ export const THINKING_JOBS: readonly Job[] = [
   job({
     verb: "memory append",
     summary: "Add a timestamped entry to memory",
-    params: { file: { ...file, required: true }, text },
+    params: { file: { ...file, required: true }, text, keep_secrets },
     load: async () => (await import("../../notes/memory.ts")).append,
   }),
   job({
     verb: "memory replace",
     summary: "Replace a memory file, and keep the earlier text aside",
-    params: { file: { ...file, required: true }, text },
+    params: { file: { ...file, required: true }, text, keep_secrets },
     load: async () => (await import("../../notes/memory.ts")).replace,
   }),
 ];
