@@ -128,3 +128,23 @@ it.each(Object.keys(DAMAGE))("rebuilds a cache that is %s, without a word", (kin
   DAMAGE[kind](home.path(".brain/cache/catalog.db"));
   expect(home.cli("ask", "kiln")).toMatchObject({ code: 0, err: "", out: expect.stringContaining("wiki/a.md") });
 });
+
+it("keeps what sync worked out only while all that it rests on stays the same", async () => {
+  const home = await makeHome({ "wiki/a.md": page("A", "[[b]] [plan](../plans/one.txt)"), "NOTES.md": "[[c]]" });
+  const dead = () => home.cli("sync").out.match(/(?<=Dead link to )[^,]+/g) ?? [];
+  expect([dead(), dead()]).toEqual(Array(2).fill(["c", "b", "../plans/one.txt"]));
+  home.write({ "plans/one.txt": "" });
+  expect(dead()).toEqual(["c", "b"]);
+  home.write({ "NOTES.md": "[[d]]" });
+  expect(dead()).toEqual(["d", "b"]);
+  home.write({ "wiki/b.md": page("Second") });
+  expect(dead()).toEqual(["d"]);
+  expect(home.read("wiki/index.md")).toContain("Second");
+});
+
+it("keeps nothing that was worked out while another process wrote", async () => {
+  const home = await makeHome();
+  const keep = (derive) => withCatalog(home, (catalog) => catalog.keep("trial", derive, () => true));
+  await keep(() => home.write({ "wiki/a.md": page("A") }).cli("ask", "a").code);
+  expect([await keep(() => "fresh"), await keep(() => "again")]).toEqual(["fresh", "fresh"]);
+});

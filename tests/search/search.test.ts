@@ -19,7 +19,7 @@ describe("words", () => {
     Plus: "Written in C\\+\\+17",
     Sharp: "Written in C#",
     Plain: "Written in C",
-    Products: "PostgreSQL runs on Kubernetes",
+    Products: "PostgreSQL runs on Kubernetes, beside Node.js",
     Modules: "Avoid default exports",
     Cyrillic: "Отчёт о платежах",
     Payments: "Die Zahlungen werden nicht geprüft",
@@ -47,6 +47,7 @@ describe("words", () => {
     ["2031-04-09", "Codes"],
     ["S3", "Codes"],
     ["retry", "Stems"],
+    ["nodejs", "Products"],
     ["note: ash", "Stems"],
     ['"ash', "Stems"],
     ["ash* AND (NEAR", "Stems"],
@@ -218,4 +219,15 @@ it("says first that there is no answer, and which words occur nowhere, then give
   expect(text).toMatch(/^No answer: .* No page mentions Kafka\.\n3 near misses/);
   expect(data).toMatchObject({ confident: false, unknownWords: ["Kafka"], hits: { length: 3 } });
   expect((await ask(home.context(), { question: "Why did we choose Postgres?" })).data.confident).toBe(true);
+});
+
+it("answers one of two things that were asked for, and says which it lacks", async () => {
+  const home = await makeHome({
+    "wiki/cart.md": page("Cart totals", "The total is the sum of the lines. There are no discounts."),
+    "wiki/basket.md": page("Baskets", `A cart is kept for a week. ${"It holds lines. ".repeat(2000)}`),
+  });
+  const textOf = async (question) => (await ask(home.context(), { question })).text;
+  expect(await textOf("cart discounts and rounding")).toMatch(/^No page mentions rounding\.\n2 hits:\nwiki\/cart\.md/);
+  for (const question of ["cart rounding and taxes", "cart discounts and Kafka"])
+    expect(await textOf(question)).toMatch(/^No answer/);
 });

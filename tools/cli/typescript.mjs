@@ -2,7 +2,6 @@
 // under node_modules, and a general loader would take longer to start than a question takes to answer.
 import module from "node:module";
 
-const crypto = process.getBuiltinModule?.("node:crypto");
 const fs = process.getBuiltinModule?.("node:fs");
 
 if (!module.registerHooks) await (await import("./newer-node.mjs")).rerun();
@@ -30,18 +29,19 @@ module.registerHooks({
   },
   load(url, context, nextLoad) {
     if (!url.endsWith(".ts") || !url.startsWith(root.href)) return nextLoad(url, context);
-    const typed = fs.readFileSync(new URL(url), "utf8");
-    return { format: "module", shortCircuit: true, source: withoutTypes(url, typed) };
+    return { format: "module", shortCircuit: true, source: withoutTypes(url) };
   },
 });
 
 /** The cache has one entry for each source file, so it cannot grow. An entry's last line says what it was made from. */
-function withoutTypes(url, typed) {
+function withoutTypes(url) {
+  const file = new URL(url);
+  const { ctimeMs, mtimeMs, size } = fs.statSync(file);
   const entry = new URL(url.slice(root.href.length).replaceAll("/", "+"), cache);
-  const origin = `\n// ${crypto.hash("sha1", typed)}`;
+  const origin = `\n// ${ctimeMs} ${mtimeMs} ${size}`;
   const stored = fs.existsSync(entry) ? fs.readFileSync(entry, "utf8") : "";
   if (stored.endsWith(origin)) return stored;
-  const source = module.stripTypeScriptTypes(typed) + origin;
+  const source = module.stripTypeScriptTypes(fs.readFileSync(file, "utf8")) + origin;
   try {
     const temporary = new URL(`${crypto.randomUUID()}.tmp`, cache);
     fs.mkdirSync(cache, { recursive: true });

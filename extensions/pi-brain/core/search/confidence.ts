@@ -1,5 +1,5 @@
 import type { Evidence } from "./fusion.ts";
-import { isFraming } from "./query.ts";
+import { isFraming, type Query } from "./query.ts";
 import type { Match } from "./rank.ts";
 import type { WeighedQuery, WeighedWord } from "./weigh.ts";
 
@@ -22,9 +22,13 @@ export function shareOf({ shares }: WeighedWord, terms: ReadonlySet<string>): nu
 }
 
 /** How much of a question a file has, from 0 to 1. Rare words count for more, and words far from the others for half. */
-export function coverageOf({ words, highestRarity }: WeighedQuery, { together, found }: Match): number {
+export function coverageOf({ words, highestRarity }: WeighedQuery, { together, found }: Match, { partners }: Query): number {
   const subject = words.filter(({ typed }) => !isFraming(typed));
-  const telling = subject.length > 0 ? subject : words;
+  // "Cart discounts and rounding" asks for two things, and a page that has one of them is an answer.
+  const isOtherHalf = (word: WeighedWord): boolean =>
+    shareOf(word, found) === 0 &&
+    subject.some((other) => other.typed === partners.get(word.typed) && shareOf(other, together) === 1);
+  const telling = subject.length > 0 ? subject.filter((word) => !isOtherHalf(word)) : words;
   const asked = telling.reduce((sum, { rarity }) => sum + rarity, 0);
   const held = telling.reduce((sum, word) => sum + (word.rarity * (shareOf(word, together) + shareOf(word, found))) / 2, 0);
   const enough = ENOUGH.rarest * highestRarity * Math.min(1, Math.sqrt(ENOUGH.upToWords / telling.length));

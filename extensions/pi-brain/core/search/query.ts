@@ -5,6 +5,7 @@ import { isSpaceless, termsOf, wholeTerms, wordsOf } from "./terms.ts";
 export const MAX_QUESTION_LENGTH = 10_000;
 
 const PHRASE = /["“„]([^"“”„]+)["”“]/g;
+const JOINED = /(?<!\p{L})(\p{L}+),? (?:and|or) (?=(\p{L}+))/gu;
 /** Words that frame a question and say nothing of its subject, as in "Does anyone know why we picked …?" */
 const FRAMING = new Set(
   termsOf(`use adopt keep add make choose chose chosen pick decide decision go get got give put let want need like know tell say think
@@ -18,6 +19,8 @@ export interface Query {
   words: string[];
   /** What stands in quotes. */
   phrases: string[];
+  /** For each plain word that "and" or "or" joins to another, that other: `discounts and rounding`. A name has none. */
+  partners: ReadonlyMap<string, string>;
   /** The whole question is one quoted phrase. */
   isPhrase: boolean;
 }
@@ -36,7 +39,12 @@ export function parseQuery(text: string, languages: readonly Language[] = []): Q
   const telling = all.filter((word) => !isCommonWord(word, language) || isName(word));
   const phrases = [...text.matchAll(PHRASE)].map(([, phrase = ""]) => phrase).filter((phrase) => wordsOf(phrase).length > 0);
   const isPhrase = phrases.length === 1 && wordsOf(text.replace(PHRASE, "")).length === 0;
-  return { text, words: telling.length > 0 ? telling : all, phrases, isPhrase };
+  const partners = new Map<string, string>();
+  for (const [, first = "", second = ""] of text.matchAll(JOINED)) {
+    if (first === first.toLowerCase()) partners.set(first, second);
+    if (second === second.toLowerCase()) partners.set(second, first);
+  }
+  return { text, words: telling.length > 0 ? telling : all, phrases, partners, isPhrase };
 }
 
 export const isFraming = (word: string): boolean => FRAMING.has(termsOf(word)[0] ?? "");

@@ -4,7 +4,7 @@ import { classOf } from "../pages/kinds.ts";
 import { placeOf } from "../pages/paths.ts";
 import { lineFinder } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
-import { scannerOf, termsOf } from "./terms.ts";
+import { scannerOf, startsOf, termsOf } from "./terms.ts";
 import type { WeighedQuery } from "./weigh.ts";
 
 /** What one occurrence counts for. A heading is also part of the body, so it counts twice. */
@@ -84,7 +84,6 @@ function findOccurrences(
   { body, language }: SearchDocument,
 ): { occurrences: Occurrence[]; length: number } {
   const occurrences: Occurrence[] = [];
-  const initials = new Set([...weights.keys()].map((term) => term.charCodeAt(0)));
   const lineAt = lineFinder(body);
   let position = 0;
   let current = { line: -1, weight: 0 };
@@ -101,7 +100,7 @@ function findOccurrences(
     }
     if (occurrences.length < MAX_OCCURRENCES) occurrences.push({ term, position, line, weight: current.weight });
   };
-  scannerOf(language).scan(body, visit, initials);
+  scannerOf(language).scan(body, visit, startsOf(weights.keys(), language));
   return { occurrences, length: position };
 }
 

@@ -47,16 +47,16 @@ export function correctionOf(word: string, dictionary: Dictionary): string | und
   return undefined;
 }
 
-/** The two words that were typed as one: `concatbytes` → concat, bytes; `rfc968` → rfc, 968. */
+/** The two words that were typed as one: `concatbytes` → concat, bytes; `rfc968` → rfc, 968; `nodejs` → node, js. */
 export function halvesOf(word: string, dictionary: Dictionary): string[] {
-  const numbered = /^(\p{L}{2,})(\d+)$/u.exec(word)?.slice(1);
+  const suffixed = /^(\p{L}{2,})(\d+|js)$/iu.exec(word)?.slice(1);
   const typed = dictionaryForm(word) ?? "";
   const cuts = Array.from({ length: Math.max(0, typed.length - 5) }, (_, index) => [
     typed.slice(0, index + 3),
     typed.slice(index + 3),
   ]);
   const rarer = (halves: string[]): number => Math.min(...halves.map((half) => dictionary.filesWith(half)));
-  return (numbered ? [numbered] : cuts).filter(rarer).sort((a, b) => rarer(b) - rarer(a))[0] ?? [];
+  return (suffixed ? [suffixed] : cuts).filter(rarer).sort((a, b) => rarer(b) - rarer(a))[0] ?? [];
 }
 
 function commonest(words: readonly string[], dictionary: Dictionary): string[] {

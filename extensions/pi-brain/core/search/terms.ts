@@ -30,9 +30,9 @@ export class Scanner {
 
   /**
    * Visits each term of a text with the offset of its word.
-   * A plain word that starts with none of `initials` is visited as "", without being stemmed.
+   * A plain word that has none of `starts` (see `startsOf`) is visited as "", without being stemmed.
    */
-  scan(text: string, visit: (term: string, offset: number) => void, initials?: ReadonlySet<number>): void {
+  scan(text: string, visit: (term: string, offset: number) => void, starts?: ReadonlySet<number>): void {
     for (let end = 0; end < text.length; end++) {
       const start = end;
       let hash = 0;
@@ -55,7 +55,7 @@ export class Scanner {
         }
       } else if (end === start) {
         continue;
-      } else if (initials && lowest >= LOWER_A && !initials.has(text.charCodeAt(start) | LOWER_CASE_BIT)) {
+      } else if (starts && lowest >= LOWER_A && !starts.has(startAt(text, start, 1)) && !starts.has(startAt(text, start, 2))) {
         visit("", start);
         continue;
       }
@@ -81,6 +81,16 @@ export class Scanner {
     if (word.length <= MAX_WORD_LENGTH) this.#cache.set(hash, { word, terms });
     return terms;
   }
+}
+
+/** The first one or two letters of an ASCII word, in lower case, as a number. */
+function startAt(text: string, offset: number, letters: 1 | 2): number {
+  return text.charCodeAt(offset) | LOWER_CASE_BIT | (letters === 2 ? text.charCodeAt(offset + 1) << 8 : 0);
+}
+
+/** How the words start that can have these terms. An English stem keeps two letters, unless it is as short as dying → die. */
+export function startsOf(terms: Iterable<string>, language: Language = "english"): Set<number> {
+  return new Set(Array.from(terms, (term) => startAt(term, 0, language === "english" && term.length > 3 ? 2 : 1)));
 }
 
 const scanners = new Map<Language, Scanner>();

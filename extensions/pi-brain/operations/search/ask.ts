@@ -2,6 +2,7 @@ import { type Approvals, statusLabel } from "../../core/approval/standing.ts";
 import { BrainError } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
 import type { Summary } from "../../core/pages/entry.ts";
+import { parseQuery } from "../../core/search/query.ts";
 import type { Passage } from "../../core/search/snippet.ts";
 import { clip, count, joinLines } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
@@ -86,14 +87,17 @@ async function askIn(context: Context, home: Home, input: AskInput): Promise<Out
       : await searchSummaries(context, home, question, filter.scope ?? []);
 
   const heading = (amount: number): string => (confident ? count(amount, "hit") : count(amount, "near miss", "near misses"));
-  const section = (found: ShownHit[], from: Home, where: string): string[] =>
-    found.length === 0
-      ? []
-      : [`${heading(found.length)}${where}:`, ...found.map((hit) => formatHit(hit, readConfig(from).approvals))];
+  const section = (found: ShownHit[], from: Home, where: string): string[] => {
+    const { approvals } = readConfig(from);
+    return found.length === 0 ? [] : [`${heading(found.length)}${where}:`, ...found.map((hit) => formatHit(hit, approvals))];
+  };
   const brain = `${team ? "" : "personal "}brain`;
   const verdict =
     hits.length > 0 ? `No answer: nothing in the ${brain} seems to answer this` : `The ${brain} has no answer to this`;
+  const { partners } = parseQuery(question);
+  const unanswered = unknownWords.filter((word) => partners.has(word) && !corrections.some(({ typed }) => typed === word));
   const text = joinLines(
+    confident && unanswered.length > 0 && `No page mentions ${listed(unanswered)}.`,
     !confident &&
       `${verdict}${isFiltered(input) ? " within the filters" : ""}. ${
         unknownWords.length > 0 ? `No page mentions ${listed(unknownWords)}.` : "Try other words."

@@ -8,7 +8,6 @@ import { formatIndex } from "../../core/sync/index-page.ts";
 import { joinLines } from "../../core/text.ts";
 import { pendingFiles, readLog } from "../../store/branches/read.ts";
 import type { Catalog } from "../../store/catalog/catalog.ts";
-import { graphOf } from "../../store/catalog/links.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { pulledForgettings } from "../../store/forgetting/copies.ts";
@@ -16,7 +15,7 @@ import { forgottenAgain } from "../../store/forgetting/marks.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LOCAL } from "../../store/home/local.ts";
-import { looseGraph } from "../../store/moves/relocation.ts";
+import { deadLinksOf } from "../../store/moves/relocation.ts";
 import { hasUnfinishedChange, interruptedChanges } from "../../store/write/journal.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { refreshExports } from "../instructions/refresh.ts";
@@ -32,13 +31,21 @@ function homeProblems(catalog: Catalog, config: Config): Problem[] {
   return [
     ...config.problems,
     ...catalog.problems(),
-    ...sealProblems(catalog.pageSummaries(), config.approvals),
-    ...[...graphOf(catalog).deadLinks, ...looseGraph(catalog).deadLinks].map(deadLinkProblem),
+    ...sealProblems(catalog.summaries({ type: "page", seal: ["missing", "broken"] }), config.approvals),
+    ...deadLinksOf(catalog).map(deadLinkProblem),
     ...interruptedChanges(catalog.home.root).map((notice) => warningAt(LOCAL, 1, notice)),
     ...forgottenAgain(catalog.home).map(({ path }) =>
       warningAt(path, 1, "A merge brought back text that was forgotten. Run `pi-brain sync`."),
     ),
   ];
+}
+
+function indexOf(catalog: Catalog, { org }: Config): string {
+  return catalog.keep(
+    "index",
+    () => ({ org, text: formatIndex(org, catalog.pageSummaries()) }),
+    (kept) => kept.org === org,
+  ).text;
 }
 
 /** The index is regenerated, so problems in the old one, such as conflict markers, are not reported. */
@@ -77,10 +84,11 @@ export async function sync(
   const mends = !check && (isBack || isPulled || folds.length > 0 || hasUnfinishedChange(home.root));
   const folded = mends && (await (await writing()).applyChanges(home, folds)).written.length > 0 && folds.length > 0;
   const config = readConfig(home);
-  const ofRules = await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);
+  const hasRules = await withCatalog(home, (catalog) => catalog.governingPages().length > 0);
+  const ofRules = !hasRules ? [] : await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
     problems: [...outsideIndex(homeProblems(catalog, config)), ...ofRules, ...foundElsewhere],
-    index: formatIndex(config.org, catalog.pageSummaries()),
+    index: indexOf(catalog, config),
   }));
   if (!check)
     return problemsOutcome(
@@ -101,6 +109,6 @@ export async function sync(
 
 export async function views(context: Context): Promise<Outcome<{ path: string }>> {
   const home = requireHome(context);
-  const index = await withCatalog(home, (catalog) => formatIndex(readConfig(home).org, catalog.pageSummaries()));
+  const index = await withCatalog(home, (catalog) => indexOf(catalog, readConfig(home)));
   return { text: await writeIndex(home, index), data: { path: INDEX } };
 }

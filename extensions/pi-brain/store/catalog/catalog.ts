@@ -1,6 +1,7 @@
-import type { DatabaseSync, SQLInputValue } from "node:sqlite";
+import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import type { Entry, Summary } from "../../core/pages/entry.ts";
 import type { Problem } from "../../core/problems.ts";
+import { sqliteCode } from "../disk/sqlite.ts";
 import type { Home } from "../home/home.ts";
 
 const SUMMARY = "path, type, title, kind, status, confidence, scope, seal, date";
@@ -24,17 +25,40 @@ interface Count extends Pick<Summary, "type" | "kind"> {
 export class Catalog {
   readonly home: Home;
   readonly #database: DatabaseSync;
+  readonly #dataVersion: number;
+  readonly #statements = new Map<string, StatementSync>();
   readonly #remembered = new Map<unknown, unknown>();
 
   constructor(home: Home, database: DatabaseSync) {
     this.home = home;
     this.#database = database;
+    this.#dataVersion = Number(database.prepare("PRAGMA data_version").get()?.data_version);
   }
 
   /** Works something out once for this state of the home. Pass a top-level function: it is also the key. */
   remember<Value>(derive: (catalog: Catalog) => Value): Value {
     if (!this.#remembered.has(derive)) this.#remembered.set(derive, derive(this));
     return this.#remembered.get(derive) as Value;
+  }
+
+  /**
+   * Like `remember`, for later processes too. The value must be JSON, and lasts until a file of the catalog changes.
+   * `stillHolds` vouches for whatever else it was worked out from.
+   */
+  keep<Value>(name: string, derive: () => Value, stillHolds: (kept: Value) => boolean): Value {
+    const [row] = this.select<{ json: string }>("SELECT json FROM kept WHERE name = ?", name);
+    const kept = row && parseCached<Value>(row.json);
+    if (kept !== undefined && stillHolds(kept)) return kept;
+    const value = derive();
+    try {
+      // Not if another process has written meanwhile, since the value may then be out of date already.
+      const sql = "INSERT OR REPLACE INTO kept SELECT ?, ? FROM pragma_data_version WHERE data_version = ?";
+      this.#database.prepare(sql).run(name, JSON.stringify(value), this.#dataVersion);
+    } catch (error) {
+      // A cache that is busy or read-only only works it out again next time.
+      if (sqliteCode(error) !== "busy" && sqliteCode(error) !== "unwritable") throw error;
+    }
+    return value;
   }
 
   /** SQL is for `store/` alone. Operations ask by field. */
@@ -44,7 +68,9 @@ export class Catalog {
 
   /** The one place where rows get their type. */
   #rows<Row>(sql: string, values: readonly SQLInputValue[] = []): Iterable<Row> {
-    return this.#database.prepare(sql).iterate(...values) as Iterable<Row>;
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement.iterate(...values) as Iterable<Row>;
   }
 
   /** Each page's links, one page at a time: all of a large home's at once take hundreds of megabytes. */

@@ -10,13 +10,19 @@ export function allPaths(catalog: Catalog): string[] {
 }
 
 /** Whether something that the catalog does not hold, such as a folder or the README, is at a path. */
-export function existsBeside(catalog: Catalog): (path: string) => boolean {
-  return (path) => !/^(?:wiki\/(?!_state\/)|sources\/).*\.md$/.test(path) && hasFile(catalog.home, path);
+export function existsBeside(catalog: Catalog, answers?: Map<string, boolean>): (path: string) => boolean {
+  return (path) => {
+    if (/^(?:wiki\/(?!_state\/)|sources\/).*\.md$/.test(path)) return false;
+    const exists = hasFile(catalog.home, path);
+    answers?.set(path, exists);
+    return exists;
+  };
 }
 
-function resolver(catalog: Catalog): Resolver {
+/** `answers` takes down what the disk said of each path that was looked for there. */
+export function newResolver(catalog: Catalog, answers?: Map<string, boolean>): Resolver {
   const aliased = catalog.entries({ type: "page", withKey: "aliases" });
-  return createResolver(allPaths(catalog), aliased, existsBeside(catalog));
+  return createResolver(allPaths(catalog), aliased, existsBeside(catalog, answers));
 }
 
 function graph(catalog: Catalog): Graph {
@@ -30,5 +36,5 @@ export function lookupOf(catalog: Catalog): Lookup {
   return { resolve: resolverOf(catalog), entry: (path) => catalog.entry(path), successors: () => catalog.remember(successors) };
 }
 
-export const resolverOf = (catalog: Catalog): Resolver => catalog.remember(resolver);
+export const resolverOf = (catalog: Catalog): Resolver => catalog.remember(newResolver);
 export const graphOf = (catalog: Catalog): Graph => catalog.remember(graph);

@@ -1,8 +1,8 @@
 import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
-/** Raise this whenever the schema or what `describeFile` and `termsOf` return changes, so that older caches are rebuilt. */
-export const VERSION = 23;
+/** Raise this whenever the schema changes, or what `describeFile`, `termsOf` or a caller of `keep` works out, so that older caches are rebuilt. */
+export const VERSION = 24;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;
@@ -10,6 +10,7 @@ const SCHEMA = `
   DROP TABLE IF EXISTS terms;
   DROP TABLE IF EXISTS folders;
   DROP TABLE IF EXISTS words;
+  DROP TABLE IF EXISTS kept;
   CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp INTEGER NOT NULL,
     type TEXT NOT NULL, title TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
@@ -17,13 +18,16 @@ const SCHEMA = `
     governs INTEGER NOT NULL, faulty INTEGER NOT NULL, replaces TEXT, weight REAL NOT NULL, length INTEGER,
     language TEXT, body_start INTEGER
   );
-  CREATE INDEX files_type ON files (type, kind, length, language);
+  CREATE INDEX files_type ON files (type, kind, scope, seal);
+  CREATE INDEX files_language ON files (language, length);
+  CREATE INDEX files_stamp ON files (stamp, path);
   CREATE INDEX files_governs ON files (governs) WHERE governs;
   CREATE INDEX files_faulty ON files (faulty) WHERE faulty;
   CREATE INDEX files_replaces ON files (replaces) WHERE replaces IS NOT NULL;
   CREATE TABLE folders (stamps TEXT NOT NULL);
   INSERT INTO folders VALUES ('[]');
   CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE kept (name TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE details (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5 (title, labels, headings, body, tokenize = 'ascii', content = '', contentless_delete = 1);
   INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 8);

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { realPath } from "./files.ts";
@@ -12,7 +11,7 @@ export function makeFolder(folder: string, mode?: number): void {
 /** Replaces a file in one step, and makes its folders. It keeps its mode unless one is given, and a full disk leaves it as it was. */
 export function writeWhole(path: string, content: string | Buffer, options: { mode?: number; fsync?: boolean } = {}): void {
   const file = realPath(path);
-  const temporary = join(dirname(file), `.${randomUUID()}.tmp`);
+  const temporary = join(dirname(file), `.${crypto.randomUUID()}.tmp`);
   const { mode = statSync(file, { throwIfNoEntry: false })?.mode, fsync = true } = options;
   makeFolder(dirname(file));
   try {

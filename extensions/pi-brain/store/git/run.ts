@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { BrainError, hasCode } from "../../core/errors.ts";
 import { findRepositoryRoot } from "./main-checkout.ts";
@@ -42,6 +41,8 @@ export function gitBytes(cwd: string, args: readonly string[], { input, signal, 
       maxBuffer: 2 ** 30,
       env: { ...environmentFor(cwd), GIT_OPTIONAL_LOCKS: "0", ...env },
     } as const;
+    // Asked for here, so that a command which runs no git does not load it.
+    const { execFile } = process.getBuiltinModule("node:child_process");
     const child = execFile("git", args, options, (error, stdout, stderr) => {
       if (!error) succeed(stdout);
       else if (hasCode(error, "ENOENT"))

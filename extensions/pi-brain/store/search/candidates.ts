@@ -9,6 +9,8 @@ import { readHomeBytes } from "../home/files.ts";
 
 /** FTS5 scores every file that holds any term. In a large home the commonest terms are left to the reranking. */
 const MAX_SCORED_MATCHES = 40_000;
+/** So is a term in this many files and this share of all. It hardly moves a file, and each file that has it costs time. */
+const COMMONPLACE = { files: 2000, share: 0.2 };
 const MIN_LEADING_TERMS = 2;
 const MAX_REPEATS = 4;
 const MAX_PHRASES = 8;
@@ -28,7 +30,7 @@ export function findCandidates(
   filter: Filter,
   amount: number,
 ): Candidates {
-  const { containing } = collectionOf(catalog);
+  const { containing, documents } = collectionOf(catalog);
   const best = (expression: string, limit = amount): string[] =>
     expression ? bestMatches(catalog, expression, filter, limit) : [];
   const rarestFirst = [...weighed.weights.keys()].sort((a, b) => containing(a) - containing(b));
@@ -36,10 +38,11 @@ export function findCandidates(
   const repeats = Map.groupBy(weighed.terms, (term) => term);
   const expressionOf = (terms: string[]): string =>
     anyOf(terms.flatMap((term) => repeats.get(term)?.slice(0, MAX_REPEATS) ?? term));
+  const commonplace = Math.max(COMMONPLACE.files, COMMONPLACE.share * documents);
   let matches = 0;
   const leading = rarestFirst.filter((term, index) => {
     matches += containing(term);
-    return index < MIN_LEADING_TERMS || matches <= MAX_SCORED_MATCHES;
+    return index < MIN_LEADING_TERMS || (matches <= MAX_SCORED_MATCHES && containing(term) < commonplace);
   });
 
   const phrases = query.phrases.slice(0, MAX_PHRASES).map((phrase) => phraseExpression(catalog, phrase));

@@ -91,7 +91,7 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
     const likeness = meaning?.likenessOf(file.page.digest);
     const evidence = {
       words: match.score,
-      coverage: coverageOf(weighed, match),
+      coverage: coverageOf(weighed, match, query),
       similarity: likeness?.similarity,
       quotes: quoting.has(path),
       naming: namingOf(question, file.page),

@@ -36,6 +36,7 @@ export async function indexFiles(
           else known.delete(path);
           changed = write(path, file) || changed;
         } while (front < back && performance.now() < until);
+        if (changed) database.exec("DELETE FROM kept");
       });
     }
   } finally {
