@@ -8,7 +8,7 @@ const NO_FLOATS = { "wiki/shop/constraints/floats.md": constraint("No floats", {
 const firstPath = (text) => /\S*wiki\/\S+\.md/.exec(text)[0];
 
 it("reads each path as it was given, and captures for the repository's scope", async () => {
-  const { repository } = await makeProject(NO_FLOATS);
+  const { home, repository } = await makeProject(NO_FLOATS);
   const pi = await startPi(repository);
   for (const [name, input] of [
     ["brain_ask", { question: "floats" }],
@@ -19,6 +19,16 @@ it("reads each path as it was given, and captures for the repository's scope", a
     expect((await pi.tool("read", { path })).text).toContain("# No floats");
   }
   expect((await pi.tool("brain_capture", { note: "Round half up" })).text).toContain("for the scope shop");
+
+  const given = firstPath((await pi.tool("brain_ask", { question: "floats" })).text).replace(/^\(/, "");
+  await pi.tool("brain_draft", {
+    kind: "adr",
+    title: "Cents",
+    body: `As [it](${given}) and [[${given}]] say (source: ${given}).`,
+  });
+  const [path] = Object.keys(NO_FLOATS);
+  expect(home.read("wiki/shop/adrs/cents.md")).toContain(`As [it](/${path}) and [[${path}]] say (source: ${path}).`);
+  expect(home.cli("sync").out).not.toContain("cents.md");
 });
 
 it("is told a kind's keys and empty sections, and redoes its own draft but nobody else's", async () => {

@@ -14,8 +14,8 @@ import { findKind } from "../pages/kinds.ts";
 import {
   governedKind,
   INDEX,
-  isBuildOutput,
   isInbox,
+  isIntentOutput,
   isMarkdown,
   isPage,
   isSource,
@@ -42,7 +42,7 @@ export interface Description {
 /** Reads one file of the home into its catalog entry. Never throws: a broken file has problems. */
 export function describeFile(path: string, bytes: Buffer, digest = digestOf(bytes)): Description {
   const file = { ...blankEntry(path), digest };
-  if (!isInbox(path) && !isSource(path) && (!isPage(path) || isBuildOutput(path))) return { entry: file };
+  if (!isInbox(path) && !isSource(path) && (!isPage(path) || isIntentOutput(path))) return { entry: file };
   const fault = encodingFault(bytes);
   if (fault && !/\.(?:md|txt)$/i.test(path)) return { entry: file };
 

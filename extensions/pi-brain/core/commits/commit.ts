@@ -5,7 +5,7 @@ import { digestOf } from "../digest.ts";
 import { forgottenMark, withoutForgotten } from "../forgetting/marks.ts";
 import { isLogRewritten } from "../gates/tampering.ts";
 import { parseConfig } from "../home/config.ts";
-import { CONFIG, INBOX, INDEX, isBuildOutput, isPage, isSource, LOG } from "../pages/paths.ts";
+import { CONFIG, INBOX, INDEX, isIntentOutput, isPage, isSource, LOG } from "../pages/paths.ts";
 import { errorAt, isError, type Problem } from "../problems.ts";
 import { sealError } from "../sync/health.ts";
 
@@ -28,7 +28,7 @@ export interface Committer {
 }
 
 export function isCheckedPage(path: string): boolean {
-  return isPage(path) && path !== INDEX && !isBuildOutput(path);
+  return isPage(path) && path !== INDEX && !isIntentOutput(path);
 }
 
 /** The inbox or the log and its pending files, as one file. */

@@ -5,7 +5,7 @@ import { generatedText } from "../markdown/generated.ts";
 import type { Entry } from "../pages/entry.ts";
 import { setFields } from "../pages/frontmatter.ts";
 import { claimsApproval, classOf } from "../pages/kinds.ts";
-import { CONFIG, governedKind, INDEX, isBuildOutput, isPage, OVERRIDES, placeOf } from "../pages/paths.ts";
+import { CONFIG, governedKind, INDEX, isIntentOutput, isPage, OVERRIDES, placeOf } from "../pages/paths.ts";
 import { joinLines } from "../text.ts";
 import { fieldOf, isFields, textOf } from "../yaml/values.ts";
 import { judgeNoteWrite } from "./note-write.ts";
@@ -47,7 +47,8 @@ export function judgeHomeWrite(path: string, before: string | undefined, after: 
   const owned = PRODUCT_FILES.find(([pattern]) => pattern.test(folded));
   if (owned) return block(owned[1]);
   if (folded === INDEX) return block("wiki/index.md is generated. Run brain_sync.");
-  if (isBuildOutput(folded)) return block("Built code and drift reports are generated. Run `pi-brain build` or `pi-brain diff`.");
+  if (isIntentOutput(folded))
+    return block("Built code and drift reports are generated. Run `pi-brain build` or `pi-brain diff`.");
   if (folded === CONFIG) return askAboutSettings("The home's config", after);
   if (folded.startsWith(`${OVERRIDES}/`))
     return askAboutSettings("An override of the brain's prompts, skills or templates", after);

@@ -25,7 +25,7 @@ export const FORMATS: ReadonlyMap<string, string> = new Map([
 const BOUNDS = { number: ["minimum", "maximum"], string: ["minLength", "maxLength"], array: ["minItems", "maxItems"] } as const;
 export const boundKeywords = (side: 0 | 1): string[] => Object.values(BOUNDS).map((pair) => pair[side]);
 
-export const isScalar = (value: unknown): value is string | number | boolean => /^(?:string|number|boolean)$/.test(typeof value);
+const isScalar = (value: unknown): value is string | number | boolean => /^(?:string|number|boolean)$/.test(typeof value);
 
 /** The facet that a keyword of JSON Schema stands for. */
 export function facetNamed(keyword: string): FacetName | undefined {

@@ -40,7 +40,7 @@ export function isSource(path: string): boolean {
 }
 
 /** Built code and drift reports: written by the product, and no part of what the team knows. */
-export function isBuildOutput(path: string): boolean {
+export function isIntentOutput(path: string): boolean {
   return /^wiki\/[^/]+\/ai-suggestions\/(?:build|drift)\//.test(path);
 }
 

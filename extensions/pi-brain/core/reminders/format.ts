@@ -1,7 +1,7 @@
 import { readable } from "../search/prose.ts";
 import { clipBytes, joinLines } from "../text.ts";
 
-export const MAX_BYTES = 700;
+const MAX_BYTES = 700;
 const HEADING = "The team has settled this. If the request goes against it, say so and ask first:";
 const MAX_NAME_BYTES = 90;
 /** With less room than this for what each page says, it is better to remind of fewer. */

@@ -1,5 +1,6 @@
 import { toPosix } from "../pages/paths.ts";
 import { remembered } from "../remembered.ts";
+import { escapeRegExp } from "../text.ts";
 
 export type PathMatcher = (path: string) => boolean;
 
@@ -91,15 +92,13 @@ function compile(glob: string): RegExp {
   return new RegExp(`^${join(runs, "(?:[^/]+/)")}$`);
 }
 
-const quote = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** Brackets are a choice of characters, as in `*.[jt]s`, or part of a name, as in a router's `[id]` and `[...slug]`. */
 function translate(text: string): string {
   return text.replace(/\[+\.\.\.[^\]]*\]+|\[\[[^\]]*\]\]|\[([^[\]]+)\]|./gs, (token, choice?: string) => {
     if (token === "?") return "[^/]";
     const hasBackwardRange = [...(choice ?? "").matchAll(/(.)-(.)/g)].some(([, from = "", to = ""]) => from > to);
-    if (!choice || hasBackwardRange) return quote(token);
-    return `(?:${quote(token)}|(?!/)[${choice.replace(/^!/, "^")}])`;
+    if (!choice || hasBackwardRange) return escapeRegExp(token);
+    return `(?:${escapeRegExp(token)}|(?!/)[${choice.replace(/^!/, "^")}])`;
   });
 }
 

@@ -33,7 +33,7 @@ export function keyMeantBy(written: string): string | undefined {
   return meanings.get(word);
 }
 
-export const SWITCH_WORDS: Readonly<Record<string, boolean>> = {
+const SWITCH_WORDS: Readonly<Record<string, boolean>> = {
   true: true,
   yes: true,
   on: true,

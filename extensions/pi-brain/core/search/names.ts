@@ -11,7 +11,7 @@ const LEADING_ID = /^(?!\d{4}-\d\d-\d\d)(?:\p{L}{1,12}[-_ #]{0,2})?\d{1,6}(?![\p
 type Named = Pick<Entry, "path" | "title" | "kind" | "fields">;
 
 /** A name as one term, the same however it is spelled: `ARCH-007` and `arch 7` → `§arch7`. No word of a text can equal it. */
-export function nameTerm(name: string): string {
+function nameTerm(name: string): string {
   const words = wordsOf(name.slice(0, MAX_NAME_LENGTH)).map((word) =>
     word.replace(/\\?#|\\?\+/g, (sign) => (sign.endsWith("#") ? "sharp" : "plus")),
   );

@@ -18,7 +18,7 @@ import { linkProject, nameScopeAfter } from "./link.ts";
 import { planScaffold } from "./scaffold.ts";
 
 /** The code repository that a home in this folder would be part of. One that ignores the folder, or that tracks someone's dotfiles, is none. */
-export async function repositoryAround(folder: string): Promise<string | undefined> {
+async function repositoryAround(folder: string): Promise<string | undefined> {
   const real = realPath(folder);
   const top = findRepositoryRoot(real);
   if (!top || top === real || top === realPath(resolvePath("/", "~")) || isHome(top)) return undefined;

@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import { BrainError } from "../../core/errors.ts";
 import { toPosix } from "../../core/pages/paths.ts";
+import { escapeRegExp } from "../../core/text.ts";
 import { realPath } from "../../store/disk/files.ts";
 import { hasFile } from "../../store/home/files.ts";
 import { findPersonalHome, type Home } from "../../store/home/home.ts";
@@ -40,9 +41,10 @@ export function forModel(context: Context, text: string, team = teamHome(context
   });
 }
 
-/** The way back, for a citation or a quoted header value in which a model repeats a path as it was given. */
+/** The way back, for a citation, a link or a quoted header value in which a model repeats a path as it was given. */
 export function withHomePaths({ cwd }: Context, home: Home, text: string): string {
   const way = wayTo(home, cwd);
-  const starts = ["source: ", "source: `", '"'].flatMap((before) => ["wiki/", "sources/"].map((folder) => [before, folder]));
-  return starts.reduce((rest, [before, folder]) => rest.replaceAll(`${before}${way}${folder}`, `${before}${folder}`), text);
+  const given = new RegExp(`(source: \`?|"|\\[\\[|\\]\\(<?)${escapeRegExp(way)}(?=wiki/|sources/)`, "g");
+  // A Markdown link starts from its own page, unless it starts with `/`.
+  return text.replace(given, (_, before: string) => (before.startsWith("](") ? `${before}/` : before));
 }

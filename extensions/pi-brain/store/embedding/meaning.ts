@@ -32,7 +32,7 @@ const loaded = new Map<string, Map<string, FileVectors>>();
 const allFiles = (catalog: Catalog): ReturnType<typeof englishFiles> => englishFiles(catalog);
 
 /** The model, or `undefined` if it does not load in time or at all. `status` gives the cause. */
-export async function encoderWithin(patienceMs?: number): Promise<Encoder | undefined> {
+async function encoderWithin(patienceMs?: number): Promise<Encoder | undefined> {
   const timeout = patienceMs === undefined ? [] : [sleep(patienceMs, undefined, { ref: false })];
   return Promise.race([sharedEncoder(), ...timeout]).catch((error) => {
     if (!(error instanceof BrainError)) throw error;

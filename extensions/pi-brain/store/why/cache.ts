@@ -1,8 +1,8 @@
-import { renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digestOf } from "../../core/digest.ts";
 import { isUnwritable } from "../../core/errors.ts";
 import { makeIgnoredFolder, readBytes } from "../disk/files.ts";
+import { writeWhole } from "../disk/write.ts";
 import type { Home } from "../home/home.ts";
 import { insideHome } from "../write/journal.ts";
 
@@ -22,8 +22,7 @@ export function writeCached(home: Home, name: string, value: object): void {
   const json = JSON.stringify(value);
   try {
     makeIgnoredFolder(dirname(file));
-    writeFileSync(`${file}.${process.pid}`, `${digestOf(`${VERSION}${json}`)}\n${json}`);
-    renameSync(`${file}.${process.pid}`, file);
+    writeWhole(file, `${digestOf(`${VERSION}${json}`)}\n${json}`, { fsync: false });
   } catch (error) {
     // A read-only home still answers, only more slowly.
     if (!isUnwritable(error)) throw error;

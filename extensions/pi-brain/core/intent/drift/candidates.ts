@@ -17,7 +17,7 @@ export function areaOf({ areaOf: areaOfPage }: Subject, { code, origin }: Declar
 }
 
 /** Whether a variable may hold a schema or a table, going by its syntax. */
-export function mayBeSchema({ form, node }: Candidate): boolean {
+function mayBeSchema({ form, node }: Candidate): boolean {
   const value = form === "value" && ts.isVariableDeclaration(node) && node.initializer && bare(node.initializer);
   return Boolean(value && !isFunction(value) && !ts.isLiteralExpression(value));
 }

@@ -78,7 +78,7 @@ export class TypeCheck {
 }
 
 /** The errors in some files, each under the settings of its own tsconfig.json. */
-export function typeErrors(checkout: Checkout, paths: readonly string[]): TypeFault[] {
+function typeErrors(checkout: Checkout, paths: readonly string[]): TypeFault[] {
   const project = Project.of(checkout);
   const shared = [...project.paths.filter(isAmbient), ...project.pathsMatching(/\bdeclare\s+(?:global|module)\b/)];
   return [...Map.groupBy(paths, (path) => project.settingsOf(project.fileOf(path)))].flatMap(([settings, own]) => {
