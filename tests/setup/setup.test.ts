@@ -19,6 +19,7 @@ const FILES = {
   "AGENTS.md":
     "# Rules\n\n- Never use `moment` for dates: see [the cart](src/cart.ts) and [cart.ts](mdc:src/cart.ts), not `a[0](b)`.\n",
   "README.md": "See [cents](docs/adr/0001-cents.md#decision).\n",
+  "tests/listing.expected": `${CENTS}\n`,
   "src/cart.ts": "// See docs/adr/0001-cents.md\n",
   // It only resembles a decision, so it is not counted as reached.
   "src/other.ts": "// Keep money in whole cents.\n",
@@ -108,6 +109,7 @@ describe("setup in a code repository", () => {
       expect.stringContaining("(../../../../src/cart.ts)"),
       `// See ${page}\n`,
     ]);
+    expect(repository.read("tests/listing.expected")).toBe(`${CENTS}\n`);
     expect([tryCommit(repository).code, repository.json("sync").problems]).toEqual([0, []]);
     const again = person(true);
     await setup(repository.context({ person: again }));

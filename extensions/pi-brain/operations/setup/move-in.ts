@@ -7,6 +7,7 @@ import { pathWithin, readText } from "../../store/disk/files.ts";
 import { removeFile } from "../../store/disk/write.ts";
 import { filesMentioning } from "../../store/git/repository.ts";
 import { type Replacement, replaceFiles } from "../../store/write/code.ts";
+import { teamsOwn } from "../import/find.ts";
 import { staleOriginals } from "../import/stale.ts";
 import type { Target } from "./target.ts";
 
@@ -35,8 +36,10 @@ export async function planMoveIn({ top, home, scope, paths }: Target): Promise<M
     after: createResolver(paths.map((path) => moves.get(path) ?? path)),
   };
   const names = [...moves.keys()].map((path) => posix.parse(path).name);
+  // In a fixture or an example, the same path is data, and means a file of that made-up project.
+  const own = new Set(teamsOwn(paths));
   const rewritten = (await filesMentioning(top, names))
-    .filter((path) => present.has(path) && !moves.has(path))
+    .filter((path) => own.has(path) && !moves.has(path))
     .flatMap((path) => {
       const file = join(top, path);
       const text = readText(file) ?? "";
