@@ -43,6 +43,11 @@ describe.skipIf(await useRealModel())("search by meaning, on the real model", ()
     expect(process.env.ORT_DISABLE_TELEMETRY).toBe("1");
   });
 
+  it.each([{ until: "2001-01-01" }, { by: "Nobody" }])("keeps to the filter %o", async (filter) => {
+    const { data } = await ask(homeOf(PAGES).context(), { question: "shrinking pictures", ...filter });
+    expect(data.hits.map(({ title }) => title)).not.toContain("Thumbnails");
+  });
+
   it("reminds of a decision, and warns of a rejected page, in other words", async () => {
     const rejected = "## Decision\n\nCustomers may combine several discount coupons in one order.";
     const home = homeOf({

@@ -28,6 +28,7 @@ const PAGES = {
   "wiki/shop/constraints/log.md": constraint("No telemetry", { globs: ["src/**"], forbid: ["track"] }),
   "wiki/shop/adrs/draft.md": page("Loyalty points", "", { kind: "decision" }),
   "wiki/shop/adrs/old.md": approved("Paper vouchers", "", { status: "superseded" }),
+  "wiki/shop/adrs/files.md": approved("Flat CSV ledgers", "", { status: "superseded", superseded_by: "shop/adrs/orders" }),
   "wiki/blog/adrs/theme.md": approved("Dark theme"),
 };
 
@@ -44,6 +45,7 @@ it.each([
   ],
   ["swap it for fuse.js", /Rejected: Fuse.js: it has no stemming \(/],
   ["make coupons stackable", /\n- Rejected: Stackable coupons: Too easy to abuse \(/],
+  ["go back to CSV ledgers", /Orders in Postgres: One relational/],
   ["write a helper that ships to the US", /Ship only within the EU/],
   ["add a column to the orders in Postgres", /holds it all\. \(/],
 ])("reminds of what bears on: %s", async (prompt, expected) => {

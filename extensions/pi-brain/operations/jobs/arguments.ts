@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { BrainError } from "../../core/errors.ts";
 import { optionName, type Param, type Params, type Signature, typedParams, usageOf } from "./params.ts";
 
@@ -21,7 +20,8 @@ export function readWords(job: Signature, words: readonly string[], common: Para
   );
   const isSentence = (word: string): boolean => /\s/.test(word) && !Object.hasOwn(options, word.slice(2, word.indexOf("=")));
   // A note such as "- buy clay" or "--force is banned" is text, so only real options reach the parser.
-  const { tokens } = parseArgs({
+  // An import of node:util would load all that it offers, at the start of every command.
+  const { tokens } = process.getBuiltinModule("node:util").parseArgs({
     args: words.map((word, index) => (isOption(word) && !isSentence(word) ? word : `${index}`)),
     options,
     strict: false,

@@ -14,7 +14,7 @@ import { rulesOf } from "../../store/catalog/rules.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { findRepositories } from "../../store/repositories/links.ts";
-import { search } from "../../store/search/search.ts";
+import { type Hit, search } from "../../store/search/search.ts";
 import type { Context } from "../context.ts";
 import type { SeenPages } from "../gates/seen.ts";
 import { wayTo } from "../pages/readable-paths.ts";
@@ -23,7 +23,7 @@ import { reasonFor } from "../precedents/rejections.ts";
 const MAX_REMINDERS = 3;
 const SEARCH = {
   kind: ["decision", "record", "constraint"],
-  status: statusesOf(["approved", "rejected"]),
+  status: statusesOf(["approved", "rejected", "superseded"]),
   limit: 10,
   asTyped: true,
 };
@@ -96,11 +96,14 @@ async function findBearing(
       (hit) => !isElsewhere(hit.scope, near) && !isEnforced(hit) && hit.score >= amount(config, "inject_context_min_score", 0),
     );
   const asked = new Map(findPrecedents("", prompt, settled).map(({ page, rejected }) => [page.path, rejected]));
+  // A prompt that goes back to a superseded decision meets the one that replaced it.
+  const withEarlier = (page: Entry): Hit[] => hits.filter(({ path, successor }) => [path, successor].includes(page.path));
   const ranked = settled
     .map((page) => ({
       page,
       option: page.status === "rejected" ? page.title : asked.get(page.path),
-      bearing: bearingOf(weighed, page) + (asked.has(page.path) ? ASKS_FOR_REJECTED : 0),
+      bearing:
+        Math.max(...withEarlier(page).map((hit) => bearingOf(weighed, hit))) + (asked.has(page.path) ? ASKS_FOR_REJECTED : 0),
     }))
     .sort((a, b) => b.bearing - a.bearing);
   const least = Math.max(1, MIN_SHARE * (ranked[0]?.bearing ?? 0));

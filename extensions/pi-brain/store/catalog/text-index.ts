@@ -65,6 +65,8 @@ function conditionsOf(filter: Filter): [sql: string, ...values: string[]] {
     : [conditions.join(" "), ...values];
 }
 
+export const allowsAll = (filter: Filter): boolean => conditionsOf(filter).length === 1;
+
 export type Listed = Pick<Summary, "path" | "title" | "kind" | "status" | "date" | "seal">;
 
 /** The pages that a filter allows, the newest first. */

@@ -4,7 +4,7 @@ import { BrainError, isUnwritable } from "../../core/errors.ts";
 import { languageOf } from "../../core/search/languages.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { withCatalog } from "../catalog/open.ts";
-import { englishFiles, type Filter } from "../catalog/text-index.ts";
+import { allowsAll, englishFiles, type Filter } from "../catalog/text-index.ts";
 import { sqliteCode } from "../disk/sqlite.ts";
 import type { Home } from "../home/home.ts";
 import { embedBacklog, embedInBackground } from "./backlog.ts";
@@ -54,10 +54,7 @@ export async function meaningOf(home: Home, question: string, patienceMs?: numbe
   return {
     likenessOf,
     nearest: (catalog, filter, amount) =>
-      (filter.scope?.length || filter.kind?.length || filter.status?.length
-        ? englishFiles(catalog, filter)
-        : catalog.remember(allFiles)
-      )
+      (allowsAll(filter) ? catalog.remember(allFiles) : englishFiles(catalog, filter))
         .map(([path, digest]) => ({ path, similarity: likenessOf(digest)?.similarity ?? 0 }))
         .filter(({ similarity }) => similarity > 0)
         .sort((a, b) => b.similarity - a.similarity)
