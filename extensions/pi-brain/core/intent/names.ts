@@ -35,3 +35,12 @@ export function bindingName(text: string): string {
 
 /** A property's key, quoted where it must be. */
 export const propertyKey = (text: string): string => (isIdentifier(text) ? text : JSON.stringify(text));
+
+/** A parameter may have any name. But one that has an intended name, and stands elsewhere, gets another's argument. */
+export function areReordered(intended: readonly string[], actual: readonly string[]): boolean {
+  const keys = actual.map(nameKey);
+  return intended.map(nameKey).some((key, index) => key !== "" && keys[index] !== key && keys.includes(key));
+}
+
+/** Letter case, `_` and `-` do not make another name. */
+export const nameKey = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");

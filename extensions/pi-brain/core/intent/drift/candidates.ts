@@ -2,10 +2,11 @@ import { posix } from "node:path";
 import type { PathMatcher } from "../../rules/globs.ts";
 import { isBuilt, isTest } from "../checkout.ts";
 import { referencesIn } from "../declared-type.ts";
+import { nameKey } from "../names.ts";
 import { type DataModel, modelFinder, type Signature, typesIn } from "../parts.ts";
 import { isExported, moduleOf } from "../typescript/module.ts";
 import { Project } from "../typescript/project.ts";
-import { type Candidate, nameKey, Search } from "../typescript/search.ts";
+import { type Candidate, Search } from "../typescript/search.ts";
 import { bare, isFunction, ts } from "../typescript/syntax.ts";
 import type { Subject } from "./findings.ts";
 
@@ -76,7 +77,7 @@ export class Candidates {
       ...this.search
         .spelled([key, `i${key}`, `${key}entity`, `${key}model`, `${key}enum`], covers)
         .filter(({ form }) => form === "type"),
-      ...this.search.spelled(values, covers).filter(({ form }) => form === "value" || form === "prisma"),
+      ...this.search.spelled([...values, `z${key}`], covers).filter(({ form }) => form === "value" || form === "prisma"),
     ];
   }
 

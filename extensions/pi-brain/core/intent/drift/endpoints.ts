@@ -9,6 +9,10 @@ import { Findings, type Fix, type Notes, preferring, type Subject } from "./find
 import { routesDrift } from "./routes.ts";
 import { SchemaJudge } from "./schemas.ts";
 
+/** Packages that make a server's routes from its OpenAPI file, so that the code declares none of them. */
+const ROUTES_FROM_FILE =
+  /"(?:express-openapi(?:-validator)?|openapi-backend|fastify-openapi-glue|exegesis(?:-express)?|oas3-tools|@oas-tools\/core)"/;
+
 /** An endpoint, and the operation that a document has for it. */
 interface Match {
   judge: SchemaJudge;
@@ -19,16 +23,18 @@ interface Match {
   notes: Notes;
 }
 
-/** Holds the code's routes and the repository's OpenAPI files to the endpoints. Where it has both, neither vouches for the other. */
+/** Holds the code's routes and the repository's OpenAPI files to the endpoints. Drift in either counts. */
 export function openApiDrift(subject: Subject): Findings {
   const { endpoints } = subject.intent;
   if (endpoints.length === 0) return new Findings();
   const documented = documentDrift(subject);
   const served = subject.onlyFile ? undefined : routesDrift(subject);
   if (documented && served) {
-    // A server that takes its routes from the OpenAPI file declares none of them itself.
+    const isRoutedByFile = subject.checkout.paths.some(
+      (path) => /(?:^|\/)package\.json$/.test(path) && ROUTES_FROM_FILE.test(subject.checkout.read(path) ?? ""),
+    );
     const absent = served.drift.filter(({ kind, field }) => kind === "missing_in_code" && field === null);
-    if (absent.length < endpoints.length || endpoints.length === 1) documented.drift.push(...served.drift);
+    if (!isRoutedByFile || absent.length < endpoints.length) documented.drift.push(...served.drift);
   }
   const findings = documented ?? served ?? new Findings();
   for (const endpoint of documented || served ? [] : endpoints)

@@ -2,13 +2,14 @@ import type { Node, SignatureDeclaration, Type } from "typescript6";
 import { STUB_MESSAGE } from "../build/typescript.ts";
 import { isAmbient } from "../checkout.ts";
 import type { Mismatch } from "../compare.ts";
+import { areReordered, nameKey } from "../names.ts";
 import type { Signature } from "../parts.ts";
 import { mendMember, mendType } from "../patch/mend.ts";
 import { insertAt, replaceParams } from "../patch/splices.ts";
 import { type FunctionShape, type Member, type Shape, spell, unwrap } from "../shape.ts";
 import { isExported } from "../typescript/module.ts";
 import type { Candidate } from "../typescript/search.ts";
-import { descendantsOf, hasModifier, isFunction, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
+import { bare, decoratorsOf, descendantsOf, hasModifier, isFunction, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
 import type { Finder } from "./finder.ts";
 import { Findings, type Fix, type Notes } from "./findings.ts";
 
@@ -21,6 +22,8 @@ interface Match {
   have: FunctionShape;
   /** Absent where a named type gives the function its form, which other functions may share. */
   own: SignatureDeclaration | undefined;
+  /** What its body calls the parameters, which a named type or an overload may call otherwise. */
+  bodyNames: string[];
   notes: Notes;
 }
 
@@ -63,6 +66,7 @@ export function judgeFunction(finder: Finder, signature: Signature, found: Candi
         returns: types.shapeOf(signature.returns),
         have,
         own,
+        bodyNames: forms.length === 1 ? bodyNamesOf(node) : [],
         notes: trial.about(signature, found),
       };
       compareParams(match);
@@ -109,16 +113,36 @@ function reportUnusable(finder: Finder, found: Candidate, node: Node, [form]: re
     notes.unwritten(null, isStub ? "it only throws that it is not implemented" : "it is declared, and has no body");
 }
 
-const nameKey = ({ name }: Member): string => name.replace(/^_+|_+$/g, "").toLowerCase();
+function bodyNamesOf(node: Node): string[] {
+  const value = (ts.isVariableDeclaration(node) || ts.isPropertyDeclaration(node)) && node.initializer;
+  const forms: Node[] = value ? [bare(value)] : [];
+  if (isFunction(node)) node.parent.forEachChild((each) => void (nameOf(each) === nameOf(node) && forms.push(each)));
+  const written = forms.filter(isFunction).find(({ body }) => body);
+  return (written?.parameters ?? []).map(nameOf).filter((name) => name !== "this");
+}
+
+/** The names that a function's body reads. */
+function wordsIn(own: SignatureDeclaration): Set<string> {
+  return new Set(
+    (isFunction(own) && own.body ? descendantsOf(own.body) : [])
+      .filter(ts.isIdentifier)
+      .filter((word) => !ts.isPropertyAccessExpression(word.parent) || word.parent.expression === word)
+      .map(({ text }) => text),
+  );
+}
+
+/** A parameter that the body knows by another name may be another value, and no type error would show that. */
+function doubtAbout(own: SignatureDeclaration, want: Member, have: Member): string | undefined {
+  return nameKey(want.name) !== nameKey(have.name) && wordsIn(own).has(have.name)
+    ? `its body uses ${have.name}, which may not be the intent's ${want.name}`
+    : undefined;
+}
 
 function compareParams(match: Match): void {
-  const { finder, signature, wanted, have, own, notes } = match;
+  const { finder, signature, wanted, have, own, bodyNames, notes } = match;
   const message = `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`;
-  // A parameter may have any name. But one that has an intended name, and stands elsewhere, gets another's argument.
-  const isMoved = wanted.some((param, index) => {
-    const isIt = (other: Member | undefined): boolean => other !== undefined && nameKey(other) === nameKey(param);
-    return nameKey(param) !== "" && !isIt(have.params[index]) && have.params.some(isIt);
-  });
+  const intended = wanted.map(({ name }) => name);
+  const isMoved = [have.params.map(({ name }) => name), bodyNames].some((names) => areReordered(intended, names));
   const moved = "its callers pass their arguments by position, and must change with it";
   if (wanted.length !== have.params.length || have.params.some(({ rest }) => rest)) {
     // With a parameter more or less, the rest shift. That is one drift, and not one for each.
@@ -133,13 +157,13 @@ function compareParams(match: Match): void {
       "type_mismatch",
       null,
       `its parameters are in another order: ${message}`,
-      own && !(isFunction(own) && own.body) ? otherParams(match) : moved,
+      own && !(isFunction(own) && own.body) && bodyNames.length === 0 ? otherParams(match) : moved,
     );
 
   for (const [index, want] of wanted.entries()) {
     const [param, type = ""] = [have.params[index], signature.params[index]?.type];
     const fixOf = (mismatch: Mismatch): Fix | string =>
-      own && param?.node ? mendMember(finder, param.node, mismatch, type) : SHARED;
+      own && param?.node ? (doubtAbout(own, want, param) ?? mendMember(finder, param.node, mismatch, type)) : SHARED;
     for (const difference of param ? finder.comparer.member(want, param) : [])
       notes.difference(difference, fixOf, finder.placeOf(param?.node));
   }
@@ -151,12 +175,11 @@ const SHARED = "another type or function gives it its form";
 function otherParams({ finder, signature: { params }, wanted, have, own }: Match): Fix | string {
   if (!own) return SHARED;
   const body = isFunction(own) ? own.body : undefined;
-  const words = new Set(
-    (body ? descendantsOf(body) : [])
-      .filter(ts.isIdentifier)
-      .filter((word) => !ts.isPropertyAccessExpression(word.parent) || word.parent.expression === word)
-      .map(({ text }) => text),
-  );
+  const words = wordsIn(own);
+  if (words.has("arguments")) return "its body uses `arguments`";
+  if (own.parameters.some((param) => decoratorsOf(param).length > 0)) return "decorators fill its parameters";
+  const [doubt] = wanted.flatMap((want, index) => (have.params[index] && doubtAbout(own, want, have.params[index])) ?? []);
+  if (doubt) return doubt;
   const dropped = have.params
     .slice(params.length)
     .flatMap(({ node }) => (node ? descendantsOf(node).filter((each) => ts.isParameter(each) || ts.isBindingElement(each)) : []));

@@ -1,4 +1,6 @@
+import { escapeRegExp } from "../../text.ts";
 import { isBuilt, isCode, isCompiled, isTest } from "../checkout.ts";
+import { nameKey } from "../names.ts";
 import { formatPlace, typesIn } from "../parts.ts";
 import { fileFor } from "../patch/placement.ts";
 import { append } from "../patch/splices.ts";
@@ -35,6 +37,13 @@ function unreadableHome(
   );
 }
 
+/** A file that gives a table or a collection the model's name, as `pgTable("users", …)` and `model("User", …)` do. */
+function storeOf({ project }: Finder, { name }: Declared, covers: (path: string) => boolean): string | undefined {
+  const stem = [...nameKey(name)].map(escapeRegExp).join("[_-]?").replace(/y$/, "(?:y|ie)");
+  const naming = new RegExp(`(?:table|model|define|entity)(?:<[^()]{0,200}>)?\\(\\s*["'\`]${stem}(?:e?s)?["'\`]`, "i");
+  return project.pathsMatching(naming).find((path) => covers(path) && !isTest(path));
+}
+
 /** Reports a model or a function that nothing declares. One that may be there unseen is unchecked, and not missing. */
 export function reportMissing(finder: Finder, part: Declared, findings: Findings): void {
   const { subject, project, candidates } = finder;
@@ -58,6 +67,13 @@ export function reportMissing(finder: Finder, part: Declared, findings: Findings
   const home = unreadableHome(finder, part, covers);
   if (home)
     return void notes.unchecked(null, "it is here, with no TypeScript declaration in the repository", { path: home, line: 1 });
+
+  const store = part.is === "model" && !part.code && storeOf(finder, part, covers);
+  if (store)
+    return void notes.unchecked(null, "a table or a collection here has its name. Name its declaration under `code`", {
+      path: store,
+      line: 1,
+    });
 
   const built = !subject.onlyFile && namers.find((path) => isBuilt(subject.checkout.read(path) ?? ""));
   const remark = built

@@ -1,12 +1,13 @@
 import type { Node } from "typescript6";
 import { docComment } from "../build/typescript.ts";
 import type { Mismatch } from "../compare.ts";
+import { nameKey } from "../names.ts";
 import type { DataModel } from "../parts.ts";
 import { mendAlias, mendMember } from "../patch/mend.ts";
 import { addMember, type Body, bodiesOf, removeMember } from "../patch/splices.ts";
 import { mayHaveFields, type ObjectShape, objectOf, spell, unwrap } from "../shape.ts";
-import { type Candidate, nameKey } from "../typescript/search.ts";
-import { decoratorsOf, nameOf, ts } from "../typescript/syntax.ts";
+import type { Candidate } from "../typescript/search.ts";
+import { decoratorsOf, descendantsOf, hasModifier, nameOf, ts } from "../typescript/syntax.ts";
 import { areaOf } from "./candidates.ts";
 import type { Finder } from "./finder.ts";
 import type { Findings, Fix } from "./findings.ts";
@@ -57,7 +58,8 @@ function reasonNotToPatch(finder: Finder, model: DataModel, found: Candidate, ha
     members.some(({ node }) => node && ts.isObjectLiteralElement(node) && !ts.isClassLike(node.parent))
   )
     return "a schema is changed in its own library's terms";
-  if (members.some(({ node, incidental }) => node && !incidental && decoratorsOf(node).length > 0))
+  const decorable = [found.node, ...members.flatMap(({ node, incidental }) => (node && !incidental ? node : []))];
+  if (decorable.some((node) => decoratorsOf(node).length > 0))
     return "its decorators must change with its fields, and a table with a migration";
   if (finder.candidates.isBuilt(found)) return "it is built. Run `build` again";
   if (areaOf(finder.subject, model) || finder.subject.onlyFile) return undefined;
@@ -84,6 +86,9 @@ function fixField(finder: Finder, { fields }: DataModel, declaration: Node, mism
   const node = have?.node;
   if (!node || !inheritedBodies(finder, declaration).some((body) => body === node.parent))
     return "a utility type, a type argument or a constructor gives the field its form";
+  if (ts.isPropertyDeclaration(node) && hasModifier(node, ts.SyntaxKind.DeclareKeyword))
+    return "it only declares what other code, such as a table's definition, gives the class";
+  if (!field && descendantsOf(node).some(ts.isCallOrNewExpression)) return "the call that sets it would be lost with it";
   return field ? mendMember(finder, node, mismatch, field.type) : finder.fix(node.getSourceFile(), removeMember(node));
 }
 

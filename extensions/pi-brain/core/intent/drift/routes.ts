@@ -1,5 +1,6 @@
 import { escapeRegExp } from "../../text.ts";
 import { Comparer, type Difference } from "../compare.ts";
+import { areReordered } from "../names.ts";
 import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
 import { findServer, type Server } from "../routes/find.ts";
 import { type Exchange, knownUrl, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
@@ -81,6 +82,8 @@ class RouteJudge {
     const report = (differences: Difference[]): void => {
       for (const difference of differences) notes.difference(difference, () => BY_HAND);
     };
+    if (areReordered(pathParameters(endpoint.path), pathParameters(route.url)))
+      notes.drift("type_mismatch", "path", `its parameters are in another order: the route is ${knownUrl(route.url)}`, BY_HAND);
     report(this.#params(endpoint, route, exchange));
     if (endpoint.query) report(this.#query(endpoint.query, exchange));
     if (endpoint.request) report(this.#body(this.#requests, "request", endpoint.request, exchange.request));

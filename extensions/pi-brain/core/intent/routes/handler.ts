@@ -75,7 +75,15 @@ export class Handler {
       const value = values.constant(values.entries(node).get("status") ?? node);
       return typeof value === "number" ? value : undefined;
     };
-    const setters = uses.flatMap(({ steps }) => steps.filter(({ name, call }) => call && SETS_STATUS.test(name)));
+    const setters = uses.flatMap(({ steps }) =>
+      steps.flatMap(({ name, node, call }) => {
+        if (call) return SETS_STATUS.test(name) ? { node, value: call.arguments[0] } : [];
+        const { parent } = node;
+        const isAssigned =
+          ts.isBinaryExpression(parent) && parent.left === node && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+        return name === "statusCode" && isAssigned ? { node, value: parent.right } : [];
+      }),
+    );
     /** The status that was last set on the way to a node. */
     const statusAt = (node: Node): number | undefined => {
       // What is returned may set the status itself, in a callback.
@@ -83,7 +91,7 @@ export class Handler {
         setter.pos < node.end &&
         (setter.pos >= node.pos || ts.findAncestor(node, (around) => around === scopeOf(setter)) !== undefined);
       const setter = setters.findLast((each) => applies(each.node));
-      return setter ? statusOf(setter.call?.arguments[0]) : usual;
+      return setter ? statusOf(setter.value) : usual;
     };
 
     const sent = uses.flatMap(({ steps, node }): Reply[] => {
@@ -118,7 +126,7 @@ export class Handler {
     return [
       ...replies,
       isSilent
-        ? { status: setters.length > 0 ? statusOf(setters.at(-1)?.call?.arguments[0]) : usual, body: NO_BODY }
+        ? { status: setters.length > 0 ? statusOf(setters.at(-1)?.value) : usual, body: NO_BODY }
         : { status: undefined, body: unresolved("the handler leaves its answer to other code") },
     ];
   }

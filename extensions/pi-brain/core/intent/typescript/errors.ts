@@ -14,6 +14,9 @@ export interface TypeFault extends Origin {
 /** A test runner that is not installed: its module, or its global functions. */
 const UNKNOWN_RUNNER = /^Cannot find (?:name '(?:describe|it|test)'|module '(?:vitest|@jest\/globals|node:test)')/;
 
+/** Files with typed code in them that only their framework's own tool can check. */
+const COMPONENT = /\.(?:vue|svelte|astro)$/;
+
 /** Says whether changes to a checkout add a type error, under the checkout's own settings. */
 export class TypeCheck {
   readonly #project: Project;
@@ -29,7 +32,10 @@ export class TypeCheck {
   objection(files: ReadonlyMap<string, string>): string | undefined {
     const changed = [...files.keys()].filter(isTypeScript);
     if (changed.length === 0) return undefined;
-    const affected = this.#affectedBy(changed);
+    const reached = this.#affectedBy(changed);
+    const component = reached.find((path) => COMPONENT.test(path));
+    if (component) return `the patch cannot be type-checked, since ${component} uses this code, and is not TypeScript`;
+    const affected = reached.filter(isTypeScript);
     const blind = affected.find((path) => this.#missing.has(path) && !isTest(path));
     if (blind)
       return `the patch cannot be type-checked, since ${blind} needs ${this.#missing.get(blind)}, which is not installed`;
@@ -57,13 +63,13 @@ export class TypeCheck {
       const isGlobal = AUGMENTS.test(text) || text.includes("declare global") || !/^\s*(?:import|export)\b/m.test(text);
       for (const other of isGlobal ? paths : (importers.get(path) ?? [])) affected.add(other);
     }
-    return [...affected].filter(isTypeScript);
+    return [...affected];
   }
 
   #importersByPath(): Map<string, string[]> {
     if (this.#importers) return this.#importers;
     const project = this.#project;
-    const edges = project.paths.flatMap((path) =>
+    const edges = [...project.paths, ...project.checkout.paths.filter((path) => COMPONENT.test(path))].flatMap((path) =>
       ts.preProcessFile(project.checkout.read(path) ?? "", true, true).importedFiles.map(({ fileName: specifier }) => {
         const missing = project.missingPackage(specifier, project.fileOf(path));
         if (missing) this.#missing.set(path, missing);

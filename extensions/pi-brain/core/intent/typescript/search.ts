@@ -1,5 +1,6 @@
 import type { Node, SourceFile } from "typescript6";
 import type { PathMatcher } from "../../rules/globs.ts";
+import { nameKey } from "../names.ts";
 import type { Origin } from "../parts.ts";
 import { type PrismaBlock, readPrisma } from "../prisma/schema.ts";
 import { declarationsIn, moduleOf } from "./module.ts";
@@ -18,9 +19,6 @@ export const declaresType = (node: Node): boolean =>
   ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node) || ts.isClassDeclaration(node);
 export const declaresValue = (node: Node): boolean =>
   ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node);
-
-/** Letter case, `_` and `-` do not make another name. */
-export const nameKey = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
 
 /** The methods of a class, an interface, an object or a namespace, and the members that may hold a function. */
 export function methodsOf(holder: Node): Node[] {
