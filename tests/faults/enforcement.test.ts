@@ -58,14 +58,28 @@ async function workingSetUp(isInside) {
   return { code, home: new Folder(code.path("brain")) };
 }
 
-const NOT_CHECKED = /not checked|not applied|cannot be applied/;
+const NOT_CHECKED = /not checked|not applied|not compared|cannot be applied/;
 const someDamages = fc.shuffledSubarray(DAMAGES, { minLength: 1, maxLength: 3 });
 const cases = await samples(
   fc.tuple(fc.constantFrom("inside", "beside"), fc.constantFrom("before", "after"), someDamages),
   runs(10),
 );
 
-it.each(cases.map(([layout, start, damages]) => [layout, start, damages.map(([name]) => name).join(", "), damages]))(
+const named = (...names) => names.map((name) => DAMAGES.find(([known]) => known === name));
+const FOUND_BEFORE = [
+  ["beside", "before", named("the cache is emptied")],
+  ["beside", "after", named("the pointer is deleted", "git's config is emptied")],
+  ["inside", "after", named("the scope is put elsewhere", "the page is renamed to .txt", "git's config is garbled")],
+];
+
+it.each(
+  [...FOUND_BEFORE, ...cases].map(([layout, start, damages]) => [
+    layout,
+    start,
+    damages.map(([name]) => name).join(", "),
+    damages,
+  ]),
+)(
   "gives a forbidden change no silent pass with the home %s the code, and pi started %s %s",
   async (layout, start, _names, damages) => {
     const setUp = await workingSetUp(layout === "inside");
@@ -87,6 +101,9 @@ it.each(cases.map(([layout, start, damages]) => [layout, start, damages.map(([na
     const commit = tryCommit(code);
     if (commit.code === 0 && briefing.code === 0) expect(commit.all + briefing.out).toMatch(NOT_CHECKED);
 
+    // With the pointer and git's own record both gone, nothing says that this code ever had a home.
+    const isLost = briefing.err.includes("No brain home") && code.run("git", ["config", "pi-brain.home"]).code !== 0;
+    if (isLost && !running) return;
     const pi = running || (await startPi(code));
     const write = () => pi.tool("write", { path: "src/written.ts", content: "parseFloat(2)" });
     // The first write may be stopped only to show the rule.

@@ -25,5 +25,5 @@ it("goes on from its saved state, as a host with a process for each hook needs",
   repository.write({ "src/dirty.ts": "console.log(0)\nconsole.log(1)\n" });
   home.write({ "sources/a.md": "B" });
   const { warning } = await next().afterCall(context, "3");
-  expect(warning).toMatch(/sources\/a.md: a source was changed\n- src\/dirty.ts:2: [^\n]*$/);
+  expect(warning).toMatch(/reverted:\n- sources\/a.md: a source was changed\n- src\/dirty.ts:2: [^\n]*$/);
 });

@@ -105,7 +105,9 @@ async function summary(home: Home, top: string, checked: Checked, weakened: read
     if (!page) return [];
     const until = textOf(page.fields, "until");
     const files = firstLines([...new Set(findings.map(({ path }) => code(path)))], 5).join(", ");
-    const terms = page.kind === "waiver" ? plain(`, ${until ? `until ${until}` : "with no end date"}: ${page.gist}`) : "";
+    // The reason is stored as escaped Markdown, and `plain` escapes it anew.
+    const reason = page.gist.replace(/\\([\\[\]<>`*|])/g, "$1");
+    const terms = page.kind === "waiver" ? plain(`, ${until ? `until ${until}` : "with no end date"}: ${reason}`) : "";
     return [{ kind: page.kind, item: `${files}, by ${plain(page.title)} (${code(page.path)})${terms}` }];
   });
   const itemsOf = (isWaiver: boolean): string[] =>

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isUnwritable } from "../../core/errors.ts";
@@ -69,12 +69,17 @@ async function readWithRepair<Result>(home: Home, read: (catalog: Catalog) => Re
       if (fault === "busy") await sleep(attempt * 20);
       // A read-only home or a full disk still answers, from an index that is not kept.
       else if (fault === "unwritable" || attempt > 2) inMemory = true;
-      else
-        for (const suffix of ["", "-wal", "-shm"])
-          rmSync(join(home.root, `${CATALOG}${suffix}`), { force: true, recursive: true });
+      else removeCatalog(home.root);
     }
   }
 }
+
+function removeCatalog(root: string): void {
+  for (const suffix of ["", "-wal", "-shm"]) rmSync(join(root, `${CATALOG}${suffix}`), { force: true, recursive: true });
+}
+
+/** A file that was emptied under a process that has it open. Setting it up anew would wait until that process ends. */
+const wasEmptied = (file: string): boolean => existsSync(`${file}-shm`) && statSync(file, { throwIfNoEntry: false })?.size === 0;
 
 function connect(home: Home, inMemory: boolean): Connection {
   const { root } = home;
@@ -83,6 +88,7 @@ function connect(home: Home, inMemory: boolean): Connection {
   if (!connection) {
     if (!inMemory) makeIgnoredFolder(join(root, insideHome(root, CACHE)));
     const file = inMemory ? IN_MEMORY : join(root, insideHome(root, CATALOG));
+    if (!inMemory && wasEmptied(file)) removeCatalog(root);
     connection = new Connection(home, file, watches && canWatch(root) ? new StampWatcher(root) : undefined);
     connections.set(root, connection);
   }
