@@ -63,6 +63,7 @@ describe("forbid_code", () => {
     ["a.ts", "any", [2], "let many: string;", "let a: any;"],
     ["a.ts", "catch ($E) {}", [1], "try { a(); } catch (e) {}", "try { a(); } catch (e) { b(); }"],
     ["a.py", "print($$$)", [3], "# print(1)", '"""print(2)"""', 'print("é", end="")'],
+    ["a.py", "print($$$)", [4], "class A:", "    @property", "# a", "    def f(self): print(1)"],
     ["a.py", "from $M import *", [1], "from a import *", "from a import b"],
     ["a.go", "fmt.Println($$$)", [3, 4], "package a // fmt.Println(1)", "func f() {", "\tfmt.Println(1)", "\tfmt.Println()", "}"],
     ["a.go", "os.Exit($X)", [2], "package a", "func f() { os.Exit(1) }"],

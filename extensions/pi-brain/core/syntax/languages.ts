@@ -18,7 +18,14 @@ export const LANGUAGES: readonly Language[] = [
   { name: "TypeScript", family: "javascript", extensions: ["ts", "mts", "cts"], contexts: SCRIPT },
   // TSX reads all of JavaScript, and most of Flow.
   { name: "Tsx", family: "javascript", extensions: ["tsx", "js", "jsx", "mjs", "cjs"], contexts: [...SCRIPT, "<a % />"] },
-  { name: "python", family: "python", extensions: ["py", "pyi"], contexts: ["%", "try: 0\n%", "%\ndef f(): 0", "f(%)"] },
+  {
+    name: "python",
+    family: "python",
+    extensions: ["py", "pyi"],
+    contexts: ["%", "try: 0\n%", "%\ndef f(): 0", "f(%)"],
+    // A comment may be indented less than the code around it.
+    respell: (text) => text.replace(/^[ \t]*#.*/gm, (line) => " ".repeat(line.length)),
+  },
   {
     name: "go",
     family: "go",
