@@ -65,3 +65,21 @@ it.each([
 ])("sees that %j is not what the route does", (endpoint, route, field) => {
   expect(compare("openapi", endpoints(endpoint), server(route)).findings.drift).toMatchObject([{ field }]);
 });
+
+it.each([
+  "declare const wrap: <F>(f: F) => F; export class Comments { remove = wrap(() => {}) }",
+  "export const make = () => ({ remove() {} });",
+  "export default new (class { remove() {} })();",
+])("adds no stub beside %s", (code) => {
+  const found = compare("types", signature("remove", {}), { "a.ts": code }, ["a.ts"]);
+  expect([found.unchecked, found.patch().files]).toEqual([["remove"], { "a.ts": code }]);
+});
+
+it("adds no type error to JavaScript that the repository checks", () => {
+  const { remaining } = compare("types", signature("f", { a: "string" }), {
+    "tsconfig.json": '{ "compilerOptions": { "checkJs": true } }',
+    "a.ts": "export function f() {}",
+    "b.js": 'import { f } from "./a"; f();',
+  }).patch();
+  expect(remaining[0].fix).toContain("type error at b.js:1");
+});

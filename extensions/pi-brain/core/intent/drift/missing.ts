@@ -1,11 +1,12 @@
 import { escapeRegExp } from "../../text.ts";
 import { isBuilt, isCode, isCompiled, isTest } from "../checkout.ts";
 import { nameKey } from "../names.ts";
-import { formatPlace, typesIn } from "../parts.ts";
+import { formatPlace, type Origin, typesIn } from "../parts.ts";
 import { fileFor } from "../patch/placement.ts";
 import { append } from "../patch/splices.ts";
 import { parse, syntaxFault } from "../typescript/compiler.ts";
 import { isExported } from "../typescript/module.ts";
+import { descendantsOf, nameOf, ts } from "../typescript/syntax.ts";
 import { areaOf, type Declared } from "./candidates.ts";
 import type { Finder } from "./finder.ts";
 import type { Findings, Fix } from "./findings.ts";
@@ -44,6 +45,16 @@ function storeOf({ project }: Finder, { name }: Declared, covers: (path: string)
   return project.pathsMatching(naming).find((path) => covers(path) && !isTest(path));
 }
 
+/** A member of the function's name that the search cannot reach: a wrapped method, or one of an object that a factory returns. */
+function memberOf({ project }: Finder, { name }: Declared, covers: (path: string) => boolean): Origin | undefined {
+  const paths = project.pathsMatching(new RegExp(`\\b${escapeRegExp(name)}\\b`)).filter((path) => covers(path) && !isTest(path));
+  const member = project
+    .sources(paths)
+    .flatMap((source) => descendantsOf(source))
+    .find((node) => (ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && nameOf(node) === name);
+  return member && project.placeOf(member);
+}
+
 /** Reports a model or a function that nothing declares. One that may be there unseen is unchecked, and not missing. */
 export function reportMissing(finder: Finder, part: Declared, findings: Findings): void {
   const { subject, project, candidates } = finder;
@@ -74,6 +85,9 @@ export function reportMissing(finder: Finder, part: Declared, findings: Findings
       path: store,
       line: 1,
     });
+
+  const member = part.is === "function" && memberOf(finder, part, covers);
+  if (member) return void notes.unchecked(null, "a class or an object here has it, in a form that cannot be compared", member);
 
   const built = !subject.onlyFile && namers.find((path) => isBuilt(subject.checkout.read(path) ?? ""));
   const remark = built

@@ -35,7 +35,7 @@ export class TypeCheck {
     const reached = this.#affectedBy(changed);
     const component = reached.find((path) => COMPONENT.test(path));
     if (component) return `the patch cannot be type-checked, since ${component} uses this code, and is not TypeScript`;
-    const affected = reached.filter(isTypeScript);
+    const affected = reached.filter((path) => this.#isChecked(path));
     const blind = affected.find((path) => this.#missing.has(path) && !isTest(path));
     if (blind)
       return `the patch cannot be type-checked, since ${blind} needs ${this.#missing.get(blind)}, which is not installed`;
@@ -51,6 +51,15 @@ export class TypeCheck {
       ({ identity, path, message }) => !known.get(identity)?.pop() && !(isTest(path) && UNKNOWN_RUNNER.test(message)),
     );
     return added && `the patch would add a type error at ${added.path}:${added.line}: ${added.message.replace(/\.$/, "")}`;
+  }
+
+  #isChecked(path: string): boolean {
+    const project = this.#project;
+    return Boolean(
+      isTypeScript(path) ||
+        project.settingsOf(project.fileOf(path))?.checkJs ||
+        project.checkout.read(path)?.includes("@ts-check"),
+    );
   }
 
   /** The files, and all that import them however indirectly. A global declaration can reach any file. */
@@ -121,7 +130,6 @@ function optionsOf(project: Project, settings: CompilerOptions | undefined): Com
     ...defaults,
     ...settings,
     ...RESOLUTION,
-    checkJs: false,
     skipLibCheck: false,
     noCheck: false,
     composite: false,
