@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { approved, Folder, makeHome, makeRepository, page } from "../support/home.ts";
 import { call, textOf } from "../support/model.ts";
@@ -54,20 +55,25 @@ describe("with no team home", () => {
 
     const [{ id }] = personal.json("tend").items;
     const results = await pi.prompt("/brain:tend", call("brain_draft", { kind: "insight", from: id }), call("brain_sync"));
-    expect(results).toMatchObject([{ isError: false, text: expect.stringContaining(personal.root) }, { isError: false }]);
+    expect(results).toMatchObject([
+      { isError: false, text: expect.stringContaining(`${basename(dirname(personal.root))}/brain/wiki/`) },
+      { isError: false },
+    ]);
     expect(personal.json("tend").items).toEqual([]);
   });
 
-  it("shows notes and the repository index in /brain, and memory only on demand", async () => {
+  it("shows notes and the repository index in /brain, and of memory only the preferences unasked", async () => {
     const { env } = personalBrain();
     const pi = await startPi(makeRepository({ "a.ts": "" }), { env });
     await pi.command(`/brain:note add "Kiln log" Cone 6`);
     await pi.command("/brain:memory append preferences I like celadon");
+    await pi.command("/brain:memory append context The studio moves in May");
     await pi.command("/brain:scan");
     expect(await pi.command("/brain")).toMatch(/Personal brain: 1 note.*Kiln log.*Repository index: .*1 file, fresh/s);
     expect(await pi.command("/brain:memory")).toMatch(/preferences: 1 entry.*I like celadon.*learnings: empty/s);
     await pi.tool("brain_status");
-    expect(JSON.stringify(pi.model.requests)).not.toMatch(/celadon|Kiln log/);
+    expect(JSON.stringify(pi.model.requests)).not.toMatch(/studio|Kiln log/);
+    expect(JSON.stringify(pi.model.requests)).toContain("celadon");
   });
 });
 

@@ -42,7 +42,9 @@ export async function buildSnapshot(home: Home, commit: string, marks: readonly 
   if (!isCopied) rmSync(file, { force: true });
   const database = openCatalogDatabase(file);
   try {
-    database.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE kept (path TEXT PRIMARY KEY, bytes BLOB)");
+    database.exec(
+      "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE past_files (path TEXT PRIMARY KEY, bytes BLOB)",
+    );
     const held = new Set(paths);
     const outdated = allPaths(new Catalog(home, database)).filter((path) => !held.has(path) || given.has(path));
     // FTS5 flushes whenever a removal follows an insertion, so all removals come first.
@@ -60,7 +62,7 @@ export async function buildSnapshot(home: Home, commit: string, marks: readonly 
       new Map(),
       given,
     );
-    const keep = database.prepare("INSERT INTO kept VALUES (?, ?)");
+    const keep = database.prepare("INSERT INTO past_files VALUES (?, ?)");
     transaction(database, () => {
       for (const [path, bytes] of given) if (bytes && isText(path)) keep.run(path, bytes);
     });

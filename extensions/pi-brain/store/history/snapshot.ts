@@ -54,7 +54,7 @@ export async function withHomeAt<Result>(
 /** The snapshot's own copy, else the disk's if that is still the same, else git's. */
 function readerOf({ root }: Home, commit: string, database: DatabaseSync): (path: string) => Buffer | undefined {
   const find = database.prepare(
-    "SELECT (SELECT bytes FROM kept WHERE path = ?1) AS bytes, (SELECT digest FROM files WHERE path = ?1) AS digest",
+    "SELECT (SELECT bytes FROM past_files WHERE path = ?1) AS bytes, (SELECT digest FROM files WHERE path = ?1) AS digest",
   );
   return (path) => {
     const { bytes, digest } = find.get(path) ?? {};

@@ -140,7 +140,9 @@ function withSuccessorsFirst(
   for (const file of ranked) {
     const successor = successorOf(catalog, file.page);
     const newer = successor && !placed.has(successor) ? judge(successor) : undefined;
-    if (newer && isAllowed(newer)) placed.set(newer.page.path, { ...newer, score: file.score });
+    // A newer snapshot that lacks the words has nothing to say in the older one's place.
+    if (newer && isAllowed(newer) && (newer.score > 0 || newer.page.type === "page"))
+      placed.set(newer.page.path, { ...newer, score: file.score });
     if (!placed.has(file.page.path)) placed.set(file.page.path, successor ? { ...file, successor } : file);
   }
   return [...placed.values()];
