@@ -1,5 +1,5 @@
 import { type Cell, htmlTables, type Table } from "./html-tables.ts";
-import { type Bar, barFor, NAME_PART, type Telling, tellingOf } from "./names.ts";
+import { type Bar, barFor, type Telling, tellingOf } from "./names.ts";
 import { matchesIn } from "./rule.ts";
 import { Looks, looksOf, type Span } from "./values.ts";
 
@@ -7,10 +7,8 @@ import { Looks, looksOf, type Span } from "./values.ts";
 const OF_LOGINS: Bar = { password: Looks.words, credential: Looks.mixed, token: Looks.mixed };
 const OF_ANYTHING: Bar = { ...OF_LOGINS, password: Looks.phrase };
 
-const HEADING_END = new RegExp(
-  String.raw`(?:${NAME_PART})[\w ()*"\x60]{0,24}(?:[|\t]|[,;](?! )|  \w|(?<=(?:[,;|\t]|\w  )[^\n,;]{1,40})\r?\n)`,
-  "gi",
-);
+/** What follows a name that is a column's heading. */
+const HEADING_END = /[\w ()*"`]{0,24}(?:[|\t]|[,;](?! )| {2}\w|(?<=(?:[,;|\t]|\w {2})[^\n,;]{1,40})\r?\n)/y;
 const HEADING = /^[\p{L}\d _()./#\\?-]{0,40}$/u;
 const MAX_HEADER_LENGTH = 2000;
 const QUOTED_ROW = /(?:[^"\n]{0,2000}"[^"]{0,10000}"){1,200}/y;
@@ -27,8 +25,9 @@ const SQL_ROW = /,?\s{0,40}\(((?:'[^']{0,2000}'|\([^()]{0,200}\)|[^'()]){1,2000}
 const SQL_VALUE = /(?:'[^']*'|\([^()]*\)|[^,])+/g;
 
 /** The cells under a telling heading, in any kind of table. */
-export function* columnSecrets(text: string): Generator<Span> {
-  for (const [header = [], ...rows] of [...textTables(text), ...htmlTables(text), ...sqlInserts(text)]) {
+export function* columnSecrets(text: string, nameEnds: readonly number[]): Generator<Span> {
+  if (nameEnds.length === 0) return;
+  for (const [header = [], ...rows] of [...textTables(text, nameEnds), ...htmlTables(text), ...sqlInserts(text)]) {
     const tellings = header.map(tellingOfHeading);
     const bar = header.some(isLogin) ? OF_LOGINS : OF_ANYTHING;
     for (const cells of rows) {
@@ -46,11 +45,12 @@ const tellingOfHeading = ({ value }: Cell): Telling | undefined =>
 const isLogin = ({ value }: Cell): boolean => /^(?:user|login|account|e-?mail|host)/i.test(value);
 
 /** Markdown, CSV, rows pasted from a spreadsheet, and columns that a program lined up. Only those with a telling heading are read. */
-function* textTables(text: string): Generator<Table> {
+function* textTables(text: string, nameEnds: readonly number[]): Generator<Table> {
   let covered = 0;
-  for (const { index } of matchesIn(text, HEADING_END)) {
-    if (index < covered) continue;
-    const start = text.lastIndexOf("\n", index) + 1;
+  for (const index of nameEnds) {
+    HEADING_END.lastIndex = index;
+    if (index <= covered || !HEADING_END.test(text)) continue;
+    const start = text.lastIndexOf("\n", index - 1) + 1;
     covered = lineEnd(text, index);
     if (covered - start > MAX_HEADER_LENGTH) continue;
     const line = text.slice(start, covered);
@@ -110,7 +110,7 @@ function isFirstRow(text: string, start: number, end: number): boolean {
 function cellsOf(line: string, cell: RegExp, start: number): Cell[] {
   return [...line.matchAll(cell)].map(({ 0: written, index }) => {
     const trimmed = written.trim();
-    const value = /^(["'`]|\*\*)(.+)\1$/.exec(trimmed)?.[2] ?? trimmed;
+    const value = /^(["'`]|\*\*|<code>)(.+)(?:\1|<\/code>)$/.exec(trimmed)?.[2] ?? trimmed;
     return { value, start: start + index + written.indexOf(value) };
   });
 }

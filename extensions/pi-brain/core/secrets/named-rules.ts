@@ -1,4 +1,4 @@
-import { type Bar, barFor, NAME_PART, tellingOf } from "./names.ts";
+import { type Bar, barFor, tellingOf } from "./names.ts";
 import { QUOTED, type Rule, valueSpan } from "./rule.ts";
 import { Looks, looksOf, type Span } from "./values.ts";
 
@@ -213,7 +213,6 @@ export const NAMED_RULES: readonly NamedRule[] = [
   },
 ];
 
-const NAME_END = new RegExp(String.raw`(?:${NAME_PART})(?:\w|\\_|[-.](?=\w)){0,40}`, "gi");
 /** The name, with the word before it if that may be part of a label: "API key". */
 const NAME = /(?<=(\b\w{1,20} (?:keys?|tokens?|secrets?|pass)|clé api|[\p{L}\w.\\-]{1,80}))/iuy;
 const MAX_LIST_LENGTH = 1000;
@@ -227,11 +226,11 @@ function reach(pattern: RegExp, text: string, from: number): RegExpExecArray | n
 }
 
 /** The secrets that are known by the name that they are given. */
-export function* namedSecrets(text: string): Generator<Span> {
+export function* namedSecrets(text: string, nameEnds: readonly number[]): Generator<Span> {
   let covered = 0;
-  for (const { 0: ending, index } of text.matchAll(NAME_END)) {
-    if (index < covered) continue;
-    for (const [start, end] of secretsAfter(text, index + ending.length)) {
+  for (const nameEnd of nameEnds) {
+    if (nameEnd <= covered) continue;
+    for (const [start, end] of secretsAfter(text, nameEnd)) {
       const rest = end - start >= 299 ? REST_OF_VALUE : /["'`]/.test(text.charAt(start - 1)) ? undefined : REST_AFTER_QUOTE;
       covered = end + ((rest && reach(rest, text, end)?.[0].length) ?? 0);
       yield [start, covered];

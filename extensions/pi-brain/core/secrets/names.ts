@@ -1,3 +1,4 @@
+import { matchesIn } from "./rule.ts";
 import { anyOf, Looks, PASSWORD_ABROAD, wordsIn } from "./values.ts";
 
 /**
@@ -13,7 +14,11 @@ export const barFor = (bar: Bar, telling: Telling): Looks => ({ ...bar, hint: Lo
 
 const OTHER_LANGUAGES = `${PASSWORD_ABROAD}|schlüssel|密钥|令牌`;
 /** Every telling name holds one of these. */
-export const NAME_PART = String.raw`pass|pw|secret|token|key|credential|auth(?:orization)?\b|_pat\b|psk\b|clé api|${OTHER_LANGUAGES}`;
+const NAME_PART = String.raw`pass|pw|secret|token|key|credential|auth(?:orization)?\b|_pat\b|psk\b|clé api|${OTHER_LANGUAGES}`;
+const NAME_END = new RegExp(String.raw`(?:${NAME_PART})(?:\w|\\_|[-.](?=\w)){0,40}`, "gi");
+
+/** Where each name that may be telling ends. */
+export const nameEndsIn = (text: string): number[] => matchesIn(text, NAME_END).map(({ 0: name, index }) => index + name.length);
 
 /** `DB_PASSWORD_PROD` and `client-key-data` still hold the secret itself. */
 const VARIANT = anyOf(
@@ -33,7 +38,7 @@ const CREDENTIAL = new RegExp(`(?:${OTHER_LANGUAGES}|(?:api|access|secret)key|au
 const OF_A_FORM = anyOf("forgot confirm repeat reset change show hide enter invalid wrong hint label");
 const KEY_OF_SECRET = anyOf("private encryption master service subscription shared");
 const KEY_OF_DATA = anyOf(
-  "cache primary foreign sort partition range row hash object s3 tag idempotency dedup routing kms host gpg site project issue",
+  "cache primary foreign sort partition range row hash object s3 tag idempotency dedup routing kms host gpg site project issue commit",
 );
 
 /** `name` may be a variable, a key, a flag or the last words of a label. */

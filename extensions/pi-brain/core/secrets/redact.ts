@@ -1,6 +1,7 @@
 import { applySplices, lineFinder } from "../text.ts";
 import { columnSecrets } from "./columns.ts";
 import { namedSecrets } from "./named-rules.ts";
+import { nameEndsIn } from "./names.ts";
 import { providerSecrets } from "./providers.ts";
 import { shapedSecrets } from "./shaped-rules.ts";
 import { REDACTED, type Span } from "./values.ts";
@@ -17,7 +18,13 @@ export interface Redaction {
 
 /** Replaces secrets with a marker, and keeps every line at its number. Those that `known` already holds are not new, and stay. */
 export async function redact(text: string, known: readonly string[] = []): Promise<Redaction> {
-  const found = [...namedSecrets(text), ...columnSecrets(text), ...shapedSecrets(text), ...(await providerSecrets(text))];
+  const nameEnds = nameEndsIn(text);
+  const found = [
+    ...namedSecrets(text, nameEnds),
+    ...columnSecrets(text, nameEnds),
+    ...shapedSecrets(text),
+    ...(await providerSecrets(text)),
+  ];
   const splices = merged(found.filter((span) => !known.some((old) => old.includes(text.slice(...span))))).map(([start, end]) => ({
     start,
     end,

@@ -4,6 +4,8 @@ import { Looks, looksOf, type Span } from "./values.ts";
 interface ShapedRule extends Rule {
   /** The least that the value must look like. */
   bar: Looks;
+  /** A quick search that spares most texts a slow pattern. */
+  needs?: RegExp;
 }
 
 const shape = (source: TemplateStringsArray, ...parts: string[]): RegExp => new RegExp(String.raw(source, ...parts), "dg");
@@ -37,7 +39,7 @@ export const SHAPED_RULES: readonly ShapedRule[] = [
   },
   {
     name: "password in a database's address",
-    pattern: shape`@(?:(?=(?:tcp|unix)\(|\([\w.-]{1,100}:\d{1,5}\)/)(?<=(?<![^\s"'\x60=(/])[\w.%$\{}-]{1,60}:((?!//)[^\s"'\x60]{1,100})@)|(?<=(?:sqlplus |oracle:thin:)\w{1,40}/([^\s/]{1,100})@))`,
+    pattern: shape`@(?:(?=(?:tcp|unix)\(|\([\w.-]{1,100}:\d{1,5}\)/)(?<=(?<![^\s"'\x60=([/>])[\w.%$\{}-]{1,60}:((?!//)[^\s"'\x60]{1,100})@)|(?<=(?:sqlplus |oracle:thin:)\w{1,40}/([^\s/]{1,100})@))`,
     bar: Looks.words,
     takes: ["admin:«swordfish»@tcp(db)/shop", "sqlplus ash/«swordfish»@shop"],
     leaves: ["%s:%s@tcp(%s)/shop"],
@@ -65,6 +67,7 @@ export const SHAPED_RULES: readonly ShapedRule[] = [
   },
   {
     name: "password option of a known command",
+    needs: / -[pPawU]|htpasswd|user:|SecureString/,
     pattern: shape`(?:(?:sshpass|(?:docker|podman|nerdctl|registry|skopeo|buildah|oras|auth|az|oc|cf) {1,8}login|mongo(?:sh|dump|restore)?)${OPTIONS} -p(?:=| {0,8})|(?:mysql(?:dump|admin)?|mariadb)${OPTIONS} -p|redis-cli${OPTIONS} -a |(?:sqlcmd|bcp|zip|mosquitto_[ps]ub)${OPTIONS} -P ?|smbclient${OPTIONS} -U ?\w{1,60}%|net use [^\n]{1,200}/user:[\w\\.@-]{1,100} |ldap[a-z]{3,6}${OPTIONS} -w | -pass(?:in|out)? pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,100} |ConvertTo-SecureString (?:-String )?)(?<!sshpass -[ef].{0,200}|sshpass -p.{1,200} -p.?)${ARGUMENT}`,
     bar: Looks.words,
     takes: [
@@ -90,6 +93,7 @@ export const SHAPED_RULES: readonly ShapedRule[] = [
   },
   {
     name: "password after the user, in a call or a .pgpass line",
+    needs: /["'], ?["']|:5432:/,
     pattern: shape`(?:[lL]ogin\(|(?:getConnection|mysqli?_connect|mysqli|PDO)\([^,\n]{1,200}, ?)["'][^"'\n]{1,100}["'], ?["']([^"'\n]{1,200})["']|:5432:[\w*-]{1,63}:[\w*-]{1,63}:(\S{1,200})`,
     bar: Looks.phrase,
     takes: ['smtp.login("ash", "«Tr0ub4dor3»")', "db.example.com:5432:shop:ash:«Tr0ub4dor3»"],
@@ -148,7 +152,8 @@ export const SHAPED_RULES: readonly ShapedRule[] = [
 ];
 
 export function* shapedSecrets(text: string): Generator<Span> {
-  for (const { pattern, bar } of SHAPED_RULES) {
+  for (const { pattern, bar, needs } of SHAPED_RULES) {
+    if (needs && !needs.test(text)) continue;
     for (const match of matchesIn(text, pattern)) {
       const span = valueSpan(match);
       if (span && looksOf(text.slice(...span)) >= bar) yield span;

@@ -30,7 +30,7 @@ export const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().s
 const HARMLESS: Readonly<Record<string, RegExp>> = {
   redacted: /^\[REDACTED|^<!--/,
   variable:
-    /^\$(?:[{(]|(?:[A-Z][A-Z\d_]*|[A-Z]?[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:\W*$|[/:.]|->))|^[#%]?\{\{|^#\{|=\$\{|^<%|^<<\w+>>|^\?[a-z ]+\}?$|^[@:#][a-z_]+\W?$/,
+    /^\$(?:[{(]|(?:[A-Z][A-Z\d_]*|[A-Z]?[a-z_]+(?:[A-Z][a-z]+)*|\d|env:\w+)(?:\W*$|[/:.]|->))|^[#%]?\{\{|^#\{|=\$\{|^<%|^<<\w+>>|^\?[a-z ]+\}?$|^[@:#][a-z_-]+\W?$/,
   blank: /^(?:<[\w\s./:|'-]+>?|\[[\w\s-]+\]?|\{[a-z_.!]*\}?|\{\d\}?|\{[A-Za-z_]+\}|%\(?\w+\)s|%[sdv]|%\w+%|__\w+__)\W*$/,
   masked:
     /^(?:[^\p{L}\d]*|[x\W_]+|\*{3}.*|.{0,12}(?:\*{4}|x{8}|\.{3}|…)\W*.{0,4}|(?:your|insert|enter|replace)[\s_-].*|.*(?:key|token|secret|password|goes)[\s_-]here)$/iu,
@@ -48,7 +48,7 @@ const HARMLESS: Readonly<Record<string, RegExp>> = {
   property: /^[a-z_]+(?:\.[a-z_]+\d?){2,}$|^[a-z_]+\.(?:password|token|secret)\d?$/,
   date: /^(?:\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d{1,2}[ -][A-Z][a-z]{2,8}[ -]\d{4}|Q[1-4][ /-]?\d{4}|\d{4}-[QHW]\d\d?|20\d\d[01]\d[0-3]\d|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[ -]\d{4})$/,
   number:
-    /^(?:\[[\d.,-]+\]|[-+~]?\d{1,3}|v?\d{1,6}(?:[.,:/_-]\d{1,6}){1,3}|\d{1,4}(?:ms|[smhdwyk]|(?:min|hour|day|char|bit|byte)s?|[KMG]i?B|px|%|\+))$/,
+    /^(?:\[[\d.,-]+\]|[-+~≥≤]?\d{1,3}|v?\d{1,6}(?:[.,:/_-]\d{1,6}){1,3}|\d{1,4}(?:ms|[smhdwyk]|(?:min|hour|day|char|bit|byte)s?|[KMG]i?B|px|%|\+))$/,
   standard: /^(?:(?:RFC|ISO|NIST|FIPS|PKCS|AES|SHA|EIP|BEP)[-#]?\d[\dA-Z-]{0,12}|[aA]rgon2\w{0,2}\(.*)$/,
   ticket: /^(?:[A-Z][A-Z\d]{1,9}-\d{1,6}(?:-\d{1,6})?|[A-Z]{2,6}0\d{6}|(?:[\w-]+\/[\w-]+|AB|GH|PR)?#\d{1,6})$/,
 };
@@ -57,8 +57,12 @@ const HARMLESS_FORMS = Object.values(HARMLESS);
 
 /** An algorithm, an encoding or a type whose name has a number in it, also as a part of a longer name: `Ed25519PrivateKey`. */
 const TECHNICAL_TERM = new RegExp(
-  String.raw`(?:sha|md|aes|rsa|[ehpr]s|ed|ecdsa|argon|pbkdf|base|oauth|utf|uuid|x|pkcs|fido|x?chacha|poly|i?erc|curve|secp|ntlm|paseto|wpa|tls|u?int|bytes)v?` +
-    String.raw`(?:25519|1305|2048|4096|128|256|384|448|512|509|[1-6]\d|\d)(?:id?|url|[kr]1?)?(?!\d)|a(?:128|256)(?:gcm|cbc|kw)`,
+  `(?:${[
+    "(?:sha|aes|rsa|[ehpr]s|ed|ecdsa|x|poly|curve|secp|u?int)(?:25519|1305|2048|4096|128|256|384|448|512|509)(?:[kr]1?)?",
+    "a(?:128|256)(?:gcm|cbc|kw)",
+    "(?:base|utf|u?int|bytes)(?:8|16|32|58|64)(?:url)?",
+    String.raw`(?:sha|md|argon|pbkdf|oauth|uuid|pkcs|fido|x?chacha|i?erc|ntlm|paseto|wpa|tls)v?\d\d?(?:id?)?`,
+  ].join("|")})(?!\\d)`,
   "gi",
 );
 
@@ -70,8 +74,8 @@ const DESCRIBING = anyOf(String.raw`
   (?:sec|second|minute|hour|day|week|month|year)s? daily weekly monthly quarterly yearly optional mandatory default auto manual
   (?:requir|redact|hash|salt|encrypt|encod|mask|stor|rotat|revok|expir|remov|enabl|disabl|generat|manag|shar|support|provid)ed
   (?:(?:un)?chang|protect|configur|deprecat|omitt|updat|sign|bas|liv|need|us|defin|specifi|inherit|prompt|leak|compromis)ed
-  expires every peer trust self service time supplied doppler reuse last httponly
-  hidden missing pending invalid valid incorrect wrong weak strong random plain plaintext cleartext sensitive temporary forgotten
+  expires every (?:in)?sensitive webauthn peer trust self service time supplied doppler reuse last httponly
+  hidden missing pending invalid valid incorrect wrong weak strong random plain plaintext cleartext temporary forgotten
   policy rotation hashing hash encryption authentication placeholder confirm forgot prompt stdin read write
   vault keychain keyring keyvault keepass(?:xc)? bitwarden lastpass 1password manager environment env kms hsm ssm okta auth0
   bearer basic opaque jwt jwe jws saml oidc sso ldap kerberos mfa 2fa t?otp pat csrf hmac gcm cbc pem [bs]crypt yescrypt scram
@@ -147,10 +151,12 @@ function isRandom(value: string): boolean {
   const runs = value.slice(0, 300).match(/[A-Za-z\d+]{12,}/g) ?? [];
   const switches = (run: string): number => run.match(/\d(?=\D)|\D(?=\d)|[a-z](?=[A-Z])/g)?.length ?? 0;
   const isBroken = value.length >= 24 && switches(value.replace(/[\W_]/g, "")) >= value.length / 3;
+  const isGrouped = /^(?:[a-z\d]{4,6}-){3,}[a-z\d]{4,6}$/i.test(value) && switches(value.replaceAll("-", "")) >= 6;
   const isNumbered = (run: string): boolean => run.length >= 16 && /\d{4}/.test(run) && /[a-z]{4}/i.test(run);
   return (
     UUID.test(value) ||
     isBroken ||
+    isGrouped ||
     runs.some(isNumbered) ||
     runs.some((run) => switches(run) >= Math.max(4, run.length / 6) || isJumble(run))
   );
