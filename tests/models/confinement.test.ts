@@ -51,6 +51,12 @@ describe("what background work reads", () => {
     expect(committed).not.toContain(process.env.TEST_SANDBOX);
   });
 
+  it("holds no title of an ignored page, since the generated pages leave those out", async () => {
+    const home = await makeHome({ "wiki/.gitignore": "mine.md\n", "wiki/org/adrs/mine.md": approved("Kiln HIDDEN") });
+    for (const verb of ["state", "sync", "views"]) expect(home.cli(verb).code).toBe(0);
+    expect(home.commit().run("git", ["grep", "-l", "HIDDEN"]).out).toBe("");
+  });
+
   it("leaves out a repository in an ignored folder, but not a tracked file that a rule matches", async () => {
     const repository = makeRepository({ "kept.log": "", "lib/a.ts": "" }).write({ ".gitignore": "*.log\nown/\n", "own/r/a": "" });
     repository.git("init", "-q", "own/r");

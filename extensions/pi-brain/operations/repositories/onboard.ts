@@ -10,7 +10,6 @@ import { type Structure, structureOf } from "../../core/repositories/structure.t
 import type { Place } from "../../core/secrets/notice.ts";
 import { prepare } from "../../core/sources/snapshot.ts";
 import { count, slugify } from "../../core/text.ts";
-import { withCatalog } from "../../store/catalog/open.ts";
 import { exists } from "../../store/disk/files.ts";
 import { remoteOf } from "../../store/git/repository.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -22,7 +21,7 @@ import { activateScope, amendProjectPage } from "../home/link.ts";
 import { checkScope } from "../pages/locate.ts";
 import { planSources } from "../sources/keep.ts";
 import { queueIngest } from "../sources/queue.ts";
-import { planStatePages } from "../sync/state.ts";
+import { listablePages, planStatePages } from "../sync/state.ts";
 import { views } from "../sync/sync.ts";
 
 /** What is known of some code once it has been read. */
@@ -82,7 +81,7 @@ export async function onboard(
     const edits = snapshots.flatMap((planned) => planned.edits);
     snapshot = snapshots[0]?.path ?? "";
     redacted = snapshots[0]?.redacted ?? [];
-    const pages = await withCatalog(home, (catalog) => catalog.pageSummaries());
+    const pages = await listablePages(home);
     const news = [
       ...edits,
       ...queueIngest(context, { label: `the ${scope} repository`, scope, paths: [snapshot], citing }),

@@ -6,6 +6,7 @@ import type { Summary } from "../../core/pages/entry.ts";
 import { refreshStatePage, STATE_KINDS } from "../../core/sync/state-pages.ts";
 import { fill, joinLines } from "../../core/text.ts";
 import { withCatalog } from "../../store/catalog/open.ts";
+import { privatePages } from "../../store/git/ignored.ts";
 import { readConfig } from "../../store/home/config.ts";
 import { hasFile, readHomeFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -13,6 +14,12 @@ import { readResource } from "../../store/home/resources.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, requireHome } from "../context.ts";
 import { checkScope } from "../pages/locate.ts";
+
+/** The pages that the team has, or will have. */
+export async function listablePages(home: Home): Promise<Summary[]> {
+  const hidden = await privatePages(home.root);
+  return withCatalog(home, (catalog) => catalog.pageSummaries().filter(({ path }) => !hidden.has(path)));
+}
 
 /** Makes or refreshes a scope's three state pages. What people wrote around the markers stays. */
 export function planStatePages(home: Home, scope: string, pages: readonly Summary[]): Amendment[] {
@@ -32,7 +39,7 @@ export async function state(context: Context, input: { scope?: string }): Promis
       `There is no scope "${scope}". Name a folder under wiki/, or add it with \`pi-brain link ${scope} <dir>\`.`,
     );
   }
-  const changes = planStatePages(home, scope, await withCatalog(home, (catalog) => catalog.pageSummaries()));
+  const changes = planStatePages(home, scope, await listablePages(home));
   const { written } = await applyChanges(home, changes);
   const lines = changes.map(({ path }) => {
     if (written.includes(path)) return `Wrote ${path}.`;

@@ -12,6 +12,7 @@ import { withCatalog } from "../../store/catalog/open.ts";
 import { readBytes } from "../../store/disk/files.ts";
 import { pulledForgettings } from "../../store/forgetting/copies.ts";
 import { forgottenAgain } from "../../store/forgetting/marks.ts";
+import { privatePages } from "../../store/git/ignored.ts";
 import { readConfig } from "../../store/home/config.ts";
 import type { Home } from "../../store/home/home.ts";
 import { LOCAL } from "../../store/home/local.ts";
@@ -40,11 +41,18 @@ function homeProblems(catalog: Catalog, config: Config): Problem[] {
   ];
 }
 
-function indexOf(catalog: Catalog, { org }: Config): string {
+function indexOf(catalog: Catalog, { org }: Config, hidden: ReadonlySet<string>): string {
+  const inputs = JSON.stringify([org, ...hidden]);
   return catalog.keep(
     "index",
-    () => ({ org, text: formatIndex(org, catalog.pageSummaries()) }),
-    (kept) => kept.org === org,
+    () => ({
+      inputs,
+      text: formatIndex(
+        org,
+        catalog.pageSummaries().filter(({ path }) => !hidden.has(path)),
+      ),
+    }),
+    (kept) => kept.inputs === inputs,
   ).text;
 }
 
@@ -84,11 +92,14 @@ export async function sync(
   const mends = !check && (isBack || isPulled || folds.length > 0 || hasUnfinishedChange(home.root));
   const folded = mends && (await (await writing()).applyChanges(home, folds)).written.length > 0 && folds.length > 0;
   const config = readConfig(home);
-  const hasRules = await withCatalog(home, (catalog) => catalog.governingPages().length > 0);
+  const [hidden, hasRules] = await Promise.all([
+    privatePages(home.root),
+    withCatalog(home, (catalog) => catalog.governingPages().length > 0),
+  ]);
   const ofRules = !hasRules ? [] : await (await late(() => import("../rules/vet.ts"))).ruleProblems(context, home);
   const { problems, index } = await withCatalog(home, (catalog) => ({
     problems: [...outsideIndex(homeProblems(catalog, config)), ...ofRules, ...foundElsewhere],
-    index: indexOf(catalog, config),
+    index: indexOf(catalog, config, hidden),
   }));
   if (!check)
     return problemsOutcome(
@@ -109,6 +120,7 @@ export async function sync(
 
 export async function views(context: Context): Promise<Outcome<{ path: string }>> {
   const home = requireHome(context);
-  const index = await withCatalog(home, (catalog) => indexOf(catalog, readConfig(home)));
+  const hidden = await privatePages(home.root);
+  const index = await withCatalog(home, (catalog) => indexOf(catalog, readConfig(home), hidden));
   return { text: await writeIndex(home, index), data: { path: INDEX } };
 }

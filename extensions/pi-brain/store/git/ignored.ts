@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { INDEX } from "../../core/pages/paths.ts";
 import { pathWithin } from "../disk/files.ts";
 import { findRepositoryRoot } from "./main-checkout.ts";
 import { GitError, gitList } from "./run.ts";
@@ -33,4 +34,10 @@ function checkIgnore(root: string, paths: readonly string[]): Promise<string[]> 
 export async function ignoredFiles(top: string, folders: readonly string[]): Promise<string[]> {
   if (!findRepositoryRoot(top)) return [];
   return gitList(top, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...folders]);
+}
+
+/** The pages of a home that no shared page may list, since git keeps them from the team. In a wiki that is all ignored, none. */
+export async function privatePages(root: string): Promise<Set<string>> {
+  const ignored = await ignoredFiles(root, ["wiki"]);
+  return new Set(ignored.includes(INDEX) ? [] : ignored);
 }
