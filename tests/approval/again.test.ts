@@ -186,6 +186,7 @@ describe("approvers", () => {
     home.write({ "brain.config.yml": `${home.read("brain.config.yml")}approvers: [Bo]\n` }).commit();
     home.cli("move", "shop/adrs/old", "shop/adrs/older", "--yes");
     expect(home.cli("check").code).toBe(0);
+    expect(home.cli("forget", "shop/adrs/older", "--yes").err).toContain("not among the approvers");
     edit(home, "brain.config.yml", "[Bo]", "[Bo, Test Author]").cli("accept", A, "--yes");
     const failure = [{ path: A, severity: "error", message: expect.stringContaining("Test Author is not among the approvers") }];
     home.git("add", "wiki");

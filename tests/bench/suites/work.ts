@@ -39,6 +39,7 @@ async function deepScan() {
   const { repository } = await makeProject({}, Object.fromEntries(files));
   const pi = await benchPi(repository);
   pi.model.otherwise = "Holds the constants of one firing schedule, with the temperature and the duration of each of its steps.";
+  pi.answers = [true];
   const ask = () => median(() => pi.command("/brain:ask firing temperature"));
   const askBefore = await ask();
   const first = await time(async () => {

@@ -1,20 +1,23 @@
 import type { Entry } from "../pages/entry.ts";
 
-export interface Fact extends Pick<Entry, "path" | "kind" | "status" | "seal" | "digest"> {
+interface Fact extends Pick<Entry, "path" | "kind" | "status" | "seal" | "digest"> {
   /** The digest in its seal, which stays the same when only line ends or spaces change. */
   approval: string | null;
 }
 
-/** The sources, the constraints and the pages that claim approval, by path. */
-export type Facts = ReadonlyMap<string, Fact>;
+/** A `Fact` for each source, constraint and page that claims approval. It is JSON text, since it is compared far more often than read. */
+export type Facts = string;
+
+const byPath = (facts: Facts): Map<string, Fact> => new Map(JSON.parse(facts).map((fact: Fact) => [fact.path, fact]));
 
 /** What changed between two moments that only a person, or nobody, may change. */
 export function findTampering(
-  before: Facts,
-  after: Facts,
+  earlier: Facts,
+  later: Facts,
   exists: (path: string) => boolean,
 ): { path: string; message: string }[] {
-  if (before === after) return [];
+  if (earlier === later) return [];
+  const [before, after] = [byPath(earlier), byPath(later)];
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((path) => {
     const [old, next] = [before.get(path), after.get(path)];
     const message = old?.digest === next?.digest ? undefined : describeChange(old, next, () => exists(path));

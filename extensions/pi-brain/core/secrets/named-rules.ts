@@ -24,7 +24,8 @@ const GAP = String.raw`[ \t\xA0]{0,40}`;
 const CLOSE = String.raw`(?:\\?["']\]?|&quot;|\*\*?|\x60|</\w{1,6}>)?`;
 /** "Password (prod)", "the password for the staging database" */
 const WHOSE = String.raw`(?: [([][^()\n]{1,40}[)\]]| (?:for|of|on|to|für|pour|para|d[eou]l?|для|от)(?: [\w\xC0-\u04FF.@'-]{1,40}){1,6}?)?`;
-const VERB = String.raw`(?<= )(?:(?:is|was|has been) (?:(?:re)?set|changed|rotated|updated) to|(?:is|was)(?: now| still)?|will be|ist|lautet|est?|[éè])(?::|(?= ))|[是为は은는][:：]?`;
+const VERB =
+  "(?<= )(?:(?:is|was|has been) (?:(?:re)?set|changed|rotated|updated) to|(?:is|was)(?: now| still)?|will be|ist|lautet|est?|[éè])(?::|(?= ))|[是为は은는][:：]?";
 /** The end of a stressed label, or a YAML anchor or tag. */
 const BEFORE_VALUE = String.raw`(?:\*\*(?!\*)|[*_](?= )|</\w{1,6}>| (?:&\w{1,40}|!!str)(?= [^\s#]))?${GAP}`;
 const IS = String.raw`(?<!:secret)${CLOSE}${WHOSE}(?:\*\*)?${GAP}(?:[:?]=|=>|<-|=(?![=~>])|:(?![:/])|(?<!\s)::(?= )|：|${VERB})${BEFORE_VALUE}`;

@@ -67,7 +67,7 @@ const TECHNICAL_TERM = new RegExp(
 );
 
 /** One of these among plain words makes them a remark about a secret: its state, type, size or algorithm, or where it is kept. */
-const DESCRIBING = anyOf(String.raw`
+const DESCRIBING = anyOf(`
   true false yes no on off null nil none undefined empty blank unset set reset same see ask tbd tba todo na n complex simple unknown ok any never
   always at to of in by per via from with for and or not is are be must should only least min minimum max maximum length as if
   str string text bytes? bool boolean int integer number object array varchar char(?:acter)?s? digits? bits? type field input

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { approverFault } from "../../core/approval/approvers.ts";
 import type { Change } from "../../core/edits.ts";
 import { BrainError } from "../../core/errors.ts";
 import { forgetAgain, forgettingLine, withoutForgotten } from "../../core/forgetting/marks.ts";
@@ -18,7 +19,9 @@ import { graphOf, resolverOf } from "../../store/catalog/links.ts";
 import { removeCache, withCatalog } from "../../store/catalog/open.ts";
 import { isFolder, readBytes } from "../../store/disk/files.ts";
 import { dropApprovedTexts, localCopies, markDone } from "../../store/forgetting/copies.ts";
+import { authorName } from "../../store/git/repository.ts";
 import { committedVersions } from "../../store/history/versions.ts";
+import { readConfig } from "../../store/home/config.ts";
 import { hasFile } from "../../store/home/files.ts";
 import type { Home } from "../../store/home/home.ts";
 import { HARVESTS, readHarvests } from "../../store/inbox/harvests.ts";
@@ -121,6 +124,13 @@ function findTarget(context: Context, home: Home, typed: string): Target | Promi
   return { name: item.id, what: "an inbox item", text: item.summary, origins: [], items: [item], changes: [], citing: [] };
 }
 
+/** Forgetting an approved page retires it, which only an approver may. */
+async function requireApprover(home: Home, path: string): Promise<void> {
+  const seal = await withCatalog(home, (catalog) => catalog.entry(path)?.seal ?? "none");
+  const fault = seal !== "none" && approverFault(readConfig(home).fields, await authorName(home.root), path);
+  if (fault) throw new BrainError(`${fault}, and ${path} is approved. Ask one of them to forget it.`);
+}
+
 export async function forget(context: Context, input: { target: string }): Promise<Outcome> {
   const home = requireHome(context);
   if (context.actor !== "person") throw new BrainError("Only a person can forget something. Ask them to run `pi-brain forget`.");
@@ -134,6 +144,7 @@ export async function forget(context: Context, input: { target: string }): Promi
     changes,
     citing,
   } = await findTarget(context, home, input.target.trim());
+  if (what === "a page") await requireApprover(home, name);
   const isFile = what !== "an inbox item";
   const isNamed = naming(isFile ? [name, ...origins] : []);
   const kept = items.filter((item) => isFile && listsOthers(item, isNamed));

@@ -1,8 +1,8 @@
-import { setFlagsFromString } from "node:v8";
 import { BrainError } from "../../core/errors.ts";
 import { FORMAT_NAMES } from "../../core/import/recognise.ts";
 import { PERSONAL_SCOPE } from "../../core/notes/note.ts";
 import { count, joinLines } from "../../core/text.ts";
+import { withTightHeap } from "../../store/disk/heap.ts";
 import { type Home, personalFolder } from "../../store/home/home.ts";
 import { type Context, declined, type Outcome, optionalHome, requireHome, requirePerson } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
@@ -27,10 +27,8 @@ const LARGE = 2000;
 
 export async function importFolder(context: Context, input: Input): Promise<Outcome> {
   const folder = surveyFolder(context.cwd, input.folder, input.as, optionalHome(context)?.root);
-  if (folder.pages.length < LARGE) return importSurveyed(context, folder, input);
-  // V8 lets the heap reach four times what is live, and a large vault makes enough garbage to fill that.
-  setFlagsFromString("--heap-growing-percent=50");
-  return importSurveyed(context, folder, input).finally(() => setFlagsFromString("--heap-growing-percent=0"));
+  const run = (): Promise<Outcome> => importSurveyed(context, folder, input);
+  return folder.pages.length < LARGE ? run() : withTightHeap(run);
 }
 
 async function importSurveyed(context: Context, folder: Folder, input: Input): Promise<Outcome> {

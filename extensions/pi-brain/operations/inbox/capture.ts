@@ -1,9 +1,11 @@
 import { BrainError, messageOf, UnfinishedError } from "../../core/errors.ts";
 import { logLine } from "../../core/home/log.ts";
 import { addItem, type InboxItem } from "../../core/inbox/items.ts";
+import { late } from "../../core/late.ts";
 import { redactionNotice } from "../../core/secrets/notice.ts";
 import { clip, joinLines, oneLine } from "../../core/text.ts";
-import { findRepositories } from "../../store/repositories/links.ts";
+import { realPath } from "../../store/disk/files.ts";
+import type { Home } from "../../store/home/home.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import { type Context, type Outcome, optionalHome } from "../context.ts";
 import { writablePersonalHome } from "../home/personal.ts";
@@ -26,7 +28,7 @@ export async function capture(
   const { text, secrets } = await keepable(note.trim(), redactorFor(context, keep_secrets));
   try {
     const team = optionalHome(context);
-    const about = scope ?? (team && (await findRepositories(team, context.cwd, context.env)).scope) ?? "brain";
+    const about = scope ?? (team && (await scopeAtHand(context, team))) ?? "brain";
     const item = newItem(context, clip(oneLine(kind).toLowerCase(), 40), checkScope(about), text);
     const home = team ?? (await writablePersonalHome(context));
     const { redacted } = await applyChanges(home, [
@@ -44,4 +46,11 @@ export async function capture(
     if (error instanceof UnfinishedError) throw error;
     throw new BrainError(`${messageOf(error)}\nThe note was not saved:\n${text}`);
   }
+}
+
+/** Telling a repository's scope reads the whole home, which a note taken in the home itself need not wait for. */
+async function scopeAtHand({ cwd, env }: Context, home: Home): Promise<string | undefined> {
+  if (realPath(cwd) === home.root) return undefined;
+  const { findRepositories } = await late(() => import("../../store/repositories/links.ts"));
+  return (await findRepositories(home, cwd, env)).scope;
 }
