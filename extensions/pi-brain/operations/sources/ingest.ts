@@ -5,7 +5,6 @@ import { type Place, redactionNotice } from "../../core/secrets/notice.ts";
 import { type Material, type Prepared, prepare } from "../../core/sources/snapshot.ts";
 import { clip, count, firstLines, joinLines, oneLine } from "../../core/text.ts";
 import { pathWithin } from "../../store/disk/files.ts";
-import { withTightHeap } from "../../store/disk/heap.ts";
 import { type Home, personalFolder } from "../../store/home/home.ts";
 import type { Skipped } from "../../store/sources/folder.ts";
 import { originsAt } from "../../store/sources/origin.ts";
@@ -44,11 +43,7 @@ export interface Ingested {
   redacted: Place[];
 }
 
-export function ingest(context: Context, input: IngestInput): Promise<Outcome<Ingested>> {
-  return withTightHeap(() => snapshotAndQueue(context, input));
-}
-
-async function snapshotAndQueue(context: Context, typed: IngestInput): Promise<Outcome<Ingested>> {
+export async function ingest(context: Context, typed: IngestInput): Promise<Outcome<Ingested>> {
   const home = requireHome(context);
   const input = withWholePath(context, typed);
   const source = input.source.trim();
