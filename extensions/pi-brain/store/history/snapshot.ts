@@ -54,10 +54,10 @@ export async function withHomeAt<Result>(
 /** The snapshot's own copy, else the disk's if that is still the same, else git's. */
 function readerOf({ root }: Home, commit: string, database: DatabaseSync): (path: string) => Buffer | undefined {
   const find = database.prepare(
-    "SELECT (SELECT bytes FROM past_files WHERE path = ?1) AS bytes, (SELECT digest FROM files WHERE path = ?1) AS digest",
+    "SELECT (SELECT bytes FROM past_files WHERE path = :path) AS bytes, (SELECT digest FROM files WHERE path = :path) AS digest",
   );
   return (path) => {
-    const { bytes, digest } = find.get(path) ?? {};
+    const { bytes, digest } = find.get({ path }) ?? {};
     if (bytes instanceof Uint8Array) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
     if (!digest) return undefined;
     const onDisk = readBytes(join(root, path));
