@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 
 /** Like `AbortSignal.any`, whose weak links lose an abort on Node 22 when such signals are nested and garbage is collected. */
-export function anyOf(sources: readonly AbortSignal[]): AbortSignal {
+export function anySignal(sources: readonly AbortSignal[]): AbortSignal {
   const combined = new AbortController();
   // One command's signal is the source of a signal for each of its runs.
   setMaxListeners(0, ...sources);

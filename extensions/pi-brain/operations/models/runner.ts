@@ -11,7 +11,7 @@ import {
   tokensIn,
   totalUsage,
 } from "../../core/models/run.ts";
-import { anyOf } from "../../core/models/signals.ts";
+import { anySignal } from "../../core/models/signals.ts";
 import { redact } from "../../core/secrets/redact.ts";
 import { clip, count, oneLine } from "../../core/text.ts";
 import type { Home } from "../../store/home/home.ts";
@@ -52,7 +52,7 @@ export class Runner {
   readonly #home: Home;
 
   constructor(context: Context, home: Home, model: Model, limits: Limits, signal: AbortSignal) {
-    this.signal = anyOf([signal, this.#halting.signal]);
+    this.signal = anySignal([signal, this.#halting.signal]);
     this.#context = context;
     this.#home = home;
     this.model = model;
@@ -83,7 +83,7 @@ export class Runner {
   /** A run that fails, times out or is stopped still has a reply, whose `error` says so. */
   async run({ name, stop, onStep, standsAlone, ...request }: Run): Promise<Reply> {
     const { seconds, turns, writes } = this.limits;
-    const stopped = stop ? anyOf([stop, this.signal]) : this.signal;
+    const stopped = stop ? anySignal([stop, this.signal]) : this.signal;
     const timeout = AbortSignal.timeout(seconds * 1000);
     const prompt = (await redact(request.prompt)).text;
     // What a run with tools says goes to the team.
@@ -100,7 +100,7 @@ export class Runner {
       this.#haltIfPast(this.#tokens);
     };
     const raw = await this.model
-      .run({ ...request, prompt, maxTurns: turns, maxWrites: writes }, anyOf([stopped, timeout]), listen)
+      .run({ ...request, prompt, maxTurns: turns, maxWrites: writes }, anySignal([stopped, timeout]), listen)
       .catch((error) => failure(messageOf(error)));
 
     const overdue = `No answer within the time limit of ${count(seconds, "second")} (${LIMITS.seconds.key}).`;
@@ -161,5 +161,5 @@ export function claimLease(home: Home, kind: string, ifTaken?: string): Promise<
 
 /** Aborts when the door or another process stops the work. */
 export function stoppedBy({ signal }: Pick<Context, "signal">, { stop }: Lease): AbortSignal {
-  return anyOf([stop, ...(signal ? [signal] : [])]);
+  return anySignal([stop, ...(signal ? [signal] : [])]);
 }

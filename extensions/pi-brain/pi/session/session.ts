@@ -4,6 +4,7 @@ import { buildSessionContext, type ExtensionAPI, type ExtensionContext, getAgent
 import type { Actor } from "../../core/actor.ts";
 import { BrainError, messageOf } from "../../core/errors.ts";
 import { late } from "../../core/late.ts";
+import { anySignal } from "../../core/models/signals.ts";
 import type { Context, Model, Outcome, Person } from "../../operations/context.ts";
 import { findHome, type Home } from "../../store/home/home.ts";
 import { show } from "./output.ts";
@@ -76,7 +77,7 @@ export class Session {
   /** Only the person's own commands get a model, so no tool call can start more work. */
   #meansOfWork(ctx: ExtensionContext, { signal, progress }: Partial<Context>): Partial<Context> {
     return {
-      signal: AbortSignal.any([this.#closing.signal, ...(signal ? [signal] : [])]),
+      signal: anySignal([this.#closing.signal, ...(signal ? [signal] : [])]),
       progress: (text) => this.isOpen && progress?.(text),
       announce: (text) => this.isOpen && show(this, ctx, text),
       openModel: this.openModel?.bind(undefined, ctx),
