@@ -22,7 +22,7 @@ import {
 import { syntaxFault } from "../typescript/compiler.ts";
 import { dataShape, isEnum } from "../typescript/declared.ts";
 import { declarationsIn, isExported } from "../typescript/module.ts";
-import { openProgram, type Program } from "../typescript/program.ts";
+import { Program } from "../typescript/program.ts";
 import { Project } from "../typescript/project.ts";
 import { declaresType, declaresValue, isMethod, methodsOf } from "../typescript/search.ts";
 import { calleeName, decoratorsOf, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
@@ -74,10 +74,7 @@ export class Drafter {
       return !fault;
     });
     const declarations = sources.flatMap(({ statements }) => statements.flatMap(declarationsIn));
-    const program = openProgram(
-      this.#project,
-      declarations.map(({ node }) => node),
-    );
+    const program = Program.for(this.#project, sources);
     for (const { shape, ...site } of readPrisma(checkout))
       if (paths.includes(site.path)) this.#model(program, site, site.name, () => shape);
     // Types come first, so that `type User = z.infer<typeof userSchema>` and its schema are one model.

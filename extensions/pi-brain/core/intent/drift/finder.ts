@@ -12,7 +12,7 @@ import { mayHaveFields, type NamedShape, type Shape, unresolved, unwrap } from "
 import { dataShape, enumShape } from "../typescript/declared.ts";
 import { IntentTypes } from "../typescript/intent-types.ts";
 import { isExported, moduleOf } from "../typescript/module.ts";
-import { openProgram, type Program } from "../typescript/program.ts";
+import { Program } from "../typescript/program.ts";
 import { Project } from "../typescript/project.ts";
 import type { Candidate } from "../typescript/search.ts";
 import { ts } from "../typescript/syntax.ts";
@@ -60,10 +60,7 @@ export class Finder {
       (name) => this.#onlyType(headOf(name)) ?? [],
     );
     const nodes = [...possible.flatMap(([, found]) => found), ...others].flatMap(({ node }) => node ?? []);
-    const packages = possible.flatMap(([part, found]) =>
-      found.flatMap(({ node }) => (node ? this.#packagesNamed(part, node.getSourceFile()) : [])),
-    );
-    this.program = openProgram(this.project, [...nodes, ...packages]);
+    this.program = Program.for(this.project, nodes);
     for (const [part, found] of possible) {
       const best = this.#best(part, found);
       this.#found.set(part, best);
@@ -136,14 +133,6 @@ export class Finder {
     return (found?.form === "prisma" ? !declaration || /[.@/]prisma\/|\/generated\//.test(file) : !found && !declaration)
       ? namesake.name
       : undefined;
-  }
-
-  /** The imports of the packages whose types a block names. The code may have stopped using them. */
-  #packagesNamed(part: Declared, source: SourceFile): Node[] {
-    const imports = [...this.writer.undeclared(typesIn(part)).keys()].flatMap(
-      (name) => moduleOf(source).imports.get(headOf(name))?.from ?? [],
-    );
-    return imports.filter(({ text }) => this.project.resolve(text, source.fileName)?.resolvedFileName.includes("/node_modules/"));
   }
 
   #onlyType(name: string): Candidate | undefined {

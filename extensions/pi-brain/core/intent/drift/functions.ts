@@ -140,7 +140,7 @@ function doubtAbout(own: SignatureDeclaration, want: Member, have: Member): stri
 
 function compareParams(match: Match): void {
   const { finder, signature, wanted, have, own, bodyNames, notes } = match;
-  const message = `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`;
+  const message = (): string => `the intent says ${finder.writer.signature(signature)}, and the code says ${spell(have)}`;
   const intended = wanted.map(({ name }) => name);
   const isMoved = [have.params.map(({ name }) => name), bodyNames].some((names) => areReordered(intended, names));
   const moved = "its callers pass their arguments by position, and must change with it";
@@ -150,13 +150,13 @@ function compareParams(match: Match): void {
     const [these, those] = lacks ? [wanted, have.params] : [have.params, wanted];
     const name = these.find((param) => !those.some((other) => other.name === param.name))?.name ?? null;
     const kind = lacks ? "missing_in_code" : wanted.length < have.params.length ? "extra_in_code" : "type_mismatch";
-    return void notes.drift(kind, name, message, isMoved && own && isFunction(own) && own.body ? moved : otherParams(match));
+    return void notes.drift(kind, name, message(), isMoved && own && isFunction(own) && own.body ? moved : otherParams(match));
   }
   if (isMoved)
     return void notes.drift(
       "type_mismatch",
       null,
-      `its parameters are in another order: ${message}`,
+      `its parameters are in another order: ${message()}`,
       own && !(isFunction(own) && own.body) && bodyNames.length === 0 ? otherParams(match) : moved,
     );
 

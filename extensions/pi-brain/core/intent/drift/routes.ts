@@ -26,7 +26,6 @@ export function routesDrift(subject: Subject): Findings | undefined {
   if (!server) return undefined;
   const findings = new Findings();
   const judge = new RouteJudge(subject);
-  findings.missingPackages = server.program.missing;
   for (const endpoint of subject.intent.endpoints) {
     findings.compared++;
     const candidates = server.routes.filter(({ method }) => method === endpoint.method || method === "all" || method === UNKNOWN);
@@ -52,6 +51,7 @@ export function routesDrift(subject: Subject): Findings | undefined {
         `the route is ${route.url.replaceAll(UNKNOWN, "…")}, where … is known only when the server runs. Leave that part out of the block's path`,
       );
   }
+  findings.missingPackages = server.program.missing;
   return findings;
 }
 
@@ -65,15 +65,12 @@ function nearMiss({ routes }: Server, { method, path }: Endpoint): string {
 }
 
 class RouteJudge {
-  readonly #subject: Subject;
   readonly #types: IntentTypes;
   /** What goes over the wire is compared field by field, whatever its types are called. */
   readonly #requests = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE });
   readonly #responses = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, ignoresFacets: true });
-  #deep: Server | undefined;
 
   constructor(subject: Subject) {
-    this.#subject = subject;
     this.#types = new IntentTypes(subject.intent);
   }
 
@@ -115,20 +112,11 @@ class RouteJudge {
 
     for (const { status, response } of endpoint.errors) {
       const replies = exchange.replies.filter((reply) => String(reply.status) === status);
-      if (replies.length === 0 && !this.#furtherErrors(route, exchange).includes(Number(status)))
+      if (replies.length === 0 && !exchange.furtherErrors().includes(Number(status)))
         notes.unchecked(`error ${status}`, "neither the handler nor what it calls is seen to answer with it");
       else if (response && replies.length === 0) notes.unchecked(`error ${status}`, "its body is made outside the handler");
       else if (response) report(this.#body(this.#responses, `error ${status}`, response, union(replies.map(({ body }) => body))));
     }
-  }
-
-  /** A controller's services are loaded only if an error is not found without them. */
-  #furtherErrors(route: Route, exchange: Exchange): number[] {
-    this.#deep ??= findServer(this.#subject.checkout, true);
-    const same = this.#deep?.routes.find(
-      ({ url, method, path, line }) => url === route.url && method === route.method && path === route.path && line === route.line,
-    );
-    return (same?.read() ?? exchange).furtherErrors();
   }
 
   /** A path's parameters are text until the code says more, so one without a type there is not compared. */

@@ -15,13 +15,13 @@ export function typesDrift(subject: Subject): Findings {
   if (parts.length === 0) return findings;
   const finder = new Finder(subject);
   findings.compared = parts.length;
-  findings.missingPackages = finder.program.missing;
   for (const part of parts) {
     const [found, ...namesakes] = finder.declarationsOf(part);
     if (!found) reportMissing(finder, part, findings);
     else if (namesakes.length > 0) judgeNamesakes(finder, part, [found, ...namesakes], findings);
     else judge(finder, part, found, findings);
   }
+  findings.missingPackages = finder.program.missing;
   return findings;
 }
 

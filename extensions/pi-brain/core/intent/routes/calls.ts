@@ -95,7 +95,6 @@ function declaredBy(program: Program, routers: Routers, call: CallExpression, fr
   const { values } = program;
   const [receiver, name] = [receiverOf(call), calleeName(call)];
   if (!receiver || name === "use" || name === "register") return [];
-  const args = call.arguments.flatMap((each) => values.items(ts.isSpreadElement(each) ? each.expression : each));
   const texts = (node: Node | undefined): string[] => values.items(node).map((each) => values.text(each) ?? UNKNOWN);
   const common = (): Pick<Declared, "router" | "call" | "framework"> => ({ router: routers.of(receiver), call, framework });
 
@@ -105,14 +104,14 @@ function declaredBy(program: Program, routers: Routers, call: CallExpression, fr
     const options = values.entries(given && ts.isCallExpression(given) ? given.arguments[0] : given);
     if (!options.has("method")) return [];
     const methods = texts(options.get("method")).map((method) => method.toLowerCase());
-    const handlers = name === "route" ? values.items(options.get("handler")) : args.slice(1, 2);
+    const handlers = name === "route" ? values.items(options.get("handler")) : call.arguments.slice(1, 2);
     return [{ ...common(), methods, paths: texts(options.get("url") ?? options.get("path")), handlers, options }];
   }
   if (name === "on" && (framework !== "hono" || !texts(call.arguments[1])[0]?.startsWith("/"))) return [];
   const methods = name === "on" ? texts(call.arguments[0]).map((method) => method.toLowerCase()) : [name];
   const [first, ...rest] = call.arguments.slice(name === "on" ? 1 : 0);
-  const last = args.at(-1);
-  if (!first || !last) return [];
+  // Most calls of `get` and `delete` are a map's or a query's, and asking the checker about those would load all that they use.
+  if (!first || (rest.length === 0 && !isChained(receiver))) return [];
 
   const paths = texts(first);
   const hasPath = paths[0] !== UNKNOWN || (rest.length > 0 && !isFunction(values.of(first)) && !isChained(receiver));
@@ -128,13 +127,12 @@ function declaredBy(program: Program, routers: Routers, call: CallExpression, fr
   const origin = packageBehind(found.router.node);
   const isRouter = origin !== undefined && /^@?(?:express|hono|fastify)(?:\/|$)/.test(origin);
   const isOwn = !program.project.dependencies().has(origin ?? "") && paths.every((path) => path.startsWith("/") || !hasPath);
-  const value = values.of(handler);
   const isNamedSo = /(?:app|router|server|fastify)$/i.test(dottedName(receiver).join("."));
-  const mayHandle =
+  const mayHandle = (value: Node): boolean =>
     isFunction(value) || (ts.isCallExpression(value) && (isNamedSo || frameworkIn(call.getSourceFile().text) !== undefined));
   const isServer =
     found.router.node.kind !== ts.SyntaxKind.Parameter || !/^(?:req|res|reply|c\b|ctx|context)/.test(nameOf(found.router.node));
-  if (!isServer || !(isRouter || (isOwn && mayHandle))) return [];
+  if (!isServer || !(isRouter || (isOwn && mayHandle(values.of(handler))))) return [];
   return [
     {
       ...found,

@@ -1,9 +1,7 @@
-import type { Node } from "typescript6";
 import { type Checkout, isAmbient, isTest } from "../checkout.ts";
 import { syntaxFault } from "../typescript/compiler.ts";
-import { openProgram, type Program } from "../typescript/program.ts";
+import { Program } from "../typescript/program.ts";
 import { Project } from "../typescript/project.ts";
-import { calleeName, descendantsOf, ts } from "../typescript/syntax.ts";
 import { frameworkIn, routesByCall } from "./calls.ts";
 import { controllersIn, routesByDecorator, settingsIn } from "./nest.ts";
 import type { Route } from "./route.ts";
@@ -19,11 +17,8 @@ export interface Server {
   fault: string | undefined;
 }
 
-/**
- * The routes that a checkout declares with Express, Hono, Fastify or NestJS, or `undefined` if it uses none of them.
- * Only with `readsBodies` is the code that a controller's methods call read too.
- */
-export function findServer(checkout: Checkout, readsBodies = false): Server | undefined {
+/** The routes that a checkout declares with Express, Hono, Fastify or NestJS, or `undefined` if it uses none of them. */
+export function findServer(checkout: Checkout): Server | undefined {
   const project = Project.of(checkout);
   const own = (pattern: RegExp): string[] => project.pathsMatching(pattern).filter((path) => !isTest(path) && !isAmbient(path));
   const textOf = (path: string): string => checkout.read(path) ?? "";
@@ -40,16 +35,7 @@ export function findServer(checkout: Checkout, readsBodies = false): Server | un
   const sources = project.sources(calling);
   const controllers = nest.flatMap(controllersIn);
   const settings = project.sources(own(/\.(?:setGlobalPrefix|enableVersioning)\(/)).flatMap(settingsIn);
-  // A prefix that a call computes is unknown whatever the checker says, so what that call needs is not loaded.
-  const constants = settings.flatMap((call) => call.arguments.filter((each) => !ts.isCallExpression(each)));
-  const usesRaw = nest.some((source) =>
-    descendantsOf(source).some(
-      (node) =>
-        ts.isDecorator(node) && ts.isCallExpression(node.expression) && /^Res(?:ponse)?$/.test(calleeName(node.expression)),
-    ),
-  );
-  const nodes: Node[] = [...controllers, ...constants, ...sources.flatMap(({ statements }) => statements)];
-  const program = openProgram(project, nodes, readsBodies || usesRaw || sources.length > 0);
+  const program = Program.for(project, [...controllers, ...settings, ...sources]);
 
   const broken = [...nest, ...sources].find(syntaxFault);
   return {

@@ -274,17 +274,18 @@ export function errorsIn(program: Program, holder: Node, depth = 0, seen = new S
   const statuses = descendantsOf(holder, (node) => !ts.isDecorator(node)).flatMap((node) => {
     if (!ts.isNewExpression(node) && !ts.isCallExpression(node)) return [];
     const name = calleeName(node);
-    const given = (node.arguments ?? []).map((each) => values.constant(values.entries(each).get("status") ?? each));
+    const given = (): unknown[] =>
+      (node.arguments ?? []).map((each) => values.constant(values.entries(each).get("status") ?? each));
     if (/(?:Exception|Error)$/.test(name))
       return [
         statusNamed(name) ??
           statusNamed(name.replace(/(?:Exception|Error)$/, "")) ??
-          given.find((each) => typeof each === "number"),
+          given().find((each) => typeof each === "number"),
       ];
     if (depth === 0) return [];
     const callee = values.of(node.expression);
     return [
-      ...(SETS_STATUS.test(name) || name === "json" ? given : []),
+      ...(SETS_STATUS.test(name) || name === "json" ? given() : []),
       ...(isFunction(callee) && project.placeOf(callee) && depth < MAX_CALL_DEPTH + 1
         ? errorsIn(program, callee, depth + 1, seen)
         : []),

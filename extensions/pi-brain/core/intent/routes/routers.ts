@@ -119,7 +119,7 @@ export class Routers {
       .filter(ts.isStringLiteralLike)
       .map(({ text }) => text);
     const top = posix.join(posix.dirname(project.pathOf(plugin.getSourceFile().fileName) ?? ""), ...pieces, "/");
-    for (const source of project.sources(project.paths.filter((path) => path.startsWith(top)))) {
+    for (const source of this.#program.sources(project.paths.filter((path) => path.startsWith(top)))) {
       const way = posix.dirname(project.pathOf(source.fileName)?.slice(top.length) ?? "").replace(/^\.$/, "");
       const [own] = moduleOf(source).declarations.get("autoPrefix") ?? [];
       const folders =

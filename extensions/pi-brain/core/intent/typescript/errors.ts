@@ -1,7 +1,7 @@
 import type { CompilerOptions, Diagnostic } from "typescript6";
 import { type Checkout, isAmbient, isTest, isTypeScript, withFiles } from "../checkout.ts";
 import type { Origin } from "../parts.ts";
-import { AUGMENTS } from "./program.ts";
+import { isGlobal } from "./globals.ts";
 import { Project, RESOLUTION } from "./project.ts";
 import { ts } from "./syntax.ts";
 
@@ -68,9 +68,7 @@ export class TypeCheck {
     const importers = this.#importersByPath();
     const affected = new Set(changed);
     for (const path of affected) {
-      const text = checkout.read(path) ?? "export {}";
-      const isGlobal = AUGMENTS.test(text) || text.includes("declare global") || !/^\s*(?:import|export)\b/m.test(text);
-      for (const other of isGlobal ? paths : (importers.get(path) ?? [])) affected.add(other);
+      for (const other of isGlobal(checkout.read(path) ?? "export {}") ? paths : (importers.get(path) ?? [])) affected.add(other);
     }
     return [...affected];
   }
@@ -103,7 +101,7 @@ function typeErrors(checkout: Checkout, paths: readonly string[]): TypeFault[] {
     const program = ts.createProgram({
       rootNames,
       options: optionsOf(project, settings),
-      host: project.host(() => true, variant),
+      host: project.host(true, variant),
     });
     return own.flatMap((path) => {
       const source = program.getSourceFile(project.fileOf(path));

@@ -5,6 +5,7 @@ import { toTypeScript } from "../declared-type.ts";
 import { propertyKey } from "../names.ts";
 import { type DataModel, type Field, type Intent, modelFinder, typesIn } from "../parts.ts";
 import { lazily, type Member, named, plain, type Shape, unresolved } from "../shape.ts";
+import { LANGUAGE } from "./globals.ts";
 import { Project, RESOLUTION } from "./project.ts";
 import { TypeReader } from "./reader.ts";
 import { nameOf, ts } from "./syntax.ts";
@@ -44,8 +45,8 @@ function compile({ models, functions, endpoints }: Intent): Compiled {
 
   const project = Project.of(checkoutOf(new Map([["intent.ts", text]])));
   const rootNames = [project.fileOf("intent.ts")];
-  const options = { ...RESOLUTION, strict: true, lib: ["lib.esnext.d.ts"], types: [], target: ts.ScriptTarget.ESNext };
-  const program = ts.createProgram({ rootNames, options, host: project.host(() => false) });
+  const options = { ...RESOLUTION, strict: true, lib: [LANGUAGE], types: [], target: ts.ScriptTarget.ESNext };
+  const program = ts.createProgram({ rootNames, options, host: project.host(false) });
   const [source] = project.sources(["intent.ts"]);
   if (!source) throw new Error("The intent was not compiled.");
   const nodes = source.statements

@@ -1,9 +1,8 @@
-import type { CompilerOptions, Node, SourceFile, StringLiteralLike, TypeChecker } from "typescript6";
+import type { CompilerOptions, Node, ResolvedModuleFull, SourceFile, TypeChecker } from "typescript6";
 import { firstLines } from "../../text.ts";
-import { isAmbient, isScript, isTest } from "../checkout.ts";
-import { declarationsIn, moduleOf } from "./module.ts";
-import { Needs } from "./needs.ts";
-import { librarySource, type Project, RESOLUTION } from "./project.ts";
+import { globalsFor, LANGUAGE } from "./globals.ts";
+import { moduleOf } from "./module.ts";
+import { type Project, RESOLUTION } from "./project.ts";
 import { TypeReader } from "./reader.ts";
 import { statedAt } from "./schemas.ts";
 import { ts } from "./syntax.ts";
@@ -16,93 +15,91 @@ const READING: CompilerOptions = {
   target: ts.ScriptTarget.ESNext,
   jsx: ts.JsxEmit.Preserve,
   experimentalDecorators: true,
+  lib: [LANGUAGE],
+  types: [],
 };
-const LANGUAGE = "lib.esnext.d.ts";
-const BROWSER = "lib.dom.d.ts";
 
-/** Files that add to a package's types, as Fastify's plugins and Express's middleware do. */
-export const AUGMENTS = /\bdeclare\s+(?:module\s+["']|(?:global\s*\{\s*(?:export\s+)?)?namespace\s)/;
+/** The compiler exports its binder, and leaves it out of its types. */
+const { bindSourceFile } = ts as typeof ts & { bindSourceFile(source: SourceFile, options: CompilerOptions): void };
 
-/** TypeScript's checker, over the files that some declarations need. */
-export interface Program {
-  project: Project;
-  checker: TypeChecker;
-  reader: TypeReader;
-  values: Values;
-  /** The packages that those files need, and that are not installed. */
-  missing: string[];
+const latest = new WeakMap<Project, Program>();
+
+/**
+ * TypeScript's checker, which reads a file only when a type that it is asked for depends on it.
+ * Most of a file's imports serve only what its functions do, and following them all would load most of the repository.
+ */
+export class Program {
+  readonly project: Project;
+  readonly checker: TypeChecker;
+  readonly reader: TypeReader;
+  readonly values: Values;
+  readonly #globals: ReadonlySet<string>;
+  readonly #missing = new Set<string>();
+
+  /** A program that can be asked about these nodes. Targets share one where they can, and with it all that it has worked out. */
+  static for(project: Project, nodes: readonly Node[]): Program {
+    const sources = [...new Set(nodes.map((node) => node.getSourceFile()))];
+    const globals = globalsFor(
+      project,
+      sources.map(({ fileName }) => fileName),
+    );
+    const known = latest.get(project);
+    const program = known && [...globals].every((file) => known.#globals.has(file)) ? known : new Program(project, globals);
+    latest.set(project, program);
+    for (const source of sources) bound(source);
+    return program;
+  }
+
+  private constructor(project: Project, globals: ReadonlySet<string>) {
+    this.project = project;
+    this.#globals = globals;
+    const program = ts.createProgram({ rootNames: [...globals], options: READING, host: project.host(false) });
+    // These are the two questions by which the checker follows an import.
+    this.checker = Object.assign(program, {
+      getResolvedModule: (from: SourceFile, specifier: string) => ({ resolvedModule: this.#follow(specifier, from.fileName) }),
+      getSourceFile: (file: string) => bound(project.source(file)),
+    }).getTypeChecker();
+    this.values = new Values(this.checker);
+    this.reader = new TypeReader(this.checker, {
+      cause: () => this.cause,
+      member: (node) => ({ stated: () => statedAt(this.values, node) }),
+    });
+  }
+
+  /** The packages that the checker has needed so far, and that are not installed. */
+  get missing(): string[] {
+    return [...this.#missing].sort();
+  }
+
   /** Ends a sentence about what cannot be read, if those packages may be why. */
-  cause: string;
+  get cause(): string {
+    return this.#missing.size > 0 ? `, with ${firstLines(this.missing, 3).join(", ")} not installed` : "";
+  }
+
+  /** Further files, ready to be asked about. */
+  sources(paths: readonly string[]): SourceFile[] {
+    return this.project.sources(paths).flatMap((source) => bound(source) ?? []);
+  }
+
+  #follow(specifier: string, from: string): ResolvedModuleFull | undefined {
+    const { project } = this;
+    const missing = project.pathOf(from) && missingFor(project, specifier, from);
+    if (missing) this.#missing.add(missing);
+    return project.typedFile(specifier, from) ? project.resolve(specifier, from) : undefined;
+  }
 }
 
-export function openProgram(project: Project, nodes: readonly Node[], readsBodies = false): Program {
-  const needs = new Needs(project, readsBodies);
-  needs.add(nodes);
-  if (needs.usesPackages) {
-    const augmenting = project.sources(project.pathsMatching(AUGMENTS).filter((path) => !isTest(path)));
-    const isNeeded = (name: string): boolean => readsBodies || [...needs.imports].some(({ text }) => text === name);
-    const blocks = augmenting.flatMap(({ statements, fileName }) =>
-      statements
-        .filter(ts.isModuleDeclaration)
-        .filter(({ name }) => (ts.isStringLiteral(name) ? isNeeded(name.text) : name.text === "global" || isAmbient(fileName))),
-    );
-    needs.add(blocks);
-  }
-  const follows = (specifier: StringLiteralLike, from: SourceFile): boolean =>
-    !needs.files.has(from) || isScript(from.fileName) || needs.imports.has(specifier) || !("moduleSpecifier" in specifier.parent);
-  const rootNames = [...needs.files].map(({ fileName }) => fileName);
-  const options = { ...READING, ...environment(project, needs) };
-  const checker = ts.createProgram({ rootNames, options, host: project.host(follows) }).getTypeChecker();
-
-  const missing = [...new Set([...needs.imports].flatMap((from) => missingFor(project, from) ?? []))].sort();
-  const cause = missing.length > 0 ? `, with ${firstLines(missing, 3).join(", ")} not installed` : "";
-  const values = new Values(checker);
-  const reader = new TypeReader(checker, { cause, member: (node) => ({ stated: () => statedAt(values, node) }) });
-  return { project, checker, reader, values, missing, cause };
+/** Does to a file what a program does to those that it starts with. */
+function bound(source: SourceFile | undefined): SourceFile | undefined {
+  if (source) bindSourceFile(Object.assign(source, { path: source.fileName, resolvedPath: source.fileName }), READING);
+  return source;
 }
 
 /** What an import needs and does not find. Until it is generated, Prisma's client is a stub in which everything is `any`. */
-function missingFor(project: Project, from: StringLiteralLike): string | undefined {
-  const missing = project.missingPackage(from.text, from.getSourceFile().fileName);
-  const client = from.text === "@prisma/client" ? project.imported(from) : undefined;
+function missingFor(project: Project, specifier: string, from: string): string | undefined {
+  const file = specifier === "@prisma/client" ? project.typedFile(specifier, from) : undefined;
+  const client = file === undefined ? undefined : bound(project.source(file));
   const generated = client && moduleOf(client).stars.map((star) => project.imported(star));
   const isStub = generated?.some((source) => !source || source.text.includes("PrismaClient: any"));
-  return missing ?? (isStub ? "the output of `prisma generate`" : undefined);
-}
-
-let languageNames: Set<string> | undefined;
-
-function namesIn(library: string): string[] {
-  const { statements, libReferenceDirectives } = librarySource(library);
-  return [
-    ...statements.flatMap(declarationsIn).map(({ name }) => name),
-    ...libReferenceDirectives.flatMap(({ fileName }) => namesIn(`lib.${fileName}.d.ts`)),
-  ];
-}
-
-/** The browser's and Node's declarations take longer to load than most code does, so they are loaded only for code that names them. */
-function environment(project: Project, { files, globals, usesPackages }: Needs): CompilerOptions {
-  languageNames ??= new Set([...namesIn(LANGUAGE), "undefined", "const", "this", "arguments", "globalThis"]);
-  const others = [...globals].filter((name) => !languageNames?.has(name));
-  if (others.length === 0 && !usesPackages) return { lib: [LANGUAGE], types: [] };
-
-  const [first = project.fileOf("index.ts")] = [...files].map(({ fileName }) => fileName);
-  const settings = project.settingsOf(first);
-  const browser = others.length > 0 ? ts.sys.readFile(ts.getDefaultLibFilePath({}).replace(/[^\\/]+$/, BROWSER)) : "";
-  const usesBrowser = others.some(
-    (name) =>
-      /^[A-Z]|^(?:fetch|document|window)$/.test(name) &&
-      [
-        `\ninterface ${name} `,
-        `\ninterface ${name}<`,
-        `\ntype ${name} `,
-        `\ndeclare var ${name}:`,
-        `\ndeclare function ${name}(`,
-      ].some((start) => browser?.includes(start)),
-  );
-  return {
-    lib: usesBrowser ? [LANGUAGE, BROWSER] : [LANGUAGE],
-    types: [...new Set(["node", ...(settings?.types ?? [])])].filter((name) => !/jest|vitest|mocha|\*/.test(name)),
-    ...(settings?.configFilePath && { configFilePath: settings.configFilePath }),
-  };
+  return project.missingPackage(specifier, from) ?? (isStub ? "the output of `prisma generate`" : undefined);
 }

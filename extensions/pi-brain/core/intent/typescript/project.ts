@@ -11,9 +11,11 @@ const LIBRARY = posix.dirname(ts.getDefaultLibFilePath({}).replaceAll("\\", "/")
 /** The compiler's own declarations are the same for every project. */
 const libraryFiles = new Map<string, SourceFile>();
 
+export const libraryText = (name: string): string => ts.sys.readFile(posix.join(LIBRARY, name)) ?? "";
+
 export function librarySource(name: string): SourceFile {
   const file = posix.join(LIBRARY, posix.basename(name));
-  const source = libraryFiles.get(file) ?? parse(file, ts.sys.readFile(file) ?? "");
+  const source = libraryFiles.get(file) ?? parse(file, libraryText(posix.basename(name)));
   libraryFiles.set(file, source);
   return source;
 }
@@ -93,11 +95,16 @@ export class Project {
     const key = this.pathOf(file) ? file + variant : file;
     const known = this.#parsed.get(key);
     if (known && !this.pathOf(file)) return known;
-    const text = this.#read(file);
+    const text = this.read(file);
     if (text === undefined) return undefined;
     const source = known?.text === text ? known : parse(file, text);
     this.#parsed.set(key, source);
     return source;
+  }
+
+  read(file: string): string | undefined {
+    const path = this.pathOf(file);
+    return path ? this.checkout.read(path) : this.checkout.disk.readFile(file);
   }
 
   sources(paths: readonly string[]): SourceFile[] {
@@ -138,6 +145,18 @@ export class Project {
     return this.#resolved.get(key);
   }
 
+  /** Where an import leads, unless that is a package's JavaScript, which has no types. */
+  typedFile(specifier: string, from: string): string | undefined {
+    const found = this.resolve(specifier, from);
+    return found && this.#isTyped(found) ? found.resolvedFileName : undefined;
+  }
+
+  /** The first file of a package that `types` or a `/// <reference types>` names. */
+  typesPackage(name: string, from: string): string | undefined {
+    const options = { ...RESOLUTION, typeRoots: (this.pathOf(from) && this.settingsOf(from)?.typeRoots) || [] };
+    return ts.resolveTypeReferenceDirective(name, from, options, this.#files).resolvedTypeReferenceDirective?.resolvedFileName;
+  }
+
   /** The file that an import leads to. */
   imported(specifier: StringLiteralLike): SourceFile | undefined {
     const file = this.resolve(specifier.text, specifier.getSourceFile().fileName)?.resolvedFileName;
@@ -160,8 +179,8 @@ export class Project {
     return this.#dependencies;
   }
 
-  /** `follows` says which imports the program takes in. To it, the others lead nowhere. */
-  host(follows: (specifier: StringLiteralLike, from: SourceFile) => boolean, variant?: string): CompilerHost {
+  /** Without `followsImports`, a program starts with its root files alone. */
+  host(followsImports: boolean, variant?: string): CompilerHost {
     return {
       ...this.#files,
       getSourceFile: (file) => this.source(file, variant),
@@ -172,24 +191,23 @@ export class Project {
       useCaseSensitiveFileNames: () => true,
       getNewLine: () => "\n",
       writeFile() {},
-      resolveModuleNameLiterals: (specifiers, from, _reference, _options, source) =>
+      resolveModuleNameLiterals: (specifiers, from) =>
         specifiers.map((specifier) => ({
-          resolvedModule: follows(specifier, source) ? this.resolve(specifier.text, from) : undefined,
+          resolvedModule: followsImports ? this.resolve(specifier.text, from) : undefined,
         })),
     };
   }
 
   get #files(): Disk {
-    return { ...this.checkout.disk, fileExists: (file) => this.#exists(file), readFile: (file) => this.#read(file) };
+    return { ...this.checkout.disk, fileExists: (file) => this.#exists(file), readFile: (file) => this.read(file) };
+  }
+
+  #isTyped({ resolvedFileName, extension }: ResolvedModuleFull): boolean {
+    return this.pathOf(resolvedFileName) !== undefined || /tsx?$|json$/.test(extension);
   }
 
   #exists(file: string): boolean {
     return this.#known.has(this.pathOf(file) ?? "") || this.checkout.disk.fileExists(file);
-  }
-
-  #read(file: string): string | undefined {
-    const path = this.pathOf(file);
-    return path ? this.checkout.read(path) : this.checkout.disk.readFile(file);
   }
 
   #readSettings(config: string): CompilerOptions | undefined {
@@ -234,7 +252,7 @@ export class Project {
       let untyped: ResolvedModuleFull | undefined;
       for (const { options, cache } of ways) {
         const found = ts.resolveModuleName(specifier, from, options, files, cache).resolvedModule;
-        if (found && (this.pathOf(found.resolvedFileName) || /tsx?$|json$/.test(found.extension))) return found;
+        if (found && this.#isTyped(found)) return found;
         untyped ??= found;
       }
       return untyped;

@@ -30,7 +30,7 @@ import { descendantsOf, isFunction, isPrivate, ts } from "./syntax.ts";
 
 export interface ReaderOptions {
   /** Ends the sentence which says that a type cannot be worked out. */
-  cause?: string;
+  cause?(): string;
   /** More about the field or the parameter that a node declares. */
   member?(node: Declaration): Partial<Member> | undefined;
   /** Gives a name another meaning than the checker's. */
@@ -288,6 +288,6 @@ export class TypeReader {
   }
 
   #why(what: string): string {
-    return `the compiler cannot work out ${what}${this.#options.cause ?? ""}`;
+    return `the compiler cannot work out ${what}${this.#options.cause?.() ?? ""}`;
   }
 }

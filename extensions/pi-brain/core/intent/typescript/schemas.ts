@@ -29,8 +29,9 @@ export function schemaShape({ reader, values }: Reading, node: Node): Shape | un
   const type = values.checker.getTypeAtLocation(node);
   const output = outputOf(values, type);
   if (output) return withFieldsOf(values, reader.inferred(output), node);
-  const json = jsonOf(values, type, 0);
-  const isSchema = typeof json === "object" && json !== null && ["type", "anyOf", "allOf", "$ref"].some((key) => key in json);
+  const keywords = ["type", "anyOf", "allOf", "$ref"].filter((key) => type.getProperty(key));
+  const json = keywords.length > 0 ? jsonOf(values, type, 0) : undefined;
+  const isSchema = typeof json === "object" && json !== null && keywords.some((key) => key in json);
   return isSchema ? withFieldsOf(values, new Document("", JSON.stringify(json)).shapeOf(json), node) : undefined;
 }
 
@@ -44,7 +45,9 @@ function jsonOf(values: Values, type: Type, depth: number): Json | undefined {
     return properties
       .filter(({ name }) => /^\d+$/.test(name))
       .map((item) => jsonOf(values, checker.getTypeOfSymbol(item), depth + 1) ?? {});
-  if (checker.isArrayType(type) || type.getCallSignatures().length > 0 || type.isClass()) return undefined;
+  // zod's schemas have a `type` too, and all of zod behind it.
+  const isValidator = type.getProperty("~standard") !== undefined;
+  if (checker.isArrayType(type) || type.getCallSignatures().length > 0 || type.isClass() || isValidator) return undefined;
   const entries = properties.flatMap((property) => {
     const node = property.valueDeclaration;
     const value = (node && literalJson(values, node, depth)) ?? jsonOf(values, checker.getTypeOfSymbol(property), depth + 1);

@@ -1,10 +1,9 @@
-import type { Node, SourceFile } from "typescript6";
+import type { ClassLikeDeclaration, Node, SourceFile } from "typescript6";
 import type { PathMatcher } from "../../rules/globs.ts";
 import { nameKey } from "../names.ts";
 import type { Origin } from "../parts.ts";
 import { type PrismaBlock, readPrisma } from "../prisma/schema.ts";
 import { declarationsIn, moduleOf } from "./module.ts";
-import { membersOf } from "./needs.ts";
 import type { Project } from "./project.ts";
 import { bare, isFunction, isPrivate, nameOf, ts } from "./syntax.ts";
 
@@ -19,6 +18,15 @@ export const declaresType = (node: Node): boolean =>
   ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node) || ts.isClassDeclaration(node);
 export const declaresValue = (node: Node): boolean =>
   ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node);
+
+/** A class's members, with the fields that its constructor declares in place of the constructor. */
+function membersOf({ members }: ClassLikeDeclaration): Node[] {
+  return members.flatMap<Node>((member) =>
+    ts.isConstructorDeclaration(member)
+      ? member.parameters.filter((each) => ts.isParameterPropertyDeclaration(each, member))
+      : member,
+  );
+}
 
 /** The methods of a class, an interface, an object or a namespace, and the members that may hold a function. */
 export function methodsOf(holder: Node): Node[] {
