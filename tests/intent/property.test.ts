@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { dump } from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { TARGETS } from "../../extensions/pi-brain/core/intent/targets.ts";
-import { check, samples } from "../support/seeded.ts";
+import { check, runs, samples } from "../support/seeded.ts";
 import { block, compare as compareFiles, compile, intentOf } from "./support.ts";
 
 const MODELS = ["Cart", "Item", "Печь"];
@@ -150,7 +150,7 @@ describe.each([
 });
 
 it("a type that is removed from built code is found and put back, and all of it compiles", async () => {
-  const patched = (await samples(design, 30)).map((intended, index) => {
+  const patched = (await samples(design, runs(30))).map((intended, index) => {
     const [blocks, name] = [blocksOf(intended), MODELS[index % MODELS.length]];
     const text = TARGETS.types.build(intentOf(blocks)).replace(new RegExp(`export interface ${name} \\{.*?\\n\\}\\n`, "s"), "");
     const result = compareFiles("types", blocks, { "a.ts": text }, undefined, "a.ts");

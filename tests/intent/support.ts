@@ -39,7 +39,8 @@ const installed = openCheckout(join(PACKAGE, "templates"), () => true);
 
 /** Files held in memory. If they have `node_modules: true`, they can import this package's own dependencies. */
 export function checkoutWith({ node_modules: hasPackages, ...files }) {
-  const checkout = checkoutOf(new Map(Object.entries(files)));
+  const all = checkoutOf(new Map(Object.entries(files)));
+  const checkout = { ...all, paths: all.paths.filter((path) => !path.startsWith("node_modules/")) };
   const disk = Object.assign(installed.disk, { directoryExists: () => true });
   return hasPackages ? { ...checkout, root: installed.root, disk } : checkout;
 }

@@ -99,7 +99,7 @@ describe("a model", () => {
 
   it.each([
     "export interface Cart { size: number; color: string }",
-    "export interface Cart { id: number; size: number }",
+    "export interface Cart { color: string; size: number }",
     "export enum Cart { Full }",
     "export class Cart { render() {} }",
   ])("is told from an unrelated namesake: %s", (stranger) => {
@@ -115,7 +115,7 @@ describe("a model", () => {
       compare("types", [model("Line", { item: "Item" }), ITEM], {
         "line.ts": `import type { Item } from "${module}"; export interface Line { item: Item }`,
         "item.ts": "export interface Item { sku: string }",
-        "menu.ts": "export interface Item { label: string }",
+        "menu.ts": "export interface Item { label: string; icon: string }",
       });
     expect(from("./item")).toMatchObject({ drift: [], unchecked: [] });
     expect(from("./menu")).toMatchObject({ drift: ["type_mismatch Line.item"], unchecked: [] });

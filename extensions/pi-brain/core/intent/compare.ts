@@ -62,6 +62,13 @@ const haveOneName = (want: NamedShape, have: NamedShape): boolean =>
   have.name === want.name || have.name.endsWith(`.${want.name}`);
 const admitsNull = (member: Member): boolean => alternativesOf(member.type()).some((part) => isPlain(unwrap(part), "null"));
 
+/** A model lists all of its fields. Says so if the code also takes others, as an index signature or a loose schema does. */
+export function furtherKeysOf({ index }: ObjectShape): string | undefined {
+  return index && alternativesOf(index).length > 0
+    ? `the code also has any other key, as ${spell(index)}, and the intent lists all of its fields`
+    : undefined;
+}
+
 /** Compares what intent wants with what the code has, by meaning and not by spelling. */
 export class Comparer {
   readonly #dialect: Dialect;
@@ -113,9 +120,10 @@ export class Comparer {
     const need = (member: Member): string => (isOptional(member) ? "optional" : "required");
     const describe = (): string => `it is ${need(want)} in the intent, and ${need(have)} in the code`;
     // A field with a default is optional on its way in, and always there after that.
-    const isFilledIn =
-      want.optional && want.stated?.()?.values.default !== undefined && have.stated?.()?.values.default !== undefined;
-    if (isOptional(want) !== isOptional(have) && !isFilledIn)
+    const isFilledIn = (): boolean =>
+      (want.optional || have.schema !== undefined) &&
+      [want, have].every(({ stated }) => stated?.()?.values.default !== undefined);
+    if (isOptional(want) !== isOptional(have) && !isFilledIn())
       differences.push({ kind: "optional_mismatch", want, have, describe });
     return differences;
   }

@@ -1,8 +1,9 @@
 import { readBlocks } from "../blocks.ts";
 import type { Checkout } from "../checkout.ts";
-import { type Area, type Finding, Findings } from "../drift/findings.ts";
-import { routesDrift } from "../drift/routes.ts";
+import { openApiDrift } from "../drift/endpoints.ts";
+import type { Area, Finding } from "../drift/findings.ts";
 import { typesDrift } from "../drift/types.ts";
+import { formatPlace } from "../parts.ts";
 import { selectIntent } from "../select.ts";
 import { type Drafted, Drafter, type Known } from "./drafter.ts";
 import { formatEntry } from "./yaml.ts";
@@ -98,7 +99,12 @@ function faultsOf(checkout: Checkout, paths: readonly string[], drafted: readonl
     return covers && { globs: [], covers };
   };
   const subject = { intent, checkout, areaOf };
-  const findings = typesDrift(subject).add((intent.endpoints.length > 0 && routesDrift(subject)) || new Findings());
+  const findings = typesDrift(subject).add(openApiDrift(subject));
   const broken = leftOut.map(({ name, reason }) => ({ name, field: null, message: reason }));
-  return [...broken, ...findings.drift, ...findings.unchecked].filter(({ name }) => names.has(name));
+  const found = [...findings.drift, ...findings.unchecked].map((each) =>
+    /\.(?:json|ya?ml)$/.test(each.path) && !each.message.includes(each.path)
+      ? { ...each, message: `${each.message} (${formatPlace(each)})` }
+      : each,
+  );
+  return [...broken, ...found].filter(({ name }) => names.has(name));
 }

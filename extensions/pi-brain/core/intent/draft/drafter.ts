@@ -77,14 +77,16 @@ export class Drafter {
     const program = Program.for(this.#project, sources);
     for (const { shape, ...site } of readPrisma(checkout))
       if (paths.includes(site.path)) this.#model(program, site, site.name, () => shape);
-    // Types come first, so that `type User = z.infer<typeof userSchema>` and its schema are one model.
-    for (const { name, node } of declarations) if (declaresType(node)) this.#type(program, name, node);
-    for (const { name, node } of declarations) if (declaresValue(node)) this.#value(program, name, node);
-
     const mayServe = sources.some(({ text }) =>
       /@Controller\(|\.(?:get|post|put|patch|delete|route|openapi|on)\s*[(<]/.test(text),
     );
     const server = mayServe ? findServer(checkout) : undefined;
+    // A function that declares routes is described by them.
+    const declaresRoutes = (node: Node): boolean =>
+      server?.routes.some((route) => ts.findAncestor(route.node, (each) => each === node)) === true;
+    // Types come first, so that `type User = z.infer<typeof userSchema>` and its schema are one model.
+    for (const { name, node } of declarations) if (declaresType(node)) this.#type(program, name, node);
+    for (const { name, node } of declarations) if (declaresValue(node) && !declaresRoutes(node)) this.#value(program, name, node);
     for (const route of server?.routes ?? []) if (server && paths.includes(route.path)) this.#endpoint(server.program, route);
     for (const work of this.#pending) work();
     for (const name of [...program.missing, ...(server?.program.missing ?? [])]) this.missingPackages.add(name);
@@ -191,10 +193,12 @@ export class Drafter {
     };
     const typed = listed(exchange.params).filter((param) => !param.isLoose && pathParameters(path).includes(param.name));
     const query = orNothing("query", exchange.query, () => listed(exchange.query).map((field) => this.#field(speller, field)));
-    const request = orNothing("request", exchange.request, () => speller.type(exchange.request));
+    const takesBody = /^p/.test(route.method) || unwrap(exchange.request).is !== "unresolved";
+    const request = takesBody && orNothing("request", exchange.request, () => speller.type(exchange.request));
     const successes = successesOf(exchange);
-    const status = successes[0]?.status;
-    const body = union(successes.filter((reply) => reply.status === status).map((reply) => reply.body));
+    // A block that states a status allows no other success.
+    const [status, another] = new Set(successes.map((reply) => reply.status));
+    const body = union(successes.map((reply) => reply.body));
     const errors = [...new Set(exchange.replies.map((reply) => reply.status ?? 0))].filter((each) => each >= 400).sort();
     this.#add("endpoints", name, route.path, () => ({
       method: route.method.toUpperCase(),
@@ -205,7 +209,7 @@ export class Drafter {
       query: query && (query.length > 0 || route.method === "get") && query,
       request: (request !== "void" || /^p/.test(route.method)) && request,
       response: successes.length > 0 && orNothing("response", body, () => speller.type(body)),
-      status,
+      status: another === undefined && status,
       errors: errors.length > 0 && errors.map((each) => ({ status: each })),
     }));
   }

@@ -138,23 +138,37 @@ export class Speller {
       !isMachinery &&
       !isOpaque &&
       !within.some((outer) => outer.is === "named" && outer.declaration === declaration && unwrap(outer) === target)
-    )
-      return spelledOut();
+    ) {
+      // A package's type that refers to itself, such as Prisma's `UserWhereInput`, can only be named.
+      const isOutermost = this.#isPackaged(shape) && !within.some((outer) => outer.is === "named" && this.#isPackaged(outer));
+      const text = isOutermost ? orNothing(spelledOut) : spelledOut();
+      if (text !== undefined) return text;
+    }
     if (target.is === "unresolved" && (shape.args.length > 0 || target === UNTYPED)) return spelledOut();
     if (!name.split(".").every(isTypeName)) throw new Unspellable(`${name} is no name that a block can use`);
     // mongoose's `Error.ValidationError` would be read as part of the language's `Error`.
     return (isBuiltIn(name.replace(/\..*/, "")) ? name.replace(/.*\./, "") : name) + this.#arguments(shape, within);
   }
 
+  #isPackaged({ declaration }: NamedShape): boolean {
+    const node = declaration && "kind" in declaration ? declaration : undefined;
+    return node !== undefined && !isLibrary(node.getSourceFile()) && (!this.#project.placeOf(node) || isGeneratedClient(node));
+  }
+
   /** A framework's type arguments can run to pages. Left out, they are not compared. */
   #arguments(shape: NamedShape, within: readonly Shape[]): string {
-    try {
-      const text = within.length < MAX_DEPTH / 2 ? shape.args.map((arg) => this.type(arg, [...within, shape])).join(", ") : "";
-      return text && text.length <= MAX_ARGUMENTS_LENGTH ? `<${text}>` : "";
-    } catch (error) {
-      if (error instanceof Unspellable) return "";
-      throw error;
-    }
+    const text =
+      within.length < MAX_DEPTH / 2 && orNothing(() => shape.args.map((arg) => this.type(arg, [...within, shape])).join(", "));
+    return text && text.length <= MAX_ARGUMENTS_LENGTH ? `<${text}>` : "";
+  }
+}
+
+function orNothing(spell: () => string): string | undefined {
+  try {
+    return spell();
+  } catch (error) {
+    if (error instanceof Unspellable) return undefined;
+    throw error;
   }
 }
 

@@ -27,15 +27,17 @@ interface Match {
 export function openApiDrift(subject: Subject): Findings {
   const { endpoints } = subject.intent;
   if (endpoints.length === 0) return new Findings();
-  const documented = documentDrift(subject);
   const served = subject.onlyFile ? undefined : routesDrift(subject);
-  if (documented && served) {
-    const isRoutedByFile = subject.checkout.paths.some(
+  const unserved = new Set(
+    [...(served?.drift ?? []), ...(served?.unchecked ?? [])].flatMap(({ name, field }) => (field === null ? name : [])),
+  );
+  const documented = documentDrift(subject, ({ name }) => served !== undefined && !unserved.has(name));
+  const isRoutedByFile = (): boolean =>
+    unserved.size === endpoints.length &&
+    subject.checkout.paths.some(
       (path) => /(?:^|\/)package\.json$/.test(path) && ROUTES_FROM_FILE.test(subject.checkout.read(path) ?? ""),
     );
-    const absent = served.drift.filter(({ kind, field }) => kind === "missing_in_code" && field === null);
-    if (!isRoutedByFile || absent.length < endpoints.length) documented.drift.push(...served.drift);
-  }
+  if (documented && served && !isRoutedByFile()) documented.add(served);
   const findings = documented ?? served ?? new Findings();
   for (const endpoint of documented || served ? [] : endpoints)
     findings
@@ -45,7 +47,10 @@ export function openApiDrift(subject: Subject): Findings {
 }
 
 /** Holds the OpenAPI 3 files that people wrote to the endpoints, and to the models that those name. `undefined` if there is none. */
-function documentDrift({ intent, checkout, areaOf, onlyFile }: Subject): Findings | undefined {
+function documentDrift(
+  { intent, checkout, areaOf, onlyFile }: Subject,
+  isServed: (endpoint: Endpoint) => boolean,
+): Findings | undefined {
   const findings = new Findings();
   const { documents, faults } = readDocuments(
     checkout,
@@ -66,9 +71,14 @@ function documentDrift({ intent, checkout, areaOf, onlyFile }: Subject): Finding
 
   for (const endpoint of intent.endpoints) {
     findings.compared++;
-    const route = routeOf(endpoint.path);
+    const pathIn = (judge: SchemaJudge): string => {
+      const known = routes.get(judge) ?? new Map<string, string>();
+      const own = withoutBase(endpoint.path, judge.document.root, known, isServed(endpoint));
+      const sibling = intent.endpoints.find((other) => routeOf(other.path) === routeOf(own));
+      return known.get(routeOf(own)) ?? sibling?.path ?? own;
+    };
     const itemIn = (judge: SchemaJudge): JsonObject | undefined =>
-      objectAt(objectAt(judge.document.root, "paths"), routes.get(judge)?.get(route) ?? "");
+      objectAt(objectAt(judge.document.root, "paths"), pathIn(judge));
     const [judge] = preferring(
       judges,
       ({ document }) => areaOf(endpoint.origin.path)?.covers(document.path) ?? true,
@@ -77,8 +87,7 @@ function documentDrift({ intent, checkout, areaOf, onlyFile }: Subject): Finding
     );
     const item = judge?.document.follow(itemIn(judge));
     const operation = judge?.document.follow(objectAt(item, endpoint.method));
-    const path =
-      (judge && routes.get(judge)?.get(route)) ?? intent.endpoints.find((other) => routeOf(other.path) === route)?.path ?? "";
+    const path = judge ? pathIn(judge) : "";
     if (judge && item && operation) {
       const match = {
         judge,
@@ -105,6 +114,22 @@ function documentDrift({ intent, checkout, areaOf, onlyFile }: Subject): Finding
   }
   for (const [judge, types] of typesUsed) compareModels(judge, types, findings);
   return findings;
+}
+
+/**
+ * An endpoint's path as a document spells it: less the base that its `servers` give all paths.
+ * Where the code serves the whole path, a document that names no base may be that of a router which is mounted under one.
+ */
+function withoutBase(path: string, root: JsonObject, known: ReadonlyMap<string, string>, isServed: boolean): string {
+  const stated = listAt(root, "servers").map((server) =>
+    isJsonObject(server) ? String(server.url).replace(/^(?:[^/]*\/\/)?[^/]*|\/$/g, "") : "",
+  );
+  const prefixes = Array.from(path.matchAll(/(?<=.)\//g), ({ index }) => path.slice(0, index));
+  const isUnused = (prefix: string): boolean => ![...known.keys()].some((each) => `${each}/`.startsWith(`${prefix}/`));
+  const mounts = isServed && !stated.some(Boolean) ? prefixes.filter((prefix) => !prefix.includes("{") && isUnused(prefix)) : [];
+  const within = (bases: readonly string[]): string[] =>
+    bases.filter((base) => base && `${path}/`.startsWith(`${base}/`)).map((base) => path.slice(base.length) || "/");
+  return [path, ...within([...stated, ...mounts])].find((each) => known.has(routeOf(each))) ?? within(stated)[0] ?? path;
 }
 
 /** A model that the document spells out in place, under no name, was compared where it is used. */

@@ -5,7 +5,7 @@ import { TypeScriptWriter } from "../build/typescript.ts";
 import { isAmbient, isTest } from "../checkout.ts";
 import { Comparer } from "../compare.ts";
 import { isBuiltIn, referencesIn } from "../declared-type.ts";
-import { type DataModel, type Field, type Origin, typesIn } from "../parts.ts";
+import { type DataModel, type Origin, typesIn } from "../parts.ts";
 import { fileFor } from "../patch/placement.ts";
 import { addImport, withQuotesOf } from "../patch/splices.ts";
 import { mayHaveFields, type NamedShape, type Shape, unresolved, unwrap } from "../shape.ts";
@@ -24,13 +24,15 @@ export const ALIKE_IN_CODE = { integer: ["number"], number: ["integer", "float"]
 
 const headOf = (name: string): string => name.replace(/\..*/, "");
 
-/** How many field names a type shares with a model. One whose fields are not all known is never ruled out. */
-function overlapOf(fields: readonly Field[], shape: Shape): "little" | "some" | "most" {
+/**
+ * Whether a type only happens to have a model's name. One field in common is enough to doubt that,
+ * and so is a single field, which may have been renamed.
+ */
+export function sharesNoField({ fields }: DataModel, shape: Shape): boolean {
   const object = unwrap(shape);
-  if (object.is !== "object") return mayHaveFields(shape) || fields.length === 0 ? "some" : "little";
-  const own = [...object.members.values()].filter(({ incidental }) => !incidental).length;
-  const share = fields.filter(({ name }) => object.members.has(name)).length / Math.max(fields.length, own, 1);
-  return share > 0.5 ? "most" : share > 1 / 3 || object.gap ? "some" : "little";
+  if (object.is !== "object") return !mayHaveFields(shape) && fields.length > 0;
+  const own = [...object.members.values()].filter(({ incidental }) => !incidental);
+  return !object.gap && Math.max(fields.length, own.length) > 1 && !fields.some(({ name }) => object.members.has(name));
 }
 
 /** Finds the code of each model and function, and reads it with the checker. */
@@ -175,17 +177,14 @@ export class Finder {
         /(?:Schema|Table|Model)$/.test(found.name),
     );
     if (possible.length < 2) return possible;
-    const overlap = (found: Candidate): string =>
-      part.is === "model" ? overlapOf(part.fields, this.shapeOf(part, found)) : "some";
     return preferring(
       possible,
       ({ path }) => !isTest(path),
       ({ form }) => form !== "holder",
       isReadable,
-      (found) => overlap(found) !== "little",
+      (found) => part.is === "function" || !sharesNoField(part, this.shapeOf(part, found)),
       ({ node }) => !node || isExported(node),
       ({ path }) => !isAmbient(path) && !isGeneratedSource(path),
-      (found) => overlap(found) === "most",
       ({ node }) => !ts.findAncestor(node, ts.isModuleBlock),
     );
   }

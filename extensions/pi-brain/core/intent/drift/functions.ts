@@ -1,6 +1,4 @@
 import type { Node, SignatureDeclaration, Type } from "typescript6";
-import { STUB_MESSAGE } from "../build/typescript.ts";
-import { isAmbient } from "../checkout.ts";
 import type { Mismatch } from "../compare.ts";
 import { areReordered, nameKey } from "../names.ts";
 import type { Signature } from "../parts.ts";
@@ -9,7 +7,8 @@ import { insertAt, replaceParams } from "../patch/splices.ts";
 import { type FunctionShape, type Member, type Shape, spell, unwrap } from "../shape.ts";
 import { isExported } from "../typescript/module.ts";
 import type { Candidate } from "../typescript/search.ts";
-import { bare, decoratorsOf, descendantsOf, hasModifier, isFunction, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
+import { bare, decoratorsOf, descendantsOf, isFunction, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
+import { reportBodiless } from "./bodies.ts";
 import type { Finder } from "./finder.ts";
 import { Findings, type Fix, type Notes } from "./findings.ts";
 
@@ -45,7 +44,7 @@ export function judgeFunction(finder: Finder, signature: Signature, found: Candi
       notes.drift("type_mismatch", null, `the intent says a function, and the code says ${spell(have)}`, "it must be rewritten");
     return;
   }
-  reportUnusable(finder, found, node, forms, notes);
+  reportUnusable(finder, found, found.form === "holder" ? (type.symbol?.valueDeclaration ?? node) : node, notes);
 
   // Callers see the overloads, and not the body behind them. One that fits is enough.
   const types = finder.typesBeside(found);
@@ -93,24 +92,15 @@ function inheritedMethod({ program: { checker, reader } }: Finder, holder: Node,
 }
 
 /** A function that has the right types may still be none that anything can call. */
-function reportUnusable(finder: Finder, found: Candidate, node: Node, [form]: readonly FunctionShape[], notes: Notes): void {
+function reportUnusable(finder: Finder, found: Candidate, node: Node, notes: Notes): void {
   const statement = ts.findAncestor(node, ts.isStatement);
   if (found.form === "value" && statement && !isExported(node)) {
     const fix = finder.fix(node.getSourceFile(), [insertAt(statement.getStart(), "export ")]);
     notes.drift("missing_in_code", null, "it is declared, and not exported", fix);
   }
   if (isPrivate(node)) notes.drift("missing_in_code", null, "it is private", "whether it may be public is for a person to say");
-  const isDeclared =
-    statement && hasModifier(statement, ts.SyntaxKind.DeclareKeyword) && !isAmbient(found.path) && !finder.subject.onlyFile;
-  const body = form?.node && isFunction(form.node) ? form.node.body : undefined;
-  const isStub =
-    body &&
-    ts.isBlock(body) &&
-    body.statements.length === 1 &&
-    body.statements.every(ts.isThrowStatement) &&
-    body.getText().includes(STUB_MESSAGE);
-  if (isDeclared || isStub)
-    notes.unwritten(null, isStub ? "it only throws that it is not implemented" : "it is declared, and has no body");
+  // Built output only ever declares its functions, and a package's method is none of the repository's code.
+  if (!finder.subject.onlyFile && finder.placeOf(node)) reportBodiless(finder.program, node, notes);
 }
 
 function bodyNamesOf(node: Node): string[] {

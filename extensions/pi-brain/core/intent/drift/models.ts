@@ -1,6 +1,6 @@
 import type { Node } from "typescript6";
 import { docComment } from "../build/typescript.ts";
-import type { Mismatch } from "../compare.ts";
+import { furtherKeysOf, type Mismatch } from "../compare.ts";
 import { nameKey } from "../names.ts";
 import type { DataModel } from "../parts.ts";
 import { mendAlias, mendMember } from "../patch/mend.ts";
@@ -9,7 +9,7 @@ import { mayHaveFields, type ObjectShape, objectOf, spell, unwrap } from "../sha
 import type { Candidate } from "../typescript/search.ts";
 import { decoratorsOf, descendantsOf, hasModifier, nameOf, ts } from "../typescript/syntax.ts";
 import { areaOf } from "./candidates.ts";
-import type { Finder } from "./finder.ts";
+import { type Finder, sharesNoField } from "./finder.ts";
 import type { Findings, Fix } from "./findings.ts";
 
 export function judgeModel(finder: Finder, model: DataModel, found: Candidate, findings: Findings): void {
@@ -34,6 +34,8 @@ export function judgeModel(finder: Finder, model: DataModel, found: Candidate, f
       "the whole declaration must be rewritten",
     );
 
+  const further = furtherKeysOf(have);
+  if (further) notes.drift("extra_in_code", null, further, "only a person can tell what uses the other keys");
   const refusal = reasonNotToPatch(finder, model, found, have);
   for (const difference of finder.comparer.fields(want, found.form === "prisma" ? withRelations(want, have) : have)) {
     const fixOf = (mismatch: Mismatch): Fix | string =>
@@ -64,8 +66,7 @@ function reasonNotToPatch(finder: Finder, model: DataModel, found: Candidate, ha
   if (finder.candidates.isBuilt(found)) return "it is built. Run `build` again";
   if (areaOf(finder.subject, model) || finder.subject.onlyFile) return undefined;
   // Patching a type that only happens to have the model's name would gut it.
-  const isStranger =
-    Math.min(model.fields.length, members.length) > 1 && !model.fields.some(({ name }) => have.members.has(name));
+  const isStranger = Math.min(model.fields.length, members.length) > 1 && sharesNoField(model, have);
   return isStranger || nameKey(found.name) !== nameKey(model.name)
     ? `${found.name} ${isStranger ? "shares no field with the model" : "has another name than the model"}, and may be something else. If it is the one, name its file under \`implemented_in\``
     : undefined;

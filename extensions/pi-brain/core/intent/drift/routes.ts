@@ -3,8 +3,9 @@ import { Comparer, type Difference } from "../compare.ts";
 import { areReordered } from "../names.ts";
 import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
 import { findServer, type Server } from "../routes/find.ts";
-import { type Exchange, knownUrl, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
-import { isPlain, type Member, objectOf, type Shape, union, unwrap, without } from "../shape.ts";
+import { precedes, shadowOver } from "../routes/order.ts";
+import { doubtfulIn, type Exchange, knownUrl, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
+import { isPlain, type Member, objectOf, type Shape, spell, union, unwrap, without } from "../shape.ts";
 import { IntentTypes } from "../typescript/intent-types.ts";
 import { ALIKE_IN_CODE } from "./finder.ts";
 import { Findings, type Notes, preferring, type Subject } from "./findings.ts";
@@ -30,20 +31,26 @@ export function routesDrift(subject: Subject): Findings | undefined {
     findings.compared++;
     const candidates = server.routes.filter(({ method }) => method === endpoint.method || method === "all" || method === UNKNOWN);
     const exact = candidates.filter(({ url }) => routeOf(knownUrl(url)) === routeOf(knownUrl(endpoint.path)));
-    // Of two routes for one URL, the server answers with the first.
     const [route] = preferring(
       exact.length > 0
         ? exact
         : candidates.filter((each) => mayServe(each, endpoint)).sort((a, b) => b.url.length - a.url.length),
       ({ path }) => subject.areaOf(endpoint.origin.path)?.covers(path) ?? true,
       ({ doubt }) => !doubt,
+      // Of two routes for one URL, the server answers with the first that does not pass the request on.
+      (each) => !exact.some((other) => (other.turn?.passesOn() ? false : precedes(other, each))),
+      (each) => exact.length < 2 || !each.turn?.passesOn(),
       ({ method }) => method === endpoint.method,
     );
+    const shadow = route && exact.length > 0 ? shadowOver(route, server.routes) : undefined;
     const notes = findings.about(endpoint, route);
     const doubt = server.fault ?? route?.doubt;
     if (doubt) notes.unchecked(null, doubt);
     else if (!route && server.routes.length === 0) notes.unchecked(null, "the code declares no route in a form that can be read");
     else if (!route) notes.drift("missing_in_code", null, `the code has no such route${nearMiss(server, endpoint)}`, BY_HAND);
+    else if (shadow?.isCertain)
+      notes.drift("missing_in_code", "path", `the earlier route ${shadow.text} answers in its place`, BY_HAND);
+    else if (shadow) notes.unchecked("path", `${shadow.text} may answer in its place`);
     else if (exact.length > 0) judge.compare(endpoint, route, notes);
     else
       notes.unchecked(
@@ -85,31 +92,7 @@ class RouteJudge {
     if (endpoint.query) report(this.#query(endpoint.query, exchange));
     if (endpoint.request) report(this.#body(this.#requests, "request", endpoint.request, exchange.request));
 
-    const successes = successesOf(exchange);
-    const statuses = [...new Set(successes.map(({ status }) => status))];
-    const isError = Number(endpoint.status) >= 400;
-    const meant = (isError ? exchange.replies : successes).filter(
-      ({ status }) => !endpoint.status || status === undefined || String(status) === endpoint.status,
-    );
-    if (endpoint.status && meant.length === 0)
-      notes.drift(
-        "missing_in_code",
-        "status",
-        `the intent says ${endpoint.status}, and the route answers ${statuses.join(", ") || "only with errors"}`,
-        BY_HAND,
-      );
-    else if (endpoint.status && meant.every(({ status }) => status === undefined))
-      notes.unchecked("status", "the code computes it");
-    if (endpoint.response)
-      report(
-        this.#body(
-          this.#responses,
-          "response",
-          endpoint.response,
-          union((meant.length > 0 ? meant : successes).map(({ body }) => body)),
-        ),
-      );
-
+    this.#success(endpoint, exchange, notes);
     for (const { status, response } of endpoint.errors) {
       const replies = exchange.replies.filter((reply) => String(reply.status) === status);
       if (replies.length === 0 && !exchange.furtherErrors().includes(Number(status)))
@@ -117,6 +100,31 @@ class RouteJudge {
       else if (response && replies.length === 0) notes.unchecked(`error ${status}`, "its body is made outside the handler");
       else if (response) report(this.#body(this.#responses, `error ${status}`, response, union(replies.map(({ body }) => body))));
     }
+  }
+
+  #success({ status, response }: Endpoint, exchange: Exchange, notes: Notes): void {
+    const successes = successesOf(exchange);
+    const doubtful = doubtfulIn(exchange.replies);
+    const stated = exchange.replies.filter((reply) => String(reply.status) === status);
+    const others = [...new Set(successes.map((reply) => reply.status))].filter((each) => each && String(each) !== status);
+    const answers = `the intent says ${status}, and the route`;
+    if (status && stated.length === 0 && (doubtful.length === 0 || others.length > 0))
+      notes.drift("missing_in_code", "status", `${answers} answers ${others.join(", ") || "only with errors"}`, BY_HAND);
+    else if (status && stated.length === 0) notes.unchecked("status", "the code computes it");
+    else if (status?.startsWith("2") && others.length > 0)
+      notes.drift("extra_in_code", "status", `${answers} also answers ${others.join(", ")}`, BY_HAND);
+    if (!response) return;
+
+    const meant = stated.length > 0 ? stated : successes;
+    const differences = this.#body(this.#responses, "response", response, union(meant.map(({ body }) => body)));
+    for (const difference of differences) notes.difference(difference, () => BY_HAND);
+    // An answer whose status is computed may be an error, so a body of its own is no drift, and no match either.
+    const further = doubtful.find(
+      (reply) => !meant.includes(reply) && this.#body(this.#responses, "response", response, reply.body).length > 0,
+    );
+    const body = further && unwrap(further.body);
+    if (body && differences.length === 0)
+      notes.unchecked("response", body.is === "unresolved" ? body.why : `it also answers ${spell(body)}, with a computed status`);
   }
 
   /** A path's parameters are text until the code says more, so one without a type there is not compared. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isJsonObject, type JsonObject } from "../../yaml/rewrite.ts";
 import { SchemaWriter, schemaKey } from "../build/json-schema.ts";
 import { isBuilt } from "../checkout.ts";
-import { Comparer, type Mismatch } from "../compare.ts";
+import { Comparer, furtherKeysOf, type Mismatch } from "../compare.ts";
 import { pascalCase } from "../names.ts";
 import type { DataModel, Field, Intent } from "../parts.ts";
 import { type Shape, spell, unwrap } from "../shape.ts";
@@ -93,6 +93,8 @@ export class SchemaJudge {
         `the intent has fields, and the schema says ${spell(have)}`,
         "the whole schema must be rewritten",
       );
+    const further = furtherKeysOf(have);
+    if (further) notes.drift("extra_in_code", null, further, "only a person can tell what uses the other keys");
     for (const difference of this.comparer.fields(want, have)) {
       const properties = objectAt(difference.have?.schema, "properties");
       notes.difference(

@@ -17,6 +17,8 @@ interface Call extends Origin {
   parent: Call | undefined;
   /** Why it does not run, if it does not. */
   idle: string | undefined;
+  /** It is marked `only`, which keeps the other tests of its file from running. */
+  isOnly: boolean;
   body: Node | undefined;
 }
 
@@ -42,18 +44,22 @@ function callsIn(path: string, text: string): { calls: Call[]; fault: boolean } 
     if (!call || isGroup(call)) node.forEachChild((child) => visit(child, call ?? parent));
   };
   visit(source, undefined);
+  const only = calls.find(({ isOnly }) => isOnly);
+  for (const call of only ? calls : [])
+    if (![call, ...groupsAround(call)].some(({ isOnly }) => isOnly))
+      call.idle ??= `kept from running by the \`only\` at line ${only?.line}`;
   return { calls, fault: syntaxFault(source) !== undefined };
 }
 
 function readCall({
   expression: callee,
   arguments: [name, ...rest],
-}: CallExpression): Pick<Call, "title" | "runner" | "idle" | "body"> | undefined {
+}: CallExpression): Pick<Call, "title" | "runner" | "idle" | "isOnly" | "body"> | undefined {
   // `it.each(table)("title", …)` is a call of a call.
   const [head = "", ...modifiers] = dottedName(
     ts.isCallExpression(callee) ? callee.expression : ts.isTaggedTemplateExpression(callee) ? callee.tag : callee,
   );
-  const [, skipped, word] = /^(x?)(it|test|specify|describe|suite|context)$/.exec(head) ?? [];
+  const [, prefix, word] = /^([xf]?)(it|test|specify|describe|suite|context)$/.exec(head) ?? [];
   const title = literalValue(name);
   if (!word || typeof title !== "string") return undefined;
   const options = rest
@@ -62,9 +68,42 @@ function readCall({
   const flags = options.filter(({ initializer }) => literalValue(initializer)).map(nameOf);
   const work = rest.find((node) => !ts.isObjectLiteralExpression(node) && literalValue(node) === undefined);
   const marks = [...modifiers, ...flags];
-  const idle = marks.includes("todo") || !work ? "still `todo`" : skipped || marks.includes("skip") ? "skipped" : undefined;
   const runner = /describe|suite|context/.test(word) || modifiers.includes("describe") ? "describe" : word;
-  return { title: normalTitle(title), runner, idle, body: work && isFunction(work) ? work.body : undefined };
+  const body = work && isFunction(work) ? work.body : undefined;
+  const given = ts.isCallExpression(callee) ? callee.arguments[0]?.getText().replace(/\s/g, "") : "";
+  const isOff = ["skipIf true", "runIf false", "each []", "for []"].includes(`${modifiers.at(-1)} ${given}`);
+  const steps = body && runner !== "describe" ? stepsOf(body) : undefined;
+  const reasons = {
+    "still `todo`": marks.includes("todo") || !work,
+    skipped: prefix === "x" || isOff || marks.some((mark) => /^(?:skip|fixme)$/.test(mark)) || steps?.some(skips),
+    "expected to fail": marks.some((mark) => /^fail(?:s|ing)?$/.test(mark)),
+    "empty, or has nothing that can fail": steps && !steps.some(canFail),
+  };
+  const [idle] = Object.entries(reasons).find(([, holds]) => holds) ?? [];
+  return { title: normalTitle(title), runner, idle, isOnly: prefix === "f" || marks.includes("only"), body };
+}
+
+/** What a test does before it first returns. */
+function stepsOf(body: Node): Node[] {
+  if (!ts.isBlock(body)) return [body];
+  const end = body.statements.findIndex(ts.isReturnStatement);
+  return body.statements.slice(0, end === -1 ? undefined : end + 1);
+}
+
+const skips = (step: Node): boolean => /^(?:return\s+)?(?:\w+\.)?(?:skip|todo|pending)\((?:["'`].*)?\);?$/.test(step.getText());
+
+/** Calls that check nothing, or only their own arguments. */
+const HARMLESS = /^(?:expect|assert|t\.(?:assert|ok|is|equal|true|pass|end|plan)|done|Promise\.resolve)\b/;
+
+/** Whether a step runs or checks anything. `expect(true).toBe(true)` does neither. */
+function canFail(step: Node): boolean {
+  return descendantsOf(step).some((node) => {
+    if (!ts.isCallOrNewExpression(node))
+      return ts.isThrowStatement(node) || ts.isTaggedTemplateExpression(node) || nameOf(node) === "should";
+    const callee = node.expression.getText();
+    const isConstant = node.arguments?.every((each) => literalValue(each) !== undefined);
+    return !callee.startsWith("console.") && !(isConstant && HARMLESS.test(callee));
+  });
 }
 
 /** Whether a test file has more in it than `build` writes: imports, groups, and cases without a body. */

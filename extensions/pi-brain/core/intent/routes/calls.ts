@@ -1,8 +1,10 @@
 import type { CallExpression, Node, SourceFile } from "typescript6";
+import { escapeRegExp } from "../../text.ts";
+import { isTest } from "../checkout.ts";
 import type { Program } from "../typescript/program.ts";
 import { bare, calleeName, descendantsOf, dottedName, isFunction, nameOf, receiverOf, ts } from "../typescript/syntax.ts";
-import { type Declaration, exchangeOf } from "./exchange.ts";
-import { joinUrl, type Route, UNKNOWN } from "./route.ts";
+import { type Declaration, exchangeOf, passesOn } from "./exchange.ts";
+import { joinUrl, type Route, type Step, UNKNOWN } from "./route.ts";
 import { METHODS, packageBehind, type Router, Routers } from "./routers.ts";
 
 export type Framework = "express" | "hono" | "fastify";
@@ -15,12 +17,15 @@ interface Declared extends Omit<Declaration, "method"> {
   methods: string[];
   paths: string[];
   call: CallExpression;
+  step: Step;
 }
+
+const callsIn = (source: SourceFile): CallExpression[] => descendantsOf(source).filter(ts.isCallExpression);
 
 /** The routes that Express, Hono and Fastify declare by calls such as `app.get("/users/:id", handler)`. */
 export function routesByCall(program: Program, sources: readonly SourceFile[], usual: Framework): Route[] {
   const routers = new Routers(program);
-  const calls = sources.flatMap((source) => descendantsOf(source).filter(ts.isCallExpression));
+  const calls = sources.flatMap(callsIn);
   const declared = calls.flatMap((call) =>
     /^(?:use|route|register|openapi|on)$/.test(calleeName(call)) || METHODS.test(calleeName(call))
       ? inEachTurn(program, call, () => {
@@ -37,8 +42,20 @@ export function routesByCall(program: Program, sources: readonly SourceFile[], u
         (node) => ts.isParameter(node) && !passed.has(node),
       ),
     );
-    const names = new Set([...parameters].map(({ parent }) => nameOf(parent) || nameOf(parent.parent)));
-    for (const call of fresh && parameters.size > 0 ? calls : [])
+    const names = new Set([...parameters].map(({ parent }) => nameOf(parent) || nameOf(parent.parent)).filter(Boolean));
+    // A file that only hands its router on need not name the framework.
+    const callers = program
+      .sources(
+        names.size > 0
+          ? program.project
+              .pathsMatching(new RegExp(`\\b(?:${[...names].map(escapeRegExp).join("|")})\\(`))
+              .filter((path) => !isTest(path))
+          : [],
+      )
+      .filter((source) => !sources.includes(source))
+      .flatMap(callsIn)
+      .filter((call) => names.has(calleeName(call)));
+    for (const call of parameters.size > 0 ? [...calls, ...callers] : [])
       if (call.arguments.length > 0 && (!receiverOf(call) || names.has(calleeName(call))))
         routers.readArguments(call, (node) => parameters.has(node));
     for (const node of parameters) passed.add(node);
@@ -52,8 +69,8 @@ export function routesByCall(program: Program, sources: readonly SourceFile[], u
       packageBehind(call.expression) === "express" &&
       call.arguments.length === 0,
   );
-  return declared.flatMap(({ router, methods, paths, call, ...declaration }) =>
-    routers.ways(router).flatMap(({ root, prefix }) => {
+  return declared.flatMap(({ router, methods, paths, call, step, ...declaration }) =>
+    routers.ways(router).flatMap(({ root, prefix, steps }) => {
       const isLoose = (ts.isCallExpression(root) || ts.isNewExpression(root)) && calleeName(root) === "Router";
       const isWhole = (ts.isCallExpression(root) || ts.isNewExpression(root)) && !isLoose;
       const place = program.project.placeOf(call.expression) ?? { path: "", line: 1 };
@@ -61,9 +78,19 @@ export function routesByCall(program: Program, sources: readonly SourceFile[], u
       return methods.flatMap((method) =>
         paths.map((path) => ({
           ...place,
+          node: call,
           method,
           url: joinUrl(isWhole ? "" : UNKNOWN, prefix, path),
           doubt,
+          turn:
+            declaration.framework === "fastify"
+              ? undefined
+              : {
+                  server: root,
+                  steps: [...steps, step],
+                  pattern: `${prefix}/${path}`,
+                  passesOn: () => passesOn(program, declaration),
+                },
           read: () => exchangeOf(program, { ...declaration, method }),
         })),
       );
@@ -96,7 +123,12 @@ function declaredBy(program: Program, routers: Routers, call: CallExpression, fr
   const [receiver, name] = [receiverOf(call), calleeName(call)];
   if (!receiver || name === "use" || name === "register") return [];
   const texts = (node: Node | undefined): string[] => values.items(node).map((each) => values.text(each) ?? UNKNOWN);
-  const common = (): Pick<Declared, "router" | "call" | "framework"> => ({ router: routers.of(receiver), call, framework });
+  const common = (): Pick<Declared, "router" | "call" | "step" | "framework"> => ({
+    router: routers.of(receiver),
+    call,
+    step: routers.step(call),
+    framework,
+  });
 
   // Fastify's `route({ method, url })`, and `openapi(createRoute({ method, path }))` of @hono/zod-openapi.
   if (name === "route" || name === "openapi") {

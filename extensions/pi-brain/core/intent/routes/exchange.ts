@@ -4,8 +4,10 @@ import { dataShape } from "../typescript/declared.ts";
 import type { Program } from "../typescript/program.ts";
 import { schemaShape } from "../typescript/schemas.ts";
 import { calleeName, isFunction, receiverOf, ts } from "../typescript/syntax.ts";
-import { errorsIn, Handler, NO_BODY } from "./handler.ts";
-import type { Exchange, Reply } from "./route.ts";
+import { InputReader } from "./inputs.ts";
+import { errorsIn, repliesOf } from "./replies.ts";
+import { type Exchange, NO_BODY, type Reply } from "./route.ts";
+import { parametersOf, usesOf } from "./uses.ts";
 
 /** What a call says about its route. */
 export interface Declaration {
@@ -16,6 +18,8 @@ export interface Declaration {
   /** Fastify's options, or those of `createRoute`. */
   options: Map<string, Node>;
 }
+
+const RESULTS = { express: "ignored", fastify: "data", hono: "answer" } as const;
 
 type Inputs = Partial<Pick<Exchange, "params" | "query" | "request">>;
 
@@ -32,8 +36,8 @@ export function exchangeOf(program: Program, { framework, method, handlers, opti
   const { values } = program;
   const last = handlers.at(-1);
   const own = last && functionBehind(program, last);
-  const handler = own && new Handler(program, own);
-  const [first, second] = own?.parameters.filter(({ name }) => name.getText() !== "this") ?? [];
+  const taken = own && new InputReader(program);
+  const [first, second] = own ? parametersOf(own) : [];
   const isHono = framework === "hono";
   const unknown = unresolved("its handler is not a function that can be found");
 
@@ -48,9 +52,17 @@ export function exchangeOf(program: Program, { framework, method, handlers, opti
     inputsIn(program, schema),
   );
   const documented = [...values.entries(schema.get("response") ?? options.get("responses"))].map(
-    ([status, body]): Reply => ({ status: /^\d+$/.test(status) ? Number(status) : undefined, body: bodyOf(program, body) }),
+    ([status, body]): Reply => ({
+      status: /^\d+$/.test(status) ? Number(status) : undefined,
+      isFailure: /^[45d]/.test(status),
+      get body() {
+        return bodyOf(program, body);
+      },
+    }),
   );
-  const sent = handler?.replies(isHono ? first : second, framework === "fastify") ?? [{ status: undefined, body: unknown }];
+  const sent = own
+    ? repliesOf(program, own, isHono ? first : second, RESULTS[framework], 200)
+    : [{ status: undefined, body: unknown }];
   const thrown = (own ? errorsIn(program, own) : []).map((status) => ({ status, body: unresolved("it is thrown") }));
   // A schema does not set the status. Where the handler's are all known, a success that it never sends is none.
   const isSent = ({ status }: Reply): boolean =>
@@ -65,13 +77,22 @@ export function exchangeOf(program: Program, { framework, method, handlers, opti
     ({ status }) => !declared.some((reply) => reply.status === status) && !(hasSuccess && status === undefined),
   );
   return {
-    params: inputs.params ?? handler?.parameters(first, isHono ? ["req", "param"] : ["params"]) ?? unknown,
-    query: inputs.query ?? validated("query") ?? handler?.parameters(first, isHono ? ["req", "query"] : ["query"]) ?? unknown,
-    request: inputs.request ?? validated("json|form") ?? handler?.body(first, isHono ? ["req", "json"] : ["body"]) ?? unknown,
+    params: inputs.params ?? taken?.parameters(first, isHono ? ["req", "param"] : ["params"]) ?? unknown,
+    query: inputs.query ?? validated("query") ?? taken?.parameters(first, isHono ? ["req", "query"] : ["query"]) ?? unknown,
+    request: inputs.request ?? validated("json|form") ?? taken?.body(first, isHono ? ["req", "json"] : ["body"]) ?? unknown,
     replies: [...declared, ...undeclared],
     furtherErrors: () =>
       [...middleware, ...handlers.slice(-1)].flatMap((each) => errorsIn(program, functionBehind(program, each) ?? each, 1)),
   };
+}
+
+/** Whether a handler may leave a request to the next route: it is middleware, or calls `next` with no error. */
+export function passesOn(program: Program, { framework, handlers }: Omit<Declaration, "method">): boolean {
+  const last = handlers.at(-1);
+  const own = last && functionBehind(program, last);
+  const uses = own ? usesOf(program, parametersOf(own)[framework === "hono" ? 1 : 2]) : [];
+  const skips = ({ parent }: Node): boolean => ts.isCallExpression(parent) && parent.arguments.every(ts.isStringLiteralLike);
+  return !own || uses.some(({ node }) => skips(node));
 }
 
 /** A handler, through wrappers such as `catchAsync(…)` and `bind`. */

@@ -8,7 +8,7 @@ import type { Route } from "./route.ts";
 
 const DECLARES_ROUTE =
   /\.(?:get|post|put|patch|delete|options|head|all|use|route|on|basePath)\s*(?:<[^()]{0,2000}>)?\(\s*(?:["'`]\/|\{\s*(?:method|url)\b)|\.(?:openapi|register)\(/;
-const MAY_MOUNT = /\.(?:get|post|put|patch|delete|all|use|route|register)\s*[(<]|\b(?:express|[Ff]astify|Hono)\s*[(<]/;
+const MAY_MOUNT = /\.(?:get|post|put|patch|delete|all|use|route|register)\s*[(<]|\b(?:express|[Ff]astify|\w*Hono)\s*[(<]/;
 
 export interface Server {
   program: Program;

@@ -3,8 +3,9 @@ import { type Member, merge, objectOf, plain, type Shape, spell, unresolved, unw
 import type { Program } from "../typescript/program.ts";
 import { schemaShape } from "../typescript/schemas.ts";
 import { calleeName, decoratorsOf, descendantsOf, nameOf, ts } from "../typescript/syntax.ts";
-import { errorsIn, Handler, NO_BODY } from "./handler.ts";
-import { type Exchange, joinUrl, knownUrl, type Reply, type Route, UNKNOWN } from "./route.ts";
+import { InputReader } from "./inputs.ts";
+import { errorsIn, repliesOf } from "./replies.ts";
+import { type Exchange, joinUrl, knownUrl, NO_BODY, type Reply, type Route, UNKNOWN } from "./route.ts";
 import { statusNamed } from "./statuses.ts";
 
 const decorator = (node: Node, name: string): CallExpression | undefined =>
@@ -42,6 +43,7 @@ export function routesByDecorator(
     .pathsMatching(/\bcontrollers\b/)
     .map((path) => project.checkout.read(path) ?? "")
     .filter((text) => text.includes("@Module"));
+  const isOnFastify = project.pathsMatching(/\bnew FastifyAdapter\b/).length > 0;
   const listed = modules.map((text) => text.replace(/^import\b[^;]*?from .*/gm, "")).join("\n");
 
   return controllers.flatMap((controller) => {
@@ -61,14 +63,21 @@ export function routesByDecorator(
           ? texts(version).map((each) => `${values.text(versioning.get("prefix")) ?? "v"}${each}`)
           : [""];
       const paths = texts(options.size > 0 ? options.get("path") : given).flatMap((base) =>
-        texts(call.arguments[0]).map((path) => joinUrl(base, path)),
+        texts(call.arguments[0]).map((path) => `${base}/${path}`),
       );
+      const turn = {
+        server: project.settingsOf(call.getSourceFile().fileName),
+        steps: [{ node: method, count: 0 }],
+        passesOn: () => /@Next\(/.test(method.getText()),
+      };
       return versions.flatMap((each) =>
         paths.map((path) => ({
           ...place,
+          node: call,
           method: calleeName(call).toLowerCase(),
           url: joinUrl(excluded.includes(knownUrl(path)) ? "" : prefix, each, moved, path),
           doubt: isServed ? undefined : `no module lists ${nameOf(controller)}`,
+          turn: isOnFastify ? undefined : { ...turn, pattern: path },
           read: () => exchangeOf(program, method, calleeName(call) === "Post" ? 201 : 200),
         })),
       );
@@ -80,7 +89,7 @@ function exchangeOf(program: Program, method: MethodDeclaration, usual: number):
   const { checker, reader, values } = program;
   const signature = checker.getSignatureFromDeclaration(method);
   const shape = signature && reader.signature(signature);
-  const handler = new Handler(program, method);
+  const taken = new InputReader(program);
   const raw = (pattern: RegExp): Node | undefined =>
     method.parameters.find((node) => decoratorsOf(node).some((call) => pattern.test(calleeName(call))));
   const request = raw(/^Req(?:uest)?$/);
@@ -113,9 +122,14 @@ function exchangeOf(program: Program, method: MethodDeclaration, usual: number):
   const status = typeof constant === "number" ? constant : undefined;
   const response = raw(/^Res(?:ponse)?$/);
   const answersItself = response && !response.getText().includes("passthrough");
-  const replies = answersItself
-    ? handler.replies(response, false, status)
-    : [{ status, body: shape ? settled(shape.returns) : NO_BODY }];
+  const sent = response && repliesOf(program, method, response, answersItself ? "ignored" : "data", status);
+  const returned = (each: Pick<Reply, "status">): Reply => ({
+    status: each.status,
+    get body() {
+      return shape ? settled(shape.returns) : NO_BODY;
+    },
+  });
+  const replies = answersItself ? (sent ?? []) : (sent ?? [{ status }]).map(returned);
   const documented = [...decoratorsOf(method), ...decoratorsOf(method.parent)].map((call) => {
     const [, name] = /^Api(\w*)Response$/.exec(calleeName(call)) ?? [];
     return name === "" ? values.constant(values.entries(call.arguments[0]).get("status")) : statusNamed(name ?? "");
@@ -126,8 +140,8 @@ function exchangeOf(program: Program, method: MethodDeclaration, usual: number):
   ];
   return {
     params: inputOf("Param") ?? objectOf([]),
-    query: inputOf("Query") ?? handler.parameters(request, ["query"]),
-    request: inputOf("Body") ?? handler.body(request, ["body"]),
+    query: inputOf("Query") ?? taken.parameters(request, ["query"]),
+    request: inputOf("Body") ?? taken.body(request, ["body"]),
     replies: [...replies, ...errors.map((each): Reply => ({ status: each, body: unresolved("it is thrown") }))],
     furtherErrors: () => errorsIn(program, method, 1),
   };

@@ -3,7 +3,7 @@ import type { CallExpression, Node, SourceFile } from "typescript6";
 import { moduleOf, packageOf } from "../typescript/module.ts";
 import type { Program } from "../typescript/program.ts";
 import { calleeName, descendantsOf, isFunction, nameOf, receiverOf, returnsOf, ts } from "../typescript/syntax.ts";
-import { UNKNOWN } from "./route.ts";
+import { type Step, UNKNOWN } from "./route.ts";
 
 /** A router is known by the expression that makes it, or by the parameter that receives it. */
 export interface Router {
@@ -20,7 +20,8 @@ const MAX_NESTING = 12;
 /** Works out under which prefixes each router is mounted. */
 export class Routers {
   readonly #program: Program;
-  readonly #mounts = new Map<Node | string, { parent: Router; prefix: string }[]>();
+  readonly #mounts = new Map<Node | string, { parent: Router; prefix: string; step: Step }[]>();
+  #count = 0;
   readonly #entered = new Set<Node>();
 
   constructor(program: Program) {
@@ -45,7 +46,7 @@ export class Routers {
     const maker = values.of(node.expression);
     if (isFunction(maker) && project.placeOf(maker) && !this.#entered.has(node)) {
       this.#entered.add(node);
-      for (const returned of returnsOf(maker)) this.#mount(this.of(returned, depth + 1).node, { node, base: "" }, "");
+      for (const returned of returnsOf(maker)) this.#mount(this.of(returned, depth + 1).node, { node, base: "" }, "", node);
     }
     return { node, base: "" };
   }
@@ -67,7 +68,8 @@ export class Routers {
       paths.some((path) => path !== undefined) ||
       (others.length > 0 && (isText || /prefix|path|base|url|env\b|^`/i.test(first.getText().replace(/\(.*/s, ""))));
     for (const child of (hasPrefix ? others : call.arguments).flatMap((each) => values.items(each)))
-      for (const prefix of hasPrefix ? paths : [""]) this.#mount(this.#childOf(child), this.of(receiver), prefix ?? UNKNOWN);
+      for (const prefix of hasPrefix ? paths : [""])
+        this.#mount(this.#childOf(child), this.of(receiver), prefix ?? UNKNOWN, call);
   }
 
   /** In `app.use(controller.router)` for each of some controllers, the router is that field of any class. */
@@ -82,8 +84,12 @@ export class Routers {
     const callee = this.#program.values.of(call.expression);
     for (const [index, parameter] of isFunction(callee) ? callee.parameters.entries() : []) {
       const argument = call.arguments[index];
-      if (argument && isRouter(parameter)) this.#mount(parameter, this.of(argument), "");
+      if (argument && isRouter(parameter)) this.#mount(parameter, this.of(argument), "", call);
     }
+  }
+
+  step(node: Node): Step {
+    return { node, count: this.#count++ };
   }
 
   get parents(): Node[] {
@@ -91,19 +97,23 @@ export class Routers {
   }
 
   /** Each way from a router up to one that nothing mounts. */
-  ways({ node, base }: Router, above: readonly Node[] = []): { root: Node; prefix: string }[] {
+  ways({ node, base }: Router, above: readonly Node[] = []): { root: Node; prefix: string; steps: Step[] }[] {
     const field = ts.isPropertyDeclaration(node) ? node : ts.isPropertyDeclaration(node.parent) ? node.parent : undefined;
     const mounts = (this.#mounts.get(node) ?? (field && this.#mounts.get(nameOf(field))) ?? []).filter(
       ({ parent }) => parent.node !== node && !above.includes(parent.node),
     );
-    if (mounts.length === 0 || above.length > MAX_NESTING) return [{ root: node, prefix: base }];
-    return mounts.flatMap(({ parent, prefix }) =>
-      this.ways(parent, [...above, node]).map((way) => ({ root: way.root, prefix: `${way.prefix}/${prefix}/${base}` })),
+    if (mounts.length === 0 || above.length > MAX_NESTING) return [{ root: node, prefix: base, steps: [] }];
+    return mounts.flatMap(({ parent, prefix, step }) =>
+      this.ways(parent, [...above, node]).map((way) => ({
+        root: way.root,
+        prefix: `${way.prefix}/${prefix}/${base}`,
+        steps: [...way.steps, step],
+      })),
     );
   }
 
-  #mount(child: Node | string, parent: Router, prefix: string): void {
-    this.#mounts.set(child, [...(this.#mounts.get(child) ?? []), { parent, prefix }]);
+  #mount(child: Node | string, parent: Router, prefix: string, by: Node): void {
+    this.#mounts.set(child, [...(this.#mounts.get(child) ?? []), { parent, prefix, step: this.step(by) }]);
   }
 
   /** Fastify hands a plugin its own view of the server, as its first parameter. */
@@ -141,7 +151,7 @@ export class Routers {
   #plugin(expression: Node, parent: Router, prefix: string, depth = 0): void {
     const { values, project } = this.#program;
     const node = values.of(expression);
-    if (isFunction(node) && node.parameters[0]) return void this.#mount(node.parameters[0], parent, prefix);
+    if (isFunction(node) && node.parameters[0]) return void this.#mount(node.parameters[0], parent, prefix, expression);
     if (!ts.isCallExpression(node)) return;
     const [first] = node.arguments;
     const module = first && ts.isStringLiteralLike(first) ? project.imported(first) : undefined;

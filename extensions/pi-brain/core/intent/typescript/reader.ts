@@ -165,10 +165,11 @@ export class TypeReader {
     const shown = this.#checker
       .getPropertiesOfType(type)
       .filter(({ name, declarations = [] }) => !name.startsWith("__@") && !declarations.some(isPrivate));
-    const index = type.getStringIndexType() ?? type.getNumberIndexType();
+    const index =
+      this.#checker.getIndexInfoOfType(type, ts.IndexKind.String) ?? this.#checker.getIndexInfoOfType(type, ts.IndexKind.Number);
     return {
       ...objectOf(shown.map((symbol) => this.#member(symbol, (symbol.flags & ts.SymbolFlags.Optional) !== 0))),
-      index: index && (index.flags & ts.TypeFlags.Any ? this.structure(index) : this.inferred(index)),
+      index: index && this.#annotated(index.type, index.declaration?.type, false),
       gap: this.#lostBase(type),
     };
   }
@@ -227,6 +228,9 @@ export class TypeReader {
           name,
           structure.args.map((arg, index) => shape.args[index] ?? arg),
         );
+      // The checker forgets a name that it cannot resolve, and the intent's may be one of the code's.
+      if (name === "Record" && structure.is === "object" && structure.index?.is === "unresolved")
+        return { ...structure, index: shape.args[1] ?? structure.index };
       // `Partial<Gone>` has fields to the checker, and they are not the ones that were meant.
       const isUtility = declaration && isLibrary(declaration.getSourceFile()) && name !== "Record";
       const first = isUtility && shape.args[0] && unwrap(shape.args[0]);

@@ -15,7 +15,7 @@ const isAssignment = (node: Node): node is AssignmentExpression<EqualsToken> =>
 /** Follows names to the expressions that they were given, as far as that is known without running anything. */
 export class Values {
   readonly checker: TypeChecker;
-  /** The variables of the loops that are being read, each with one of its values. */
+  /** The variables of the loops and the parameters of the calls that are being read, each with its value. */
   readonly bound = new Map<Node, Node>();
   readonly #open = new Set<Node>();
 
@@ -30,6 +30,14 @@ export class Values {
       const next = this.#next(node);
       return next ? this.of(next) : node;
     });
+  }
+
+  declarationOf(name: Node): Node | undefined {
+    const { checker } = this;
+    const isShorthand = ts.isShorthandPropertyAssignment(name.parent);
+    return this.#declarationOf(
+      isShorthand ? checker.getShorthandAssignmentValueSymbol(name.parent) : checker.getSymbolAtLocation(name),
+    );
   }
 
   constant(expression: Node | undefined): string | number | boolean | undefined {
@@ -97,12 +105,7 @@ export class Values {
   #next(node: Node): Node | undefined {
     const { checker } = this;
     if (this.bound.has(node)) return this.bound.get(node);
-    if (ts.isIdentifier(node)) {
-      const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
-      return this.#declarationOf(
-        isShorthand ? checker.getShorthandAssignmentValueSymbol(node.parent) : checker.getSymbolAtLocation(node),
-      );
-    }
+    if (ts.isIdentifier(node)) return this.declarationOf(node);
     if (ts.isPropertyAccessExpression(node)) {
       if (isAssignment(node.parent) && node.parent.left === node) return node.parent.right;
       return this.entries(node.expression).get(node.name.text) ?? this.#declarationOf(checker.getSymbolAtLocation(node));

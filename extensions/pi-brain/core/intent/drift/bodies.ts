@@ -1,0 +1,62 @@
+import type { ClassLikeDeclaration, Node, Type } from "typescript6";
+import { escapeRegExp } from "../../text.ts";
+import { STUB_MESSAGE } from "../build/typescript.ts";
+import { isAmbient, isScript, isTest } from "../checkout.ts";
+import type { Program } from "../typescript/program.ts";
+import { bare, descendantsOf, hasModifier, isFunction, nameOf, ts } from "../typescript/syntax.ts";
+import type { Notes } from "./findings.ts";
+
+const codeOf = (node: Node & { initializer?: Node; body?: Node }): Node | undefined => node.body ?? node.initializer;
+
+function isStub(node: Node): boolean {
+  const value = codeOf(node);
+  const own = value && bare(value);
+  const body = own && isFunction(own) ? own.body : own;
+  const [only, another] = body && ts.isBlock(body) ? body.statements : [];
+  return only !== undefined && !another && ts.isThrowStatement(only) && only.getText().includes(STUB_MESSAGE);
+}
+
+/** Reports a function that has the right types, and no code behind them. */
+export function reportBodiless(program: Program, node: Node, notes: Notes): void {
+  const { path = "" } = program.project.placeOf(node) ?? {};
+  const name = nameOf(node);
+  // Its overloads are its siblings.
+  const forms: Node[] = [];
+  node.parent.forEachChild((each) => void (nameOf(each) === name && forms.push(each)));
+  if (forms.some(isStub)) return void notes.unwritten(null, "it only throws that it is not implemented");
+
+  if (hasModifier(node, ts.SyntaxKind.AbstractKeyword) || ts.isTypeElement(node)) {
+    const written = membersNamed(program, name).filter((member) => !isStub(member));
+    if (written.some(({ parent }) => ts.isTypeElement(node) || (ts.isClassLike(parent) && derives(program, parent, node.parent))))
+      return;
+    if (ts.isTypeElement(node))
+      notes.unchecked(null, "an interface declares it, and nothing in the repository is seen to implement it");
+    else notes.unwritten(null, "it is abstract, and no class in the repository implements it");
+  } else if (isAmbient(path) || ts.findAncestor(node, (each) => hasModifier(each, ts.SyntaxKind.DeclareKeyword))) {
+    const stem = path.replace(/\.d\.[cm]?ts$/, ".");
+    const script = program.project.checkout.paths.find((each) => each.startsWith(stem) && isScript(each));
+    if (script && program.project.checkout.read(script)?.includes(name))
+      notes.unchecked(null, `${script} has it in a form that cannot be compared with its declaration`);
+    else notes.unwritten(null, "it is declared, and has no body");
+  } else if (ts.isFunctionLike(node) && !forms.some(codeOf)) notes.unwritten(null, "it is declared, and has no body");
+}
+
+/** The members of classes and objects that give a name a value, outside tests. */
+function membersNamed(program: Program, name: string): Node[] {
+  const paths = program.project.pathsMatching(new RegExp(`(?<![.\\w$])${escapeRegExp(name)}(?![\\w$])`));
+  return program
+    .sources(paths.filter((path) => !isTest(path) && !isAmbient(path)))
+    .flatMap((source) => descendantsOf(source))
+    .filter((node) => ts.isObjectLiteralElement(node) || ts.isClassElement(node))
+    .filter((node) => nameOf(node) === name && (codeOf(node) || ts.isShorthandPropertyAssignment(node)));
+}
+
+/** Whether a class extends or implements another, however indirectly. */
+function derives(program: Program, own: ClassLikeDeclaration, base: Node, seen = new Set<Node>()): boolean {
+  if (seen.has(own)) return false;
+  seen.add(own);
+  const declarationsOf = ({ symbol }: Type): Node[] => symbol?.declarations ?? [];
+  return (own.heritageClauses ?? [])
+    .flatMap(({ types }) => types.flatMap((each) => declarationsOf(program.checker.getTypeAtLocation(each))))
+    .some((each) => each === base || (ts.isClassLike(each) && derives(program, each, base, seen)));
+}
