@@ -12,12 +12,20 @@ const replace = (what, node, text) => ({ what, start: node.getStart(), end: node
 const insert = (what, offset, text) => ({ what, start: offset, end: offset, text });
 const OTHER_METHOD = { get: "put", put: "patch", post: "patch", patch: "put", delete: "patch" };
 
-function ofField(node) {
+/** Without a field that it declares anew, a class may inherit the very same one. That is no change. */
+const mayInherit = ({ name, parent }, read) =>
+  (parent.heritageClauses ?? [])
+    .flatMap((clause) => descendantsOf(clause).filter(ts.isIdentifier))
+    .some(({ text }) => read(text).some((base) => new RegExp(`\\b${name.getText()}[?!]?:`).test(base)));
+
+function ofField(node, read) {
   if (!node.type || isHidden(node) || ts.isFunctionTypeNode(node.type)) return [];
   return [
     replace("field's type", node.type, other(node.type)),
     replace("field renamed", node.name, "renamedField"),
-    replace("field removed", node, ""),
+    !mayInherit(node, read) && replace("field removed", node, ""),
+    !/null|any|unknown/.test(node.type.getText()) && insert("field made nullable", node.type.end, " | null"),
+    ts.isPropertySignature(node) && insert("index signature added", node.getStart(), "[key: string]: unknown;\n"),
     insert("field added", node.getStart(), "addedField?: string;\n"),
     node.questionToken
       ? replace("field made required", node.questionToken, "")
@@ -55,6 +63,10 @@ function ofSchema(call) {
       insert("schema's field added", field.getStart(), `addedField: ${text},\n`),
       edit("schema's type", /^(z\.|Type\.)([sS])tring\(/, (_, lead, first) => `${lead}${first === "s" ? "boolean" : "Boolean"}(`),
       edit("schema's type", /^string\(\)/, "object({})"),
+      edit("schema's field made required", /\.optional\(\)(?![\s\S]*(?:default|\}))/, ""),
+      edit("schema's field made nullable", /^z\s*\.(?:string|number|boolean)\(\)$/, "$&.nullable()"),
+      edit("schema's enum", /^(z\s*\.enum\(\[)/, '$1"added", '),
+      edit("schema's default", /(\.(?:default|prefault)\()(true|false)/, (_, lead, value) => lead + (value !== "true")),
       edit("column made nullable", /\.notNull\(\)(?![\s\S]*primaryKey)/, ""),
       edit("schema's bound", /\b(min|max|minLength|maxLength)\((\d+)/, (_, name, value) => `${name}(${Number(value) + 1}`),
     ];
@@ -68,6 +80,19 @@ function ofRoute(call) {
   const isDecorator = ts.isDecorator(call.parent);
   if (/^(?:status|sendStatus|code)$/.test(name) && /^20[014]$/.test(path?.getText()))
     return [replace("route's status", path, "202")];
+  if (name === "createRoute")
+    return (path.properties ?? []).map(({ name: key, initializer: value }) =>
+      key?.text === "method"
+        ? replace("route's method", value, `"${OTHER_METHOD[value.text]}"`)
+        : key?.text === "path" && replace("route's path", value, `"/moved${value.text}"`),
+    );
+  if (
+    /^(?:Controller|route|use)$/.test(name) &&
+    path &&
+    ts.isStringLiteral(path) &&
+    /Controller|rout|api\b/i.test(isDecorator ? name : call.arguments[1]?.getText())
+  )
+    return [replace("route's prefix", path, `"/moved/${path.text}"`)];
   if (name === "HttpCode") return [replace("route's status", path, "202")];
   if (
     !Object.hasOwn(OTHER_METHOD, name.toLowerCase()) ||
@@ -90,7 +115,7 @@ function ofRoute(call) {
   ];
 }
 
-function ofStatement(statement) {
+function ofStatement(statement, read) {
   const isService = ts.isClassDeclaration(statement) && /Injectable|Controller|Module/.test(decorators(statement));
   const members = isExported(statement) && !statement.typeParameters ? (statement.members ?? statement.type?.members ?? []) : [];
   const variables = ts.isVariableStatement(statement) && isExported(statement) ? statement.declarationList.declarations : [];
@@ -103,7 +128,7 @@ function ofStatement(statement) {
         ];
       if (ts.isMethodDeclaration(member))
         return isHidden(member) || decorators(statement).includes("Controller") ? [] : ofFunction(member.name, member);
-      return !isService && (ts.isPropertySignature(member) || ts.isPropertyDeclaration(member)) ? ofField(member) : [];
+      return !isService && (ts.isPropertySignature(member) || ts.isPropertyDeclaration(member)) ? ofField(member, read) : [];
     }),
     ...(ts.isFunctionDeclaration(statement) && isExported(statement) && statement.name
       ? ofFunction(statement.name, statement)
@@ -131,9 +156,13 @@ function ofPrisma(text) {
   );
 }
 
-/** Every change that can be made to one file, each as `{ what, path, line, after }`. */
-export function changesTo(path, text) {
-  const splices = path.endsWith(".prisma") ? ofPrisma(text) : parse(path, text).statements.flatMap(ofStatement).filter(Boolean);
+/** Every change that can be made to one file, each as `{ what, path, line, after }`. `read` gives the files that declare a name. */
+export function changesTo(path, text, read) {
+  const splices = path.endsWith(".prisma")
+    ? ofPrisma(text)
+    : parse(path, text)
+        .statements.flatMap((each) => ofStatement(each, read))
+        .filter(Boolean);
   return splices.map(({ what, start, end, text: piece }) => ({
     what,
     path,

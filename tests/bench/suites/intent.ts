@@ -5,6 +5,7 @@ import { isAmbient, isTest, withFiles } from "../../../extensions/pi-brain/core/
 import { draftBlocks } from "../../../extensions/pi-brain/core/intent/draft/blocks.ts";
 import { planPatch } from "../../../extensions/pi-brain/core/intent/patch/plan.ts";
 import { TARGETS } from "../../../extensions/pi-brain/core/intent/targets.ts";
+import { Project } from "../../../extensions/pi-brain/core/intent/typescript/project.ts";
 import { openCheckout } from "../../../extensions/pi-brain/store/intent/checkout.ts";
 import { linkRepository } from "../../../extensions/pi-brain/store/repositories/links.ts";
 import { applyChanges } from "../../../extensions/pi-brain/store/write/apply.ts";
@@ -15,6 +16,7 @@ import { changesTo } from "../seeded-changes.ts";
 
 const CHANGES = Number(process.env.BENCH_CHANGES ?? 100);
 const PATCHES = Number(process.env.BENCH_PATCHES ?? 10);
+const FROM = process.env.BENCH_FROM ?? "src";
 
 async function homeFor(repository, blocks) {
   const home = await makeHome({ "wiki/shop/adrs/code.md": adr(blocks) });
@@ -52,7 +54,11 @@ async function parserGrowth() {
 
 /** The repository's own `tsc --noEmit`: the codes and files of its errors, and its time. */
 async function compile(repository) {
-  const config = ["tsconfig.app.json", "tsconfig.json"].find((name) => repository.has(name));
+  const folders = FROM.split("/").map((_, index, parts) => parts.slice(0, index).join("/"));
+  const config = folders
+    .reverse()
+    .flatMap((folder) => [join(folder, "tsconfig.app.json"), join(folder, "tsconfig.json")])
+    .find((path) => repository.has(path));
   const args = [repository.path("node_modules/typescript/bin/tsc"), "--noEmit", "--incremental", "false", "-p", config];
   let out = "";
   const took = await time(() => ({ out } = repository.run(process.execPath, ["--max-old-space-size=6000", ...args])));
@@ -73,20 +79,25 @@ function sample(changes, amount) {
 
 /** Makes each change in memory, and patches some of them. Only a patch is written to the disk, for `tsc`, and then taken back. */
 async function seedChanges(repository, checkout, paths, intent, compiled) {
+  const project = Project.of(checkout);
+  const read = (name) => (project.names.get(name) ?? []).map(checkout.read);
   const tally = { drift: 0, unchecked: 0, passed: [], patched: 0, refused: 0, broke: [] };
   for (const { what, path, line, after } of sample(
-    paths.flatMap((each) => changesTo(each, checkout.read(each))),
+    paths.flatMap((each) => changesTo(each, checkout.read(each), read)),
     CHANGES,
   )) {
     const subject = { intent, checkout: withFiles(checkout, new Map([[path, after]])), areaOf: () => undefined };
-    const targets = what.startsWith("route") ? [TARGETS.openapi] : [TARGETS.types];
-    const [findings] = targets.map((target) => target.compare(subject));
-    if (findings.drift.length > 0) tally.drift++;
-    else if (findings.unchecked.length > 0) tally.unchecked++;
+    const target = what.startsWith("route") ? TARGETS.openapi : TARGETS.types;
+    const findings = target.compare(subject);
+    // A type that no block names may still be the body of a route.
+    const all =
+      findings.drift.length > 0 || target === TARGETS.openapi ? findings : TARGETS.openapi.compare(subject).add(findings);
+    if (all.drift.length > 0) tally.drift++;
+    else if (all.unchecked.length > 0) tally.unchecked++;
     else tally.passed.push(`${what} at ${path}:${line}`);
 
     if (!compiled || tally.patched >= PATCHES || !findings.drift.some(({ fix }) => typeof fix !== "string")) continue;
-    const { edits } = planPatch(subject, targets[0], findings, () => true);
+    const { edits } = planPatch(subject, target, findings, () => true);
     tally[edits.length > 0 ? "patched" : "refused"]++;
     const patched = Object.fromEntries([[path, after], ...edits.map((edit) => [edit.path, edit.after])]);
     const original = Object.fromEntries(Object.keys(patched).map((each) => [each, checkout.read(each) ?? ""]));
@@ -101,7 +112,7 @@ async function seedChanges(repository, checkout, paths, intent, compiled) {
   return tally;
 }
 
-/** `--repo` is a server with its dependencies installed. Blocks are drafted from all of its `src/`. */
+/** `--repo` is a server with its dependencies installed. Blocks are drafted from its Prisma schema and all of `BENCH_FROM`. */
 export default async ({ repo }) => {
   if (!repo) {
     await parserGrowth();
@@ -113,7 +124,9 @@ export default async ({ repo }) => {
   }
   const repository = new Folder(repo);
   const checkout = openCheckout(repo, () => false);
-  const paths = checkout.paths.filter((path) => /^(?:src\/.*\.ts|.*\.prisma)$/.test(path) && !isTest(path) && !isAmbient(path));
+  const paths = checkout.paths.filter(
+    (path) => (path.startsWith(`${FROM}/`) ? /\.(?:ts|prisma)$/ : /\.prisma$/).test(path) && !isTest(path) && !isAmbient(path),
+  );
   const { text, drafted, leftOut } = draftBlocks(checkout, paths, []);
   const diff = measure(await homeFor(repository, [`${text}\n`]), "diff", "shop", "--json");
   const { drift, unchecked } = JSON.parse(diff.out);
@@ -130,7 +143,9 @@ export default async ({ repo }) => {
   );
 
   const manifest = join(repo, "node_modules/typescript/package.json");
-  const compiled = existsSync(manifest) && (await compile(repository));
+  const runs = [];
+  while (existsSync(manifest) && runs.length < 3) runs.push(await compile(repository));
+  const [, compiled] = runs.sort((a, b) => a.took - b.took);
   row("`diff`, every target", `${ms(diff.time)}, ${diff.megabytes} MB`);
   if (compiled) {
     const goal = compiled.took > 5000 ? ["at most 0.50×", diff.time <= compiled.took / 2] : [];
