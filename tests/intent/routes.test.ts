@@ -165,3 +165,24 @@ it("reads a query in the functions that a handler gives its request to", () => {
   expect(reading("page")).toMatchObject(CLEAN);
   expect(reading("offset").drift).toEqual([`missing_in_code ${NAME}.page`, `extra_in_code ${NAME}.offset`]);
 });
+
+describe("a request that class-validator checks", () => {
+  const run = (field, type) => {
+    const code = `import { IsOptional, IsString } from "class-validator"; import { Own } from "./own";
+      class Dto { ${field} } @Controller("users") class Users { @Post() add(@Body() body: Dto) {} }`;
+    const endpoints = [{ method: "POST", path: "/users", request: type }];
+    return compare("openapi", block("api_surface", "api", { endpoints }), nest(code)).findings.drift.map(
+      ({ message }) => message,
+    );
+  };
+
+  it("is optional only where its validators and its type both say so", () => {
+    expect(run("@IsOptional() @IsString() a?: string", "{ a?: string }")).toEqual([]);
+    expect(run("@IsString() a: string", "{ a: string }")).toEqual([]);
+    expect(run("@Own() @IsString() a?: string", "{ a?: string }")).toEqual([]);
+    expect(run("@IsString() a?: string", "{ a?: string }")).toEqual([
+      "at a, it is optional in the intent, and its validators require it",
+    ]);
+    expect(run("@IsOptional() @IsString() a: string", "{ a: string }")).toEqual([expect.stringContaining("let it be absent")]);
+  });
+});

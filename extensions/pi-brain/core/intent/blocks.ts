@@ -15,16 +15,18 @@ const MAX_REMARKS = 20;
 type Reading = Pick<Block, "parts" | "faults" | "doubts">;
 
 /** A page's intent blocks. One inside another fence, a quote or a list is an example, and not among them. */
-export function readBlocks(path: string, text: string): Block[] {
+export function readBlocks(path: string, text: string, types: readonly BlockType[] = BLOCK_TYPES): Block[] {
   if (!/(?:```|~~~)[ \t]*intent:/i.test(text)) return [];
   return codeBlocksOf(text)
     .filter(({ info, nested }) => !nested && /^intent:/i.test(info))
-    .map((fence) => readBlock(path, fence));
+    .flatMap((fence) => readBlock(path, fence, types) ?? []);
 }
 
-function readBlock(path: string, { info, content, line }: CodeBlock): Block {
+/** One of an unknown type may be meant as any of `types`. */
+function readBlock(path: string, { info, content, line }: CodeBlock, types: readonly BlockType[]): Block | undefined {
   const [, typed = "", name = ""] = /^intent:([^:]*):?(.*)/i.exec(info) ?? [];
   const type = BLOCK_TYPES.find((known) => known === typed.toLowerCase());
+  if (type && !types.includes(type)) return undefined;
   const origin = { path, line };
   const refuse = (message: string): Block => ({ type, name, origin, ...failure({ line, message }) });
   if (!type) return refuse(`Unknown intent block type \`${clip(typed, 40)}\`. Use one of: ${BLOCK_TYPES.join(", ")}.`);

@@ -33,6 +33,8 @@ export interface Dialect {
   /** For a plain type of the intent, the other plain types that fit it. */
   alike?: Readonly<Record<string, readonly string[]>>;
   ignoresFacets?: boolean;
+  /** It is a request, so its validators must agree with its type on what is optional. */
+  isValidated?: boolean;
 }
 
 /** Generic types can unfold without end. */
@@ -61,6 +63,12 @@ const namesOf = (shape: Shape): NamedShape[] => aliasChain(shape).filter((link) 
 const haveOneName = (want: NamedShape, have: NamedShape): boolean =>
   have.name === want.name || have.name.endsWith(`.${want.name}`);
 const admitsNull = (member: Member): boolean => alternativesOf(member.type()).some((part) => isPlain(unwrap(part), "null"));
+
+/** Whether a field's validators say otherwise than its own `?`. Where a mapped type has changed that, they are changed with it. */
+function contradicts({ node, optional, stated }: Member): boolean {
+  const isWritten = node !== undefined && "questionToken" in node && (node.questionToken !== undefined) === optional;
+  return isWritten && stated?.()?.mayBeAbsent === !optional;
+}
 
 /** A model lists all of its fields. Says so if the code also takes others, as an index signature or a loose schema does. */
 export function furtherKeysOf({ index }: ObjectShape): string | undefined {
@@ -125,6 +133,11 @@ export class Comparer {
       [want, have].every(({ stated }) => stated?.()?.values.default !== undefined);
     if (isOptional(want) !== isOptional(have) && !isFilledIn())
       differences.push({ kind: "optional_mismatch", want, have, describe });
+    else if (this.#dialect.isValidated && contradicts(have)) {
+      const validators = (): string =>
+        `it is ${need(want)} in the intent, and its validators ${have.optional ? "require it" : "let it be absent"}`;
+      differences.push({ kind: "optional_mismatch", want, have, describe: validators });
+    }
     return differences;
   }
 

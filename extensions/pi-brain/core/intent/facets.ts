@@ -11,6 +11,8 @@ export interface Stated {
   values: Facets;
   /** Those that this form of code does not usually state, so that their absence means nothing. */
   silentOn?: readonly FacetName[];
+  /** Whether its validators let a request leave it out, where they can be told to have a say. */
+  mayBeAbsent?: boolean | undefined;
   /** Why the code may enforce more than `values`. */
   doubt?: string | undefined;
 }

@@ -74,7 +74,7 @@ export function readIntent({ home, name }: Scope, target: Target): Promise<Appro
     const areas = new Map<string, Area | undefined>();
     for (const { path } of catalog.summaries({ type: "page", scope: name })) {
       const text = readBytes(join(home.root, path))?.toString() ?? "";
-      const blocks = readBlocks(path, text).filter(({ type }) => !type || target.blocks.includes(type));
+      const blocks = readBlocks(path, text, target.blocks);
       const page = blocks.length > 0 && entryOf(catalog, path, text);
       if (!page) continue;
       if (holdsTrue(page, approvals)) {

@@ -26,7 +26,7 @@ import type { Home } from "../../store/home/home.ts";
 import { packageVersion } from "../../store/home/resources.ts";
 import { applyChanges } from "../../store/write/apply.ts";
 import type { Context, Outcome } from "../context.ts";
-import { checkoutOfScope, codeFolderOf, openScope, readIntent, type Scope } from "./approved.ts";
+import { type ApprovedIntent, checkoutOfScope, codeFolderOf, openScope, readIntent, type Scope } from "./approved.ts";
 
 /** One target of one scope, compared. */
 export interface Comparison {
@@ -39,10 +39,18 @@ export interface Comparison {
   leftOut: LeftOut[];
 }
 
-/** `shared` is for a run over several targets, which read the repository once. */
-export async function compare(scope: Scope, target: TargetName, shared?: { checkout?: Checkout }): Promise<Comparison> {
+/** A run over several targets reads the repository once, and so the pages for targets that take the same blocks. */
+interface Shared {
+  checkout?: Checkout;
+  intents: Map<string, ApprovedIntent>;
+}
+
+export async function compare(scope: Scope, target: TargetName, shared?: Shared): Promise<Comparison> {
   const folder = codeFolderOf(scope);
-  const { intent, leftOut, areaOf } = await readIntent(scope, TARGETS[target]);
+  const kinds = TARGETS[target].blocks.join();
+  const approved = shared?.intents.get(kinds) ?? (await readIntent(scope, TARGETS[target]));
+  shared?.intents.set(kinds, approved);
+  const { intent, leftOut, areaOf } = approved;
   const isEmpty = TARGETS[target].parts(intent).length === 0;
   const checkout = isEmpty
     ? checkoutOf(new Map())
@@ -152,7 +160,7 @@ export async function diff(context: Context, input: DiffInput): Promise<Outcome>
 async function compareAll(context: Context, scope: Scope): Promise<Comparison[]> {
   const targets = Object.keys(TARGETS).filter((name): name is TargetName => name in TARGETS);
   const built = codeFolderOf(scope) ? [] : targets.filter((target) => hasFile(scope.home, builtPath(scope.name, target)));
-  const shared = {};
+  const shared: Shared = { intents: new Map() };
   const comparisons: Comparison[] = [];
   for (const target of built.length > 0 ? built : targets) {
     context.progress?.(`Comparing ${target}`);

@@ -6,7 +6,7 @@ import { typesDrift } from "../drift/types.ts";
 import { formatPlace } from "../parts.ts";
 import { selectIntent } from "../select.ts";
 import { type Drafted, Drafter, type Known } from "./drafter.ts";
-import { formatEntry } from "./yaml.ts";
+import { type Entry, formatEntry } from "./yaml.ts";
 
 export interface DraftedBlocks {
   /** Markdown. */
@@ -56,15 +56,14 @@ export function draftBlocks(checkout: Checkout, paths: readonly string[], known:
   while (drafted.length > 0) {
     const faults = faultsOf(checkout, paths, drafted, known);
     if (faults.length === 0) break;
-    for (const { name, field, message } of faults) {
-      // An endpoint is still worth having without one of its bodies.
-      const body =
-        field === "request" || field === "response"
-          ? drafted.find((each) => each.is === "endpoints" && each.name === name)
-          : undefined;
-      if (body && field) body.entry = { ...body.entry, [field]: undefined };
+    // An endpoint is still worth having without one of its bodies, or its query.
+    const endpoints = new Map(drafted.filter(({ is }) => is === "endpoints").map((each) => [each.name, each]));
+    const keys = faults.map(({ name, field }) => keyHolding(endpoints.get(name)?.entry, field));
+    for (const [index, { name, field, message }] of faults.entries()) {
+      const [endpoint, key] = [endpoints.get(name), keys[index]];
+      if (endpoint && key) endpoint.entry = { ...endpoint.entry, [key]: undefined };
       else drafted = drafted.filter((each) => each.name !== name);
-      leftOut.set(body ? `${name}: ${field}` : name, field && !body ? `${field}: ${message}` : message);
+      leftOut.set(key ? `${name}: ${key}` : name, field && field !== key ? `${field}: ${message}` : message);
     }
   }
   return {
@@ -73,6 +72,14 @@ export function draftBlocks(checkout: Checkout, paths: readonly string[], known:
     leftOut: [...leftOut].map(([name, reason]) => ({ name, reason })),
     missingPackages: [...drafter.missingPackages],
   };
+}
+
+/** The key of an endpoint that a finding is about, if the endpoint can do without it. */
+function keyHolding(endpoint: Entry | undefined, field: string | null): string | undefined {
+  if (!endpoint || !field) return undefined;
+  if (/^error \d+$/.test(field)) return endpoint.errors ? "errors" : undefined;
+  if (/^(?:request|response|status)$/.test(field) && endpoint[field]) return field;
+  return field === "path" ? undefined : ["query", "params"].find((key) => endpoint[key]);
 }
 
 type Fault = Pick<Finding, "name" | "field" | "message">;

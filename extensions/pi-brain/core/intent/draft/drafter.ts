@@ -26,7 +26,7 @@ import { Program } from "../typescript/program.ts";
 import { Project } from "../typescript/project.ts";
 import { declaresType, declaresValue, isMethod, methodsOf } from "../typescript/search.ts";
 import { calleeName, decoratorsOf, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
-import { fieldsOf, isData, parameterNames, Speller, Unspellable } from "./speller.ts";
+import { fieldsOf, isData, parameterNames, Speller, Unspellable, withinLimits } from "./speller.ts";
 import type { Entry } from "./yaml.ts";
 
 /** A model or a function that a page of the scope already has. */
@@ -152,7 +152,7 @@ export class Drafter {
       const speller = this.#speller(program);
       const names = parameterNames(shape.params);
       const params = shape.params.map((param, index) => this.#field(speller, { ...param, name: names[index] ?? "" }));
-      const result = speller.type(shape.returns);
+      const result = withinLimits(speller.type(shape.returns));
       const target = unwrap(shape.returns);
       const isAsync = target.is === "plain" && target.name === "Promise" && /^Promise<(?!Promise<)/.test(result);
       const returns = isAsync ? result.slice("Promise<".length, -1) : result;
@@ -187,6 +187,8 @@ export class Drafter {
         return undefined;
       }
     };
+    const bodyOf = (key: string, shape: Shape): string | undefined =>
+      orNothing(key, shape, () => withinLimits(speller.type(shape)));
     const listed = (shape: Shape): Member[] => {
       const object = unwrap(shape);
       return object.is === "object" ? fieldsOf(object) : [];
@@ -194,7 +196,7 @@ export class Drafter {
     const typed = listed(exchange.params).filter((param) => !param.isLoose && pathParameters(path).includes(param.name));
     const query = orNothing("query", exchange.query, () => listed(exchange.query).map((field) => this.#field(speller, field)));
     const takesBody = /^p/.test(route.method) || unwrap(exchange.request).is !== "unresolved";
-    const request = takesBody && orNothing("request", exchange.request, () => speller.type(exchange.request));
+    const request = takesBody && bodyOf("request", exchange.request);
     const successes = successesOf(exchange);
     // A block that states a status allows no other success.
     const [status, another] = new Set(successes.map((reply) => reply.status));
@@ -208,7 +210,7 @@ export class Drafter {
         typed.map((param) => this.#field(speller, { ...param, optional: false, type: () => without(param.type(), "undefined") })),
       query: query && (query.length > 0 || route.method === "get") && query,
       request: (request !== "void" || /^p/.test(route.method)) && request,
-      response: successes.length > 0 && orNothing("response", body, () => speller.type(body)),
+      response: successes.length > 0 && bodyOf("response", body),
       status: another === undefined && status,
       errors: errors.length > 0 && errors.map((each) => ({ status: each })),
     }));
@@ -263,7 +265,7 @@ export class Drafter {
       name: member.name,
       ...(shape.is === "union" && isEnum(shape) && !shape.of.some(({ is }) => is === "named")
         ? valuesOf(shape, "enum")
-        : { type: speller.member(member) }),
+        : { type: withinLimits(speller.member(member)) }),
       optional: member.optional,
       ...Object.fromEntries(facets.map(([name, text]) => [name, asWritten(name, text)])),
     };

@@ -1,5 +1,5 @@
 import type { Node } from "typescript6";
-import { isBuiltIn, listType } from "../declared-type.ts";
+import { checkedType, isBuiltIn, listType } from "../declared-type.ts";
 import { bindingName, isTypeName, propertyKey } from "../names.ts";
 import type { Origin } from "../parts.ts";
 import {
@@ -25,6 +25,11 @@ const MAX_DEPTH = 10;
 const MAX_FOREIGN_FIELDS = 40;
 const MAX_ARGUMENTS_LENGTH = 120;
 const WORDS: Readonly<Record<string, string>> = { Date: "date", date: "date", unknown: "json", float: "number" };
+
+export function withinLimits(type: string): string {
+  if (checkedType(type) === undefined) throw new Unspellable("its type is too long or too deeply nested for a block");
+  return type;
+}
 
 export const fieldsOf = ({ members }: ObjectShape): Member[] =>
   [...members.values()].filter(({ incidental, isColumn }) => !incidental || isColumn);

@@ -74,7 +74,7 @@ function nearMiss({ routes }: Server, { method, path }: Endpoint): string {
 class RouteJudge {
   readonly #types: IntentTypes;
   /** What goes over the wire is compared field by field, whatever its types are called. */
-  readonly #requests = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE });
+  readonly #requests = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, isValidated: true });
   readonly #responses = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, ignoresFacets: true });
 
   constructor(subject: Subject) {

@@ -10,6 +10,7 @@ const BROWSER = "lib.dom.d.ts";
 const AUGMENTS = /^\s*(?:export\s+)?declare\s+(?:global\b|module\s+["'])/m;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 const REFERENCE = /^\/\/\/\s*<reference\s+(path|types)=["']([^"']+)/gm;
+const RUNNER = /jest|vitest|mocha|chai|jasmine/;
 const MAY_NEED_NODE = /\b(?:from|import|require)\s*\(?\s*["'][^.]|\b(?:process|Buffer|NodeJS|set(?:Timeout|Interval))\b/;
 /** A name where a type stands, or a global that is called or read. */
 const NAME = /(?:[:<|&]|\b(?:new|extends|as))\s*([A-Z]\w+)|(?<![.\w])(fetch|document|window|Response|URL)[.(]/g;
@@ -78,10 +79,16 @@ export function globalsFor(project: Project, starts: readonly string[]): Set<str
   const usesNode = names.length > 0 || own().some((file) => MAY_NEED_NODE.test(project.read(file) ?? ""));
   const types = [...settings].flatMap(([options, file]) =>
     ["node", ...(options?.types ?? [])]
-      .filter((name) => !/jest|vitest|mocha|\*/.test(name))
+      .filter((name) => name !== "*" && !RUNNER.test(name))
       .flatMap((name) => project.typesPackage(name, file) ?? []),
   );
   if (usesNode) for (const file of types) files.add(file);
+  // Nothing need import `@types/multer` for `Express.Multer.File` to be there.
+  const unasked = usesNode
+    ? [...project.dependencies()].filter((name) => /^@types\/(?!node$)/.test(name) && !RUNNER.test(name))
+    : [];
+  const entries = unasked.flatMap((name) => project.typesPackage(name.slice("@types/".length), starts[0] ?? "") ?? []);
+  reach(entries.filter((file) => AUGMENTS.test(project.read(file) ?? "")));
   return names.length > 0 ? files.add(librarySource(BROWSER).fileName) : files;
 }
 

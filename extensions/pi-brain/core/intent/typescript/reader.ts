@@ -134,7 +134,8 @@ export class TypeReader {
       type.isIntersection() && type.types.find((part) => !(part.flags & (ts.TypeFlags.Object | ts.TypeFlags.NonPrimitive)));
     if (branded) return this.inferred(branded);
     if (!type.isIntersection() && !(type.flags & ts.TypeFlags.Object)) return plain(checker.typeToString(type));
-    if (checker.isArrayType(type)) return this.#list(type);
+    // `A[] & B[]` is what is left where two object types each give a field a list.
+    if ((type.isIntersection() ? type.types : [type]).some((part) => checker.isArrayType(part))) return this.#list(type);
     if (checker.isTupleType(type)) {
       const isFixed = checker.getTypeOfSymbol(type.getProperty("length") ?? type.symbol).isNumberLiteral();
       return isFixed ? { is: "tuple", items: this.#arguments(type) } : plain(checker.typeToString(type));
@@ -152,7 +153,7 @@ export class TypeReader {
 
   /** The item is read late, since a type may be a list of itself. */
   #list(type: Type): Shape {
-    const item = lazily(() => this.#arguments(type)[0] ?? UNTYPED);
+    const item = lazily(() => this.inferred(type.getNumberIndexType() ?? this.#checker.getAnyType()));
     return {
       is: "list",
       get item() {

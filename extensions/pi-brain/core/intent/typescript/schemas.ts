@@ -1,8 +1,9 @@
-import type { CallExpression, Node, Type } from "typescript6";
+import type { CallExpression, Node, PropertyDeclaration, Type } from "typescript6";
 import type { Json, JsonObject } from "../../yaml/rewrite.ts";
 import { Document } from "../drift/document.ts";
 import { FACET_NAMES, type FacetName, type Facets, FORMATS, facetNamed, type Stated } from "../facets.ts";
 import { alternativesOf, isPlain, lazily, type Member, objectOf, plain, type Shape, union, unwrap } from "../shape.ts";
+import { moduleOf } from "./module.ts";
 import type { TypeReader } from "./reader.ts";
 import { calleeName, decoratorsOf, descendantsOf, nameOf, receiverOf, ts } from "./syntax.ts";
 import type { Values } from "./values.ts";
@@ -138,6 +139,19 @@ function facetsOfCall(values: Values, call: CallExpression): Facets {
   return Object.fromEntries(entries.filter(([facet, value]) => facet && value !== undefined));
 }
 
+/** To class-validator, `?` means nothing. A base class, a default or a decorator of the repository's own may have a say too. */
+function mayBeAbsent(field: PropertyDeclaration, decorators: readonly string[]): boolean | undefined {
+  if (field.initializer) return undefined;
+  if (decorators.includes("IsOptional")) return true;
+  const { imports } = moduleOf(field.getSourceFile());
+  const isPlainRule = (name: string): boolean =>
+    /^(?:class-validator|@nestjs\/swagger)$/.test(imports.get(name)?.from.text ?? "")
+      ? !/^Validate(?:If)?$|^IsEmpty$/.test(name)
+      : name === "Type";
+  const isDerived = field.parent.heritageClauses?.some(({ token }) => token === ts.SyntaxKind.ExtendsKeyword);
+  return !isDerived && decorators.every(isPlainRule) ? false : undefined;
+}
+
 /** The format, the bounds and the default that a field or a parameter states. A plain interface has no way to state any. */
 export function statedAt(values: Values, node: Node): Stated | undefined {
   const calls = callsAt(values, node);
@@ -167,6 +181,7 @@ export function statedAt(values: Values, node: Node): Stated | undefined {
     );
   return {
     values: Object.assign({}, ...facets.reverse(), initial !== undefined && { default: String(initial) }),
+    mayBeAbsent: isValidated && ts.isPropertyDeclaration(node) ? mayBeAbsent(node, names) : undefined,
     silentOn: isValidated
       ? []
       : FACET_NAMES.filter(
