@@ -67,7 +67,7 @@ function ofSchema(call) {
       edit("schema's field made nullable", /^z\s*\.(?:string|number|boolean)\(\)$/, "$&.nullable()"),
       edit("schema's enum", /^(z\s*\.enum\(\[)/, '$1"added", '),
       edit("schema's default", /(\.(?:default|prefault)\()(true|false)/, (_, lead, value) => lead + (value !== "true")),
-      edit("column made nullable", /\.notNull\(\)(?![\s\S]*primaryKey)/, ""),
+      !text.includes("primaryKey") && edit("column made nullable", /\.notNull\(\)/, ""),
       edit("schema's bound", /\b(min|max|minLength|maxLength)\((\d+)/, (_, name, value) => `${name}(${Number(value) + 1}`),
     ];
   });

@@ -121,6 +121,17 @@ describe("a package's types", () => {
     expect(compare("types", TAG, { ...PACKAGE, "a.ts": code })).toMatchObject(CLEAN);
   });
 
+  it("are read where the compiler has an error to word about them", () => {
+    const files = {
+      "node_modules/orm/index.d.ts":
+        'import { key } from "./key"; export declare const row: { [key]: 1; a: typeof import("./key") };',
+      "node_modules/orm/key.d.ts": "export declare const key: unique symbol;",
+      "a.ts": `import { row } from "orm"; const pick = (text: string) => 1;
+        export class Tag { id = pick({ row }); name = ({ ...row } satisfies string).a.nope ? "" : "a" + "" }`,
+    };
+    expect(compare("types", TAG, files)).toMatchObject(CLEAN);
+  });
+
   it("are drafted by name where they cannot be spelled out", () => {
     const code = `import type { Money } from "orm";
       export interface Prices { byDay: Record<string, Money>; byName: { [name: string]: Money; total: Money } }`;

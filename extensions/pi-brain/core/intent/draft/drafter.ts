@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Node } from "typescript6";
 import type { PathMatcher } from "../../rules/globs.ts";
+import { escapeRegExp } from "../../text.ts";
 import type { Checkout } from "../checkout.ts";
 import type { Declared } from "../drift/candidates.ts";
 import { nameKey, pascalCase, typeName } from "../names.ts";
@@ -21,7 +22,7 @@ import {
 } from "../shape.ts";
 import { syntaxFault } from "../typescript/compiler.ts";
 import { dataShape, isEnum } from "../typescript/declared.ts";
-import { declarationsIn, isExported } from "../typescript/module.ts";
+import { declarationsOfFile, isExported } from "../typescript/module.ts";
 import { Program } from "../typescript/program.ts";
 import { Project } from "../typescript/project.ts";
 import { declaresType, declaresValue, isMethod, methodsOf } from "../typescript/search.ts";
@@ -73,7 +74,7 @@ export class Drafter {
       if (fault) this.leftOut.set(this.#project.pathOf(source.fileName) ?? "", `it does not parse (${fault})`);
       return !fault;
     });
-    const declarations = sources.flatMap(({ statements }) => statements.flatMap(declarationsIn));
+    const declarations = sources.flatMap(declarationsOfFile);
     const program = Program.for(this.#project, sources);
     for (const { shape, ...site } of readPrisma(checkout))
       if (paths.includes(site.path)) this.#model(program, site, site.name, () => shape);
@@ -114,24 +115,33 @@ export class Drafter {
     const type = program.checker.getTypeAtLocation(node);
     const [signature] = type.getCallSignatures();
     if (shape && target && (isData(target, undefined) || isEnum(target))) {
-      const isInferred = node
-        .getSourceFile()
-        .statements.some(
-          (each) =>
-            ts.isTypeAliasDeclaration(each) &&
-            new RegExp(`^[\\w.]*<?typeof ${name.replaceAll("$", "\\$")}(?:\\.\\$inferSelect)?>?$`).test(each.type.getText()) &&
-            !/input|insert/i.test(each.type.getText().replace(name, "")),
-        );
-      const stem = name.replace(/(?<=.)_?(?:schema|table)$/i, "");
-      const isTable = type.getProperty("$inferSelect") !== undefined;
-      if (!isInferred)
-        this.#model(program, site, isTable ? stem.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : stem, () => shape);
+      this.#schema(program, node, shape);
     } else if (!isExported(node) || shape || this.#names.has(keyOf(site))) return;
     else if (type.flags & ts.TypeFlags.Any && program.missing.length > 0)
       this.leftOut.set(name, `the compiler cannot work out its type${program.cause}`);
     else if (!signature) this.#methods(program, site, node);
     // A router, a plugin or a handler has the signature that its framework gives it, and says nothing of this code.
     else if (signature.declaration?.getSourceFile() === node.getSourceFile()) this.#function(program, site, node);
+  }
+
+  /** The name of a schema's or a table's model. A type that is inferred from it stands for both. */
+  #schema(program: Program, node: Node, shape: Shape): string {
+    const [name, path = ""] = [nameOf(node), this.#project.placeOf(node)?.path];
+    const infers = new RegExp(`^[\\w.]*<?typeof ${escapeRegExp(name)}(?:\\.\\$inferSelect)?>?$`);
+    const alias = node
+      .getSourceFile()
+      .statements.filter(ts.isTypeAliasDeclaration)
+      .find(({ type }) => infers.test(type.getText()) && !/input|insert/i.test(type.getText().replace(name, "")));
+    if (alias)
+      return this.#model(program, { name: nameOf(alias), path }, nameOf(alias), () => dataShape(program, alias) ?? shape);
+    const stem = name.replace(/(?<=.)_?(?:schema|table)$/i, "");
+    const isTable = program.checker.getTypeAtLocation(node).getProperty("$inferSelect") !== undefined;
+    return this.#model(
+      program,
+      { name, path },
+      isTable ? stem.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : stem,
+      () => shape,
+    );
   }
 
   #methods(program: Program, holder: Site, node: Node): void {
@@ -242,6 +252,7 @@ export class Drafter {
   #speller(program: Program): Speller {
     return new Speller(this.#project, (declaration: Node | Origin, shape: NamedShape) => {
       const isCode = "kind" in declaration;
+      if (isCode && ts.isVariableDeclaration(declaration)) return this.#schema(program, declaration, shape);
       const site = isCode
         ? { name: nameOf(declaration), path: this.#project.placeOf(declaration)?.path ?? "" }
         : { name: shape.name, path: declaration.path };
@@ -251,8 +262,7 @@ export class Drafter {
 
   #field(speller: Speller, member: Member): Entry {
     const shape = member.optional ? without(member.type(), "undefined") : member.type();
-    const { values = {}, silentOn = [] } = member.stated?.() ?? {};
-    const facets = Object.entries(values).filter(([name]) => !silentOn.some((silent) => silent === name));
+    const facets = Object.entries(member.stated?.()?.values ?? {});
     const isNumber = alternativesOf(shape).some((part) => ["integer", "number", "float"].some((name) => isPlain(part, name)));
     const isFlag = alternativesOf(shape).some((part) => part.is === "literal" && typeof part.value === "boolean");
     const asWritten = (name: string, text: string): string | number | boolean =>

@@ -1,4 +1,5 @@
 import type { Node, SignatureDeclaration, Type } from "typescript6";
+import { isScript } from "../checkout.ts";
 import type { Mismatch } from "../compare.ts";
 import { areReordered, nameKey } from "../names.ts";
 import type { Signature } from "../parts.ts";
@@ -95,7 +96,12 @@ function inheritedMethod({ program: { checker, reader } }: Finder, holder: Node,
 function reportUnusable(finder: Finder, found: Candidate, node: Node, notes: Notes): void {
   const statement = ts.findAncestor(node, ts.isStatement);
   if (found.form === "value" && statement && !isExported(node)) {
-    const fix = finder.fix(node.getSourceFile(), [insertAt(statement.getStart(), "export ")]);
+    const source = node.getSourceFile();
+    // One `export` would make a module of a CommonJS file or a script, and so change all of it.
+    const fix =
+      ts.isExternalModule(source) || !isScript(found.path)
+        ? finder.fix(source, [insertAt(statement.getStart(), "export ")])
+        : "its file is no ES module";
     notes.drift("missing_in_code", null, "it is declared, and not exported", fix);
   }
   if (isPrivate(node)) notes.drift("missing_in_code", null, "it is private", "whether it may be public is for a person to say");

@@ -1,11 +1,14 @@
 import { escapeRegExp } from "../../text.ts";
 import { isBuilt, isCode, isCompiled, isTest } from "../checkout.ts";
 import { nameKey } from "../names.ts";
-import { formatPlace, type Origin, typesIn } from "../parts.ts";
+import { type DataModel, formatPlace, type Origin, typesIn } from "../parts.ts";
 import { fileFor } from "../patch/placement.ts";
 import { append } from "../patch/splices.ts";
+import { unwrap } from "../shape.ts";
 import { parse, syntaxFault } from "../typescript/compiler.ts";
-import { isExported } from "../typescript/module.ts";
+import { dataShape } from "../typescript/declared.ts";
+import { IntentTypes } from "../typescript/intent-types.ts";
+import { declarationsOfFile, isExported } from "../typescript/module.ts";
 import { descendantsOf, nameOf, ts } from "../typescript/syntax.ts";
 import { areaOf, type Declared } from "./candidates.ts";
 import type { Finder } from "./finder.ts";
@@ -97,12 +100,30 @@ export function reportMissing(finder: Finder, part: Declared, findings: Findings
   notes.drift("missing_in_code", null, `the code has no such ${what}${area ? ` under ${key}` : ""}${remark}`, fix);
 }
 
+/** A declaration that no block claims, and that has most of a model's fields. A copy beside it would pass, with nothing using it. */
+function lookalikeIn(finder: Finder, model: DataModel, path: string): string | undefined {
+  const { program, subject, comparer } = finder;
+  const claimed = new Set(subject.intent.models.flatMap((each) => finder.declarationsOf(each).map(({ node }) => node)));
+  const declarations = program.sources([path]).flatMap(declarationsOfFile);
+  return declarations.find(({ node }) => {
+    const shape = claimed.has(node) ? undefined : dataShape(program, node);
+    const have = shape && unwrap(shape);
+    if (!have || model.values)
+      return have && comparer.types(unwrap(new IntentTypes(subject.intent).shapeOf(model.name)), have) === true;
+    const names = have.is === "object" ? [...have.members.keys()] : [];
+    const shared = model.fields.filter(({ name }) => names.includes(name));
+    return shared.length > Math.max(model.fields.length, names.length) / 2;
+  })?.name;
+}
+
 function add(finder: Finder, part: Declared): Fix | string {
   const { writer, project, subject } = finder;
   if (part.name.includes(".")) return "a method is written with its class";
   const path = fileFor(finder, part);
   if (!path) return "nothing says where it belongs. Name its file under `implemented_in`";
   const source = project.source(project.fileOf(path)) ?? parse(project.fileOf(path), "");
+  const renamed = part.is === "model" && !subject.onlyFile && lookalikeIn(finder, part, path);
+  if (renamed) return `${path} has ${renamed}, which may be it under another name. If so, rename it or name it under \`code\``;
   const code = part.is === "model" ? writer.model(part) : writer.function(part, subject.onlyFile ? "declared" : "stub");
   return finder.fix(source, append(source.text, code), typesIn(part));
 }

@@ -4,7 +4,7 @@ import { areReordered } from "../names.ts";
 import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
 import { findServer, type Server } from "../routes/find.ts";
 import { precedes, shadowOver } from "../routes/order.ts";
-import { doubtfulIn, type Exchange, knownUrl, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
+import { doubtfulIn, type Exchange, knownUrl, type Reply, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
 import { isPlain, type Member, objectOf, type Shape, spell, union, unwrap, without } from "../shape.ts";
 import { IntentTypes } from "../typescript/intent-types.ts";
 import { ALIKE_IN_CODE } from "./finder.ts";
@@ -62,6 +62,11 @@ export function routesDrift(subject: Subject): Findings | undefined {
   return findings;
 }
 
+function doubtAbout({ body }: Reply): string | undefined {
+  const shape = unwrap(body);
+  return shape.is === "unresolved" ? shape.why : undefined;
+}
+
 function nearMiss({ routes }: Server, { method, path }: Endpoint): string {
   const ours = routeOf(path);
   const near = routes.find((route) => {
@@ -110,7 +115,8 @@ class RouteJudge {
     const answers = `the intent says ${status}, and the route`;
     if (status && stated.length === 0 && (doubtful.length === 0 || others.length > 0))
       notes.drift("missing_in_code", "status", `${answers} answers ${others.join(", ") || "only with errors"}`, BY_HAND);
-    else if (status && stated.length === 0) notes.unchecked("status", "the code computes it");
+    else if (status && stated.length === 0)
+      notes.unchecked("status", doubtful.map(doubtAbout).find(Boolean) ?? "the code computes it");
     else if (status?.startsWith("2") && others.length > 0)
       notes.drift("extra_in_code", "status", `${answers} also answers ${others.join(", ")}`, BY_HAND);
     if (!response) return;
@@ -122,17 +128,28 @@ class RouteJudge {
     const further = doubtful.find(
       (reply) => !meant.includes(reply) && this.#body(this.#responses, "response", response, reply.body).length > 0,
     );
-    const body = further && unwrap(further.body);
-    if (body && differences.length === 0)
-      notes.unchecked("response", body.is === "unresolved" ? body.why : `it also answers ${spell(body)}, with a computed status`);
+    if (further && differences.length === 0)
+      notes.unchecked("response", doubtAbout(further) ?? `it also answers ${spell(further.body)}, with a computed status`);
   }
 
   /** A path's parameters are text until the code says more, so one without a type there is not compared. */
   #params({ params }: Endpoint, { url }: Route, exchange: Exchange): Difference[] {
     const names = pathParameters(url);
     const typed = params.some(({ type }) => type) ? unwrap(exchange.params) : undefined;
-    return params.flatMap((param, index) => {
+    return params.flatMap((param, index): Difference[] => {
       const have = param.type && typed?.is === "object" ? typed.members.get(names[index] ?? "") : undefined;
+      const other =
+        have || !param.type || typed?.is !== "object"
+          ? undefined
+          : [...typed.members.values()].find(({ name }) => !names.includes(name));
+      if (other)
+        return [
+          {
+            kind: "missing_in_code",
+            want: this.#types.memberOf(param),
+            describe: () => `the handler takes ${other.name}, which the route's path lacks`,
+          },
+        ];
       return have
         ? this.#requests.member(this.#types.memberOf(param), {
             ...have,

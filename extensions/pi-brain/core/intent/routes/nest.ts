@@ -1,6 +1,10 @@
 import type { CallExpression, ClassDeclaration, MethodDeclaration, Node, SourceFile } from "typescript6";
+import { escapeRegExp } from "../../text.ts";
+import { isTest } from "../checkout.ts";
+import { FACET_NAMES } from "../facets.ts";
 import { type Member, merge, objectOf, plain, type Shape, spell, unresolved, unwrap } from "../shape.ts";
 import type { Program } from "../typescript/program.ts";
+import type { Project } from "../typescript/project.ts";
 import { schemaShape } from "../typescript/schemas.ts";
 import { calleeName, decoratorsOf, descendantsOf, nameOf, ts } from "../typescript/syntax.ts";
 import { InputReader } from "./inputs.ts";
@@ -39,20 +43,13 @@ export function routesByDecorator(
   const [versioning] = settingsOf("enableVersioning").map((call) => values.entries(call.arguments[0]));
   const isInUrl = versioning && (versioning.get("type")?.getText().endsWith("URI") ?? true);
   const moved = project.pathsMatching(/\bRouterModule\.(?:register|forRoutes)\(/).length > 0 ? UNKNOWN : "";
-  const modules = project
-    .pathsMatching(/\bcontrollers\b/)
-    .map((path) => project.checkout.read(path) ?? "")
-    .filter((text) => text.includes("@Module"));
+  const doubtAbout = registration(project);
   const isOnFastify = project.pathsMatching(/\bnew FastifyAdapter\b/).length > 0;
-  const listed = modules.map((text) => text.replace(/^import\b[^;]*?from .*/gm, "")).join("\n");
 
   return controllers.flatMap((controller) => {
     const [given] = decorator(controller, "Controller")?.arguments ?? [];
     const options = values.entries(given);
-    const isServed =
-      modules.length === 0 ||
-      /controllers\b(?!:\s*\[[\w\s,]*\])/.test(listed) ||
-      new RegExp(`\\b${nameOf(controller).replaceAll("$", "\\$")}\\b`).test(listed);
+    const doubt = doubtAbout(nameOf(controller));
     return controller.members.filter(ts.isMethodDeclaration).flatMap((method) => {
       const call = decoratorsOf(method).find((each) => /^(?:Get|Post|Put|Patch|Delete|Options|Head|All)$/.test(calleeName(each)));
       const place = call && project.placeOf(call);
@@ -76,13 +73,31 @@ export function routesByDecorator(
           node: call,
           method: calleeName(call).toLowerCase(),
           url: joinUrl(excluded.includes(knownUrl(path)) ? "" : prefix, each, moved, path),
-          doubt: isServed ? undefined : `no module lists ${nameOf(controller)}`,
+          doubt,
           turn: isOnFastify ? undefined : { ...turn, pattern: path },
           read: () => exchangeOf(program, method, calleeName(call) === "Post" ? 201 : 200),
         })),
       );
     });
   });
+}
+
+/** Says why a controller may not be served: no module lists it, or nothing uses the modules that do. */
+function registration(project: Project): (controller: string) => string | undefined {
+  const texts = project
+    .pathsMatching(/@Module\(|\bNestFactory\b/)
+    .filter((path) => !isTest(path))
+    .map((path) => (project.checkout.read(path) ?? "").replace(/^\s*import\b[^;]*?from\s*["'][^"']*["']|\/\/.*/gm, ""));
+  const all = texts.join("\n");
+  const lists = [...all.matchAll(/\bcontrollers\s*:\s*\[([\w\s,$]*)\](?=.*?\bclass ([\w$]+))/gs)];
+  const isComputed = lists.length < (all.match(/\bcontrollers\b/g)?.length ?? 0);
+  const isUsed = (module: string): boolean =>
+    !all.includes("NestFactory") || new RegExp(`(?<!class |[\\w$])${escapeRegExp(module)}(?![\\w$])`).test(all);
+  return (controller) => {
+    const modules = lists.flatMap(([, names = "", module = ""]) => (names.split(/[\s,]+/).includes(controller) ? module : []));
+    if (isComputed || !all.includes("@Module") || modules.some(isUsed)) return undefined;
+    return modules[0] ? `no module imports ${modules[0]}, which lists ${controller}` : `no module lists ${controller}`;
+  };
 }
 
 function exchangeOf(program: Program, method: MethodDeclaration, usual: number): Exchange {
@@ -100,14 +115,22 @@ function exchangeOf(program: Program, method: MethodDeclaration, usual: number):
       const call = param.node && decorator(param.node, name);
       if (!call) return [];
       const key = values.text(call.arguments[0]);
-      const pipe = call.arguments
-        .filter(ts.isNewExpression)
+      const pipes = call.arguments.filter(ts.isNewExpression);
+      const pipe = pipes
         .flatMap((each) => each.arguments ?? [])
         .map((each) => schemaShape(program, each))
         .find(Boolean);
+      const initial = values.constant(
+        pipes.find((each) => calleeName(each) === "DefaultValuePipe")?.arguments?.[0] ??
+          (param.node && ts.isParameter(param.node) ? param.node.initializer : undefined),
+      );
       const isUntyped = /^(?:any|unknown)$/.test(spell(param.type()));
       if (key === undefined) return [pipe ?? (isUntyped ? unresolved(`\`@${name}()\` has no type`) : param.type())];
-      const member: Member = { ...param, name: key, stated: () => undefined };
+      const member: Member = {
+        ...param,
+        name: key,
+        stated: () => (initial === undefined ? undefined : { values: { default: String(initial) }, silentOn: FACET_NAMES }),
+      };
       return [
         objectOf([
           isUntyped && name !== "Body" ? { ...member, optional: true, type: () => plain("string"), isLoose: true } : member,
@@ -117,8 +140,9 @@ function exchangeOf(program: Program, method: MethodDeclaration, usual: number):
     return parts.length > 1 ? merge(parts) : parts[0];
   }
 
-  const code = decorator(method, "HttpCode")?.arguments[0];
-  const constant = code ? values.constant(code) : usual;
+  const redirect = decorator(method, "Redirect");
+  const code = redirect ? redirect.arguments[1] : decorator(method, "HttpCode")?.arguments[0];
+  const constant = code ? values.constant(code) : redirect ? 302 : usual;
   const status = typeof constant === "number" ? constant : undefined;
   const response = raw(/^Res(?:ponse)?$/);
   const answersItself = response && !response.getText().includes("passthrough");

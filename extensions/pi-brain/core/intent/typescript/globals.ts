@@ -38,8 +38,7 @@ function linksOf(project: Project, file: string): Links {
     referenced: [...text.slice(0, 20_000).matchAll(REFERENCE)].flatMap(([, kind, name = ""]) =>
       kind === "path" ? posix.join(posix.dirname(file), name) : (project.typesPackage(name, file) ?? []),
     ),
-    // The checker finds a file's own JSX runtime only if it has had that file from the start.
-    augments: AUGMENTS.test(text) || (file.endsWith("x") && /@jsx(?:ImportSource|Runtime)/.test(text)),
+    augments: AUGMENTS.test(text),
   };
   if (!project.pathOf(file)) cache.set(file, links);
   return links;

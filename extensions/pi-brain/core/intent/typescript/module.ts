@@ -1,6 +1,7 @@
-import type { Node, SourceFile, Statement, StringLiteralLike } from "typescript6";
+import type { JSDoc, Node, SourceFile, Statement, StringLiteralLike } from "typescript6";
+import { isScript } from "../checkout.ts";
 import { parse } from "./compiler.ts";
-import { descendantsOf, hasModifier, nameOf, ts } from "./syntax.ts";
+import { descendantsOf, dottedName, hasModifier, nameOf, ts } from "./syntax.ts";
 
 /** A name in another module. `*` is the whole of it. */
 export interface Imported {
@@ -28,6 +29,26 @@ export function declarationsIn(statement: Statement): { name: string; node: Node
       node,
     })),
   );
+}
+
+/** The left side of `exports.add = …` or `module.exports = …`, with what it is given. */
+function exportedBy(statement: Statement): { target: Node; value: Node } | undefined {
+  const node = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  const isExport = node && ts.isBinaryExpression(node) && /^(?:module\.)?exports\b/.test(dottedName(node.left).join("."));
+  return isExport ? { target: node.left, value: node.right } : undefined;
+}
+
+/** What a file declares at its top. JavaScript also does that with `exports.add = function` and with `@typedef`. */
+export function declarationsOfFile(source: SourceFile): { name: string; node: Node }[] {
+  const own = source.statements.flatMap(declarationsIn);
+  if (!isScript(source.fileName)) return own;
+  const assigned = source.statements
+    .flatMap((statement) => exportedBy(statement) ?? [])
+    .flatMap(({ target, value }) => (ts.isIdentifier(value) || nameOf(target) === "exports" ? [] : target));
+  const types = [...source.statements, source.endOfFileToken]
+    .flatMap(({ jsDoc = [] }: Node & { jsDoc?: JSDoc[] }) => jsDoc.flatMap(({ tags = [] }) => [...tags]))
+    .filter(ts.isJSDocTypedefTag);
+  return [...own, ...[...assigned, ...types].map((node) => ({ name: nameOf(node), node }))];
 }
 
 const modules = new WeakMap<SourceFile, Module>();
@@ -75,9 +96,13 @@ export function isExported(node: Node): boolean {
   const source = node.getSourceFile();
   const top = ts.findAncestor(node, (each) => ts.isSourceFile(each.parent) || ts.isModuleBlock(each.parent));
   if (!top || source.isDeclarationFile || hasModifier(top, ts.SyntaxKind.ExportKeyword)) return true;
-  const exported = new Set(moduleOf(source).exports.values());
-  const isCommonJs = ts.isExpressionStatement(top) || /\bmodule\.exports\b/.test(source.text);
-  return isCommonJs || (ts.isStatement(top) && declarationsIn(top).some(({ name }) => exported.has(name)));
+  if (ts.isExpressionStatement(top) || ts.isJSDocTypedefTag(node)) return true;
+  const assigned = source.statements
+    .flatMap((statement) => exportedBy(statement)?.value ?? [])
+    .flatMap((value) => descendantsOf(value, (each) => !ts.isFunctionLike(each)).filter(ts.isIdentifier))
+    .map(({ text }) => text);
+  const exported = new Set([...moduleOf(source).exports.values(), ...assigned]);
+  return ts.isStatement(top) && declarationsIn(top).some(({ name }) => exported.has(name));
 }
 
 /** The package that a specifier names: `@nestjs/common/x` → `@nestjs/common`. */

@@ -4,7 +4,7 @@ import { globalsFor, LANGUAGE } from "./globals.ts";
 import { moduleOf } from "./module.ts";
 import { type Project, RESOLUTION } from "./project.ts";
 import { TypeReader } from "./reader.ts";
-import { statedAt } from "./schemas.ts";
+import { asStated } from "./stated.ts";
 import { ts } from "./syntax.ts";
 import { Values } from "./values.ts";
 
@@ -18,6 +18,8 @@ const READING: CompilerOptions = {
   lib: [LANGUAGE],
   types: [],
 };
+
+const ALONE: CompilerOptions = { ...READING, noLib: true, noResolve: true };
 
 /** The compiler exports its binder, and leaves it out of its types. */
 const { bindSourceFile } = ts as typeof ts & { bindSourceFile(source: SourceFile, options: CompilerOptions): void };
@@ -46,7 +48,7 @@ export class Program {
     const known = latest.get(project);
     const program = known && [...globals].every((file) => known.#globals.has(file)) ? known : new Program(project, globals);
     latest.set(project, program);
-    for (const source of sources) bound(source);
+    for (const source of sources) bound(project, source);
     return program;
   }
 
@@ -57,12 +59,12 @@ export class Program {
     // These are the two questions by which the checker follows an import.
     this.checker = Object.assign(program, {
       getResolvedModule: (from: SourceFile, specifier: string) => ({ resolvedModule: this.#follow(specifier, from.fileName) }),
-      getSourceFile: (file: string) => bound(project.source(file)),
+      getSourceFile: (file: string) => bound(project, project.source(file)),
     }).getTypeChecker();
     this.values = new Values(this.checker);
     this.reader = new TypeReader(this.checker, {
       cause: () => this.cause,
-      member: (node) => ({ stated: () => statedAt(this.values, node) }),
+      member: (node, member) => asStated(this.values, member, node),
     });
   }
 
@@ -78,7 +80,7 @@ export class Program {
 
   /** Further files, ready to be asked about. */
   sources(paths: readonly string[]): SourceFile[] {
-    return this.project.sources(paths).flatMap((source) => bound(source) ?? []);
+    return this.project.sources(paths).flatMap((source) => bound(this.project, source) ?? []);
   }
 
   #follow(specifier: string, from: string): ResolvedModuleFull | undefined {
@@ -89,16 +91,25 @@ export class Program {
   }
 }
 
-/** Does to a file what a program does to those that it starts with. */
-function bound(source: SourceFile | undefined): SourceFile | undefined {
-  if (source) bindSourceFile(Object.assign(source, { path: source.fileName, resolvedPath: source.fileName }), READING);
+const ready = new WeakSet<SourceFile>();
+
+/** A file as the checker expects it. A program of that file alone lists its imports, and the binder its names. */
+function bound(project: Project, source: SourceFile | undefined): SourceFile | undefined {
+  if (!source || ready.has(source)) return source;
+  ready.add(source);
+  ts.createProgram({
+    rootNames: [source.fileName],
+    options: ALONE,
+    host: { ...project.host(false), getSourceFile: () => source },
+  });
+  bindSourceFile(source, READING);
   return source;
 }
 
 /** What an import needs and does not find. Until it is generated, Prisma's client is a stub in which everything is `any`. */
 function missingFor(project: Project, specifier: string, from: string): string | undefined {
   const file = specifier === "@prisma/client" ? project.typedFile(specifier, from) : undefined;
-  const client = file === undefined ? undefined : bound(project.source(file));
+  const client = file === undefined ? undefined : bound(project, project.source(file));
   const generated = client && moduleOf(client).stars.map((star) => project.imported(star));
   const isStub = generated?.some((source) => !source || source.text.includes("PrismaClient: any"));
   return project.missingPackage(specifier, from) ?? (isStub ? "the output of `prisma generate`" : undefined);

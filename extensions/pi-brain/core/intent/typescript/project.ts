@@ -39,7 +39,7 @@ const parsedFiles = new WeakMap<Disk, Map<string, SourceFile>>();
 const projects = new WeakMap<Checkout, Project>();
 
 const DECLARED =
-  /\b(?:interface|type|class|enum|namespace|function|const|let|var|as)(?:\s|\*|\/\*.*?\*\/)+(?=([\p{ID_Start}$_][\p{ID_Continue}$]*))/gu;
+  /(?:\b(?:interface|type|class|enum|namespace|function|const|let|var|as)(?:\s|\*|\/\*.*?\*\/)+|\bexports\.|@typedef\s+(?:\{[^@]{0,5000}?\}\s+(?=[\w$]+\s*(?:\*|-|$)))?)(?=([\p{ID_Start}$_][\p{ID_Continue}$]*))/gmu;
 
 /** A checkout as the compiler sees it: its files, its settings, and where its imports lead. */
 export class Project {

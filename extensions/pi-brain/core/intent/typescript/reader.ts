@@ -32,7 +32,7 @@ export interface ReaderOptions {
   /** Ends the sentence which says that a type cannot be worked out. */
   cause?(): string;
   /** More about the field or the parameter that a node declares. */
-  member?(node: Declaration): Partial<Member> | undefined;
+  member?(node: Declaration, member: Member): Partial<Member> | undefined;
   /** Gives a name another meaning than the checker's. */
   name?(shape: NamedShape): Shape | undefined;
 }
@@ -184,14 +184,14 @@ export class TypeReader {
       node &&
       (ts.isMethodSignature(node) ||
         (ts.isClassLike(node.parent) && (isFunction(node) || (initializer && isFunction(initializer)))));
-    return {
+    const member = {
       name: symbol.name,
       optional,
       type: lazily(() => this.#annotated(this.#checker.getTypeOfSymbol(symbol), annotation, optional)),
       node,
       incidental: Boolean(isMethod),
-      ...(node && this.#options.member?.(node)),
     };
+    return { ...member, ...(node && this.#options.member?.(node, member)) };
   }
 
   /** An annotation is used only if it says the same as the type: a type argument or a mapped type may have changed that. */

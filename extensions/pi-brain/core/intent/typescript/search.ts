@@ -3,7 +3,7 @@ import type { PathMatcher } from "../../rules/globs.ts";
 import { nameKey } from "../names.ts";
 import type { Origin } from "../parts.ts";
 import { type PrismaBlock, readPrisma } from "../prisma/schema.ts";
-import { declarationsIn, moduleOf } from "./module.ts";
+import { declarationsIn, declarationsOfFile, moduleOf } from "./module.ts";
 import type { Project } from "./project.ts";
 import { bare, isFunction, isPrivate, nameOf, ts } from "./syntax.ts";
 
@@ -15,9 +15,16 @@ export type Candidate = Origin & { name: string } & (
   );
 
 export const declaresType = (node: Node): boolean =>
-  ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node) || ts.isClassDeclaration(node);
+  ts.isInterfaceDeclaration(node) ||
+  ts.isTypeAliasDeclaration(node) ||
+  ts.isEnumDeclaration(node) ||
+  ts.isClassDeclaration(node) ||
+  ts.isJSDocTypedefTag(node);
 export const declaresValue = (node: Node): boolean =>
-  ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node);
+  ts.isFunctionDeclaration(node) ||
+  ts.isVariableDeclaration(node) ||
+  ts.isBindingElement(node) ||
+  ts.isPropertyAccessExpression(node);
 
 /** A class's members, with the fields that its constructor declares in place of the constructor. */
 function membersOf({ members }: ClassLikeDeclaration): Node[] {
@@ -44,7 +51,8 @@ export const isMethod = (node: Node & { initializer?: Node }): boolean =>
 function namesIn(holder: Node): { name: string; node: Node }[] {
   if (ts.isModuleDeclaration(holder)) return holder.body ? namesIn(holder.body) : [];
   if (!ts.isSourceFile(holder) && !ts.isModuleBlock(holder)) return [];
-  return holder.statements.flatMap((statement) => [...declarationsIn(statement), ...namesIn(statement)]);
+  const own = ts.isSourceFile(holder) ? declarationsOfFile(holder) : holder.statements.flatMap(declarationsIn);
+  return [...own, ...holder.statements.flatMap(namesIn)];
 }
 
 /** Finds declarations by name, from syntax alone. */
