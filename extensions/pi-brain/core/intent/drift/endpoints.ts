@@ -74,8 +74,7 @@ function documentDrift(
     const pathIn = (judge: SchemaJudge): string => {
       const known = routes.get(judge) ?? new Map<string, string>();
       const own = withoutBase(endpoint.path, judge.document.root, known, isServed(endpoint));
-      const sibling = intent.endpoints.find((other) => routeOf(other.path) === routeOf(own));
-      return known.get(routeOf(own)) ?? sibling?.path ?? own;
+      return known.get(routeOf(own)) ?? intent.endpoints.find((other) => routeOf(other.path) === routeOf(own))?.path ?? own;
     };
     const itemIn = (judge: SchemaJudge): JsonObject | undefined =>
       objectAt(objectAt(judge.document.root, "paths"), pathIn(judge));

@@ -1,5 +1,4 @@
 import type { Node } from "typescript6";
-import { escapeRegExp } from "../../text.ts";
 import { routeOf } from "../parts.ts";
 import { isFunction, ts } from "../typescript/syntax.ts";
 import { knownUrl, type Route, UNKNOWN } from "./route.ts";
@@ -20,14 +19,16 @@ const WILDCARD = /\{?\*\w*\}?$/;
 const CONSTRAINED = /:\w+[({]/;
 const DIGITS_ONLY = /^:\w+[({](?:\\d|\[0-9\])[+*]?[)}]$/;
 
+const segmentsOf = ({ url }: Route): string[] => routeOf(url.replace(WILDCARD, "*")).split("/");
+
 /** Whether a route takes every request that is meant for another. `undefined` if a pattern of its own decides that. */
-function catches({ url, turn }: Route, other: Route): boolean | undefined {
-  const [ours = "", theirs = ""] = [url, other.url].map((each) =>
-    routeOf(each.replace(WILDCARD, "*").replaceAll(`/${UNKNOWN}`, "/~")),
-  );
-  const pattern = ours.split("{}").map(escapeRegExp).join("[^/]+").replace(/\\\*$/, ".*");
-  if (ours === theirs || !new RegExp(`^${pattern}$`).test(theirs)) return false;
-  const constraints = (turn?.pattern ?? "").split("/").filter((part) => CONSTRAINED.test(part));
+function catches(route: Route, other: Route): boolean | undefined {
+  const [ours, theirs] = [segmentsOf(route), segmentsOf(other)];
+  const fits = (segment: string, text: string | undefined): boolean =>
+    segment === text || segment === "*" || (segment === "{}" && Boolean(text) && text !== UNKNOWN && text !== "*");
+  const isAsLong = ours.length === theirs.length || ours.at(-1) === "*";
+  if (!isAsLong || !ours.every((segment, index) => fits(segment, theirs[index])) || ours.join() === theirs.join()) return false;
+  const constraints = (route.turn?.pattern ?? "").split("/").filter((part) => CONSTRAINED.test(part));
   const shared = (other.turn?.pattern ?? "").split("/");
   const own = constraints.filter((part) => !shared.includes(part));
   return own.length === 0 || (own.some((part) => DIGITS_ONLY.test(part)) ? false : undefined);
@@ -36,10 +37,11 @@ function catches({ url, turn }: Route, other: Route): boolean | undefined {
 /** The route that answers in the place of another, as an earlier `/:id` does for `/me`. */
 export function shadowOver(route: Route, all: readonly Route[]): { text: string; isCertain: boolean } | undefined {
   const shadows = all.flatMap((other) => {
-    const isRival = other.method === route.method || other.method === "all";
-    const verdicts = isRival && other !== route ? [precedes(other, route), catches(other, route)] : [false];
-    if (verdicts.includes(false)) return [];
-    const isCertain = !verdicts.includes(undefined) && !other.turn?.passesOn();
+    const isRival = other !== route && (other.method === route.method || other.method === "all");
+    const takes = isRival && catches(other, route);
+    const isEarlier = takes !== false && precedes(other, route);
+    if (isEarlier === false) return [];
+    const isCertain = takes === true && isEarlier === true && !other.turn?.passesOn();
     // What takes every path or every method is most often middleware, or a last resort.
     const isBroad = other.method === "all" || WILDCARD.test(other.url);
     const text = `${other.method.toUpperCase()} ${knownUrl(other.url)} at ${other.path}:${other.line}`;
