@@ -33,7 +33,15 @@ function ofField(node, read) {
   ];
 }
 
-function ofFunction(name, { parameters, type }) {
+function ofFunction(name, { parameters, type, body }) {
+  // What a function that declares routes promises is those routes.
+  if (
+    body &&
+    descendantsOf(body).some(
+      (node) => ts.isCallExpression(node) && /\.openapi$/.test(node.expression.getText()) && node.arguments.length > 1,
+    )
+  )
+    return [];
   const [first, second] = parameters;
   const last = parameters.at(-1);
   return [
@@ -48,6 +56,9 @@ function ofFunction(name, { parameters, type }) {
       text: `${second.getText()}, ${first.getText()}`,
     },
     type && replace("result's type", type, "Promise<symbol>"),
+    ...[type, ...parameters.map((each) => each.type)].map(
+      (each) => each?.typeArguments && replace("type's argument", each.typeArguments[0], "symbol"),
+    ),
   ];
 }
 

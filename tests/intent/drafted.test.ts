@@ -103,6 +103,22 @@ describe.each(Object.entries(CASES))("%s", (_, { files, from = Object.keys(files
   });
 });
 
+it.each([
+  ["Page<User>", "Page<Post>"],
+  ["Page<Page<string>>", "Page<Page<number>>"],
+  ["(user: User) => void", "(user: Post) => void"],
+])("finds that %s became %s, behind a name that no block declares", (before, after) => {
+  const code = `export interface User { id: string } export interface Post { title: string }
+    class Page<Item> { map(): Item[] { return []; } }
+    type Listener = (user: User) => void;
+    export function list(users: Page<User>, nested: Page<Page<string>>, listener: Listener): void {}`;
+  const { text } = draftBlocks(checkoutWith({ "a.ts": code }), ["a.ts"], []);
+  expect(compare("types", text, { "a.ts": code })).toMatchObject({ drift: [], unchecked: [] });
+  expect(compare("types", text, { "a.ts": code.replace(before, after) }).drift).toEqual([
+    expect.stringMatching(/^type_mismatch list/),
+  ]);
+});
+
 it("does not add a copy of a type that was renamed", () => {
   const files = { "a.ts": "export interface Basket { id: string; total: number }\n" };
   const { files: after, remaining } = compare("types", model("Cart", { id: "string", total: "number" }), files, ["a.ts"]).patch();

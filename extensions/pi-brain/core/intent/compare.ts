@@ -219,7 +219,11 @@ export class Comparer {
         ? (a.model ?? modelOf(a)) === modelOf(b)
         : haveOneName(a, b) && this.#arguments(a.args, b.args) === true;
     if (want.is !== "named" || have.is !== "named") return false;
-    return isSame(want, have) || namesOf(want).some((a) => namesOf(have).some((b) => isSame(a, b)));
+    if (isSame(want, have)) return true;
+    // What `Page<User>` stands for in the code is `Page` alone, which any other `Page` would fit.
+    const names = namesOf(want);
+    const last = names.findIndex(({ isForeign, args }) => isForeign && args.length > 0);
+    return names.slice(0, last === -1 ? undefined : last + 1).some((a) => namesOf(have).some((b) => isSame(a, b)));
   }
 
   /** Two models are two things, even while their fields are alike. */

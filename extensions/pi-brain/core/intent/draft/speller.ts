@@ -134,8 +134,9 @@ export class Speller {
       return this.#modelFor(declaration, shape);
 
     const members = target.is === "object" ? [...target.members.values()] : [];
+    const isOwnCallback = isOwn && node && ts.isTypeAliasDeclaration(node) && ts.isFunctionTypeNode(node.type);
     const isMachinery =
-      target.is === "function" ||
+      (target.is === "function" && !isOwnCallback) ||
       members.length > MAX_FOREIGN_FIELDS ||
       members.some((member) => member.incidental || (!isOwn && unwrap(member.type()).is === "function"));
     const isOpaque = !declaration || target.is === "unresolved" || (target.is === "object" && target.gap);
