@@ -119,6 +119,14 @@ it.each([
   ]);
 });
 
+it("drafts and compares a union of hundreds of patterns", () => {
+  const code = (last) =>
+    `export function wait(time: \`\${number}\${${Array.from({ length: 399 }, (_, n) => `"u${n}"`).join("|")} | "${last}"}\`): void {}`;
+  const { text, leftOut } = draftBlocks(checkoutWith({ "a.ts": code("s") }), ["a.ts"], []);
+  expect(leftOut).toEqual([]);
+  expect(compare("types", text, { "a.ts": code("ms") }).drift).toEqual(["type_mismatch wait.time"]);
+});
+
 it("does not add a copy of a type that was renamed", () => {
   const files = { "a.ts": "export interface Basket { id: string; total: number }\n" };
   const { files: after, remaining } = compare("types", model("Cart", { id: "string", total: "number" }), files, ["a.ts"]).patch();

@@ -92,6 +92,8 @@ export class Comparer {
   types(want: Shape, have: Shape): Verdict {
     if (this.#depth === 0) [this.#steps, this.#assumed.length] = [0, 0];
     if (want.is === "literal" && have.is === "literal") return want.value === have.value;
+    // A union may have hundreds of these, and each meets all the others.
+    if (want.is === "plain" && have.is === "plain" && want.args.length === 0) return this.#structure(want, have);
     if (this.#depth > MAX_DEPTH || ++this.#steps > MAX_STEPS) return "the type is too deep to compare";
     this.#depth++;
     const verdict = this.#shareName(want, have) || this.#alternatives(want, have);
