@@ -43,6 +43,21 @@ describe.skipIf(await useRealModel())("search by meaning, on the real model", ()
     expect(process.env.ORT_DISABLE_TELEMETRY).toBe("1");
   });
 
+  it("is sure of a name that only code has, and puts a short page on the subject above a long one that touches it", async () => {
+    const chapters = ["billing", "login", "search", "email", "reports", "exports"].flatMap((part) =>
+      ["logs", "tests", "alerts", "backups", "limits"].map(
+        (what) => `## ${what}\n\n${`The ${part} service has ${what}. `.repeat(20)}`,
+      ),
+    );
+    const home = homeOf({
+      ...PAGES,
+      "sources/handbook.md": `# Handbook\n\n${chapters.join("\n\n")}\n\n## Images\n\nWe shrink images.\n\n\`\`\`\nexit(EQZ_417)\n\`\`\``,
+    });
+    await embed(home.context());
+    expect(await answerOf(home, "EQZ")).toMatchObject({ confident: true, hits: [{ title: "Handbook" }] });
+    expect((await answerOf(home, "making pictures smaller")).hits[0].title).toBe("Thumbnails");
+  });
+
   it.each([{ until: "2001-01-01" }, { by: "Nobody" }])("keeps to the filter %o", async (filter) => {
     const { data } = await ask(homeOf(PAGES).context(), { question: "shrinking pictures", ...filter });
     expect(data.hits.map(({ title }) => title)).not.toContain("Thumbnails");

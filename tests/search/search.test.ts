@@ -117,6 +117,15 @@ describe("ranking", () => {
     ]);
   });
 
+  it("prefers the page that opens with the subject", async () => {
+    const other = "Clay is wedged first. ".repeat(80);
+    const home = await makeHome({
+      "sources/a.md": `# A\n\n${other}Glazes craze.`,
+      "sources/b.md": `# B\n\nGlazes craze. ${other}`,
+    });
+    expect(await titlesOf(home, "crazed glaze")).toEqual(["B", "A"]);
+  });
+
   it("lifts a phrase's pages, and counts a repeated word again", async () => {
     const home = await makeHome({
       "sources/a.md": "# A\n\nThe cooling rate of a kiln.",

@@ -1,16 +1,14 @@
-import type { Evidence } from "./fusion.ts";
+import { type Evidence, nearnessOf } from "./fusion.ts";
 import { isFraming, type Query } from "./query.ts";
 import type { Match } from "./rank.ts";
-import type { WeighedQuery, WeighedWord } from "./weigh.ts";
+import { tellingShare, type WeighedQuery, type WeighedWord } from "./weigh.ts";
 
 /** A page cannot have all of a long question. As much as two of the rarest words counts as all, and less past six words, which ramble. */
 const ENOUGH = { rarest: 2, upToWords: 6 };
-const MIN_COVERAGE = 0.62;
-/** How far coverage adds to similarity, and what the sum must reach in a home of one file. */
-const COVERAGE_SHARE = 0.5;
-const MIN_SUPPORT = 0.43;
-/** Among more files, the nearest is nearer by chance. So much for each power of ten, up to a thousand files. */
-const CHANCE = { step: 0.1, files: 1000 };
+/** What the evidence must reach in a small home. */
+const BAR = { byWords: 1.12, withMeaning: 0.465 };
+/** Among more files, the best is better by chance. The bar rises so much for each power of ten between these sizes. */
+const CHANCE = { step: 0.125, from: 27, to: 1000 };
 const LEADING_HITS = 3;
 
 /** How much of a word some terms have, from 0 to 1. */
@@ -36,10 +34,21 @@ export function coverageOf({ words, highestRarity }: WeighedQuery, { together, f
 }
 
 /** Whether any of the first hits seems to answer the question, in a home of so many files. */
-export function isConfident(ranked: readonly Evidence[], files: number): boolean {
-  const needed = MIN_SUPPORT + CHANCE.step * Math.log10(Math.min(files, CHANCE.files));
-  return ranked.slice(0, LEADING_HITS).some(({ coverage, similarity, naming }) => {
-    if (naming > 0) return true;
-    return similarity === undefined ? coverage >= MIN_COVERAGE : similarity + COVERAGE_SHARE * coverage >= needed;
+export function isConfident(
+  { words, highestRarity }: WeighedQuery,
+  ranked: readonly { evidence: Evidence; match: Match }[],
+  files: number,
+): boolean {
+  const chance = CHANCE.step * Math.log10(Math.max(1, Math.min(files, CHANCE.to) / CHANCE.from));
+  const subject = words.filter(({ typed }) => !isFraming(typed));
+  // A score grows with the question, though more slowly, since no page has all of a long one.
+  const fairScore = Math.sqrt(highestRarity * words.reduce((sum, { typed, rarity }) => sum + rarity * tellingShare(typed), 0));
+  return ranked.slice(0, LEADING_HITS).some(({ evidence, match }) => {
+    // The model does not read code and knows few names, so it has no say against a passage with every word.
+    if (evidence.naming > 0 || (subject.length > 0 && subject.every((word) => shareOf(word, match.together) === 1))) return true;
+    const nearness = nearnessOf(evidence);
+    return nearness === undefined
+      ? evidence.coverage + evidence.words / fairScore / 2 >= BAR.byWords + chance
+      : nearness + evidence.coverage / 2 >= BAR.withMeaning + chance;
   });
 }

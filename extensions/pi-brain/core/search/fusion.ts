@@ -2,10 +2,10 @@ import type { Summary } from "../pages/entry.ts";
 import { isShared } from "../pages/paths.ts";
 import { standingWeight } from "./rank.ts";
 
-/** How much of the blend is meaning. The rest is words. */
-const MEANING_SHARE = 0.45;
 /** The similarity of two texts that have nothing to do with each other. */
 const UNRELATED = 0.1;
+/** Among more passages, the nearest is nearer by chance: by so much for each doubling, up to so many. */
+const CHANCE = { step: 0.021, passages: 64 };
 const PHRASE_LIFT = 1.5;
 export const OTHER_SCOPE = 0.5;
 
@@ -17,6 +17,8 @@ export interface Evidence {
   coverage: number;
   /** The cosine of the question and the file. Absent without the model, or while the file is not embedded. */
   similarity?: number | undefined;
+  /** How many passages the similarity is the best of. */
+  passages?: number | undefined;
   /** It holds a phrase that the question quotes. */
   quotes: boolean;
   /** 2 if the question is its title, 1 if it is another of its names. */
@@ -28,15 +30,22 @@ export function isElsewhere(scope: string, near: string | undefined): boolean {
   return near !== undefined && scope !== near && scope !== "" && !isShared(scope);
 }
 
-/** One score for each file. Without meaning it is the score by words, and with it a blend on the same scale. */
+/** A file's similarity, less what its length gives it by chance. Otherwise a long file outranks the short one on the very subject. */
+export function nearnessOf({ similarity, passages = 1 }: Pick<Evidence, "similarity" | "passages">): number | undefined {
+  return similarity === undefined ? undefined : similarity - CHANCE.step * Math.log2(Math.min(passages, CHANCE.passages));
+}
+
+/** One score for each file. Without meaning it is the score by words, and with it an even blend on the same scale. */
 export function scoresOf(files: readonly { page: Summary; evidence: Evidence }[], near: string | undefined): number[] {
   const bestWords = Math.max(0, ...files.map(({ evidence }) => evidence.words)) || 1;
-  const bestMeaning = Math.max(2 * UNRELATED, ...files.map(({ evidence }) => evidence.similarity ?? 0)) - UNRELATED;
-  const scores = files.map(({ page, evidence: { words, similarity, quotes } }) => {
+  const bestMeaning = Math.max(2 * UNRELATED, ...files.map(({ evidence }) => nearnessOf(evidence) ?? 0)) - UNRELATED;
+  const scores = files.map(({ page, evidence }) => {
+    const { words, similarity, quotes } = evidence;
+    const nearness = nearnessOf(evidence);
     // A file that is not embedded yet is taken to be as near in meaning as in words.
-    const meaning = similarity === undefined ? words : (bestWords * Math.max(0, similarity - UNRELATED)) / bestMeaning;
+    const meaning = nearness === undefined ? words : (bestWords * Math.max(0, nearness - UNRELATED)) / bestMeaning;
     if (words === 0 && (similarity ?? 0) < 2 * UNRELATED) return 0;
-    const blend = MEANING_SHARE * meaning + (1 - MEANING_SHARE) * words;
+    const blend = (meaning + words) / 2;
     return blend * standingWeight(page) * (quotes ? PHRASE_LIFT : 1) * (isElsewhere(page.scope, near) ? OTHER_SCOPE : 1);
   });
   const best = Math.max(...scores) || 1;

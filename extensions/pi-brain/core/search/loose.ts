@@ -1,6 +1,7 @@
+import { lineFinder } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
 import { parseQuery } from "./query.ts";
-import { matchDocument } from "./rank.ts";
+import { matcherFor } from "./rank.ts";
 import { type Passage, passageAt } from "./snippet.ts";
 import { termsOf } from "./terms.ts";
 import { weighQuery } from "./weigh.ts";
@@ -38,13 +39,18 @@ export function rankDocuments<Document extends SearchDocument>(
       (sum, [term, times]) => sum + ((query.weights.get(term) ?? 0) * times) / (times + 0.3 + own / query.averageLength),
       0,
     );
+  const match = matcherFor(query);
   return matching
-    .map((match) => ({ document: match.document, score: rough(match) }))
+    .map((found) => ({ ...found, score: rough(found) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, limit + SPARE_CANDIDATES)
-    .map(({ document }) => ({ document, ...matchDocument(query, document) }))
+    .map(({ document, length: own }) => ({ document, ...match(document, own) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
-    .map(({ document, score, line }) => ({ document, score, ...passageAt(query, document, line) }));
+    .map(({ document, score, offset }) => ({
+      document,
+      score,
+      ...passageAt(query, document, lineFinder(document.body)(offset) - 1),
+    }));
 }

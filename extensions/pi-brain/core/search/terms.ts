@@ -9,8 +9,6 @@ const SPACELESS = /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{
 const HUMP = /(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/u;
 const SPACE = 0x20;
 const DIGIT_NINE = 0x39;
-const LOWER_A = 0x61;
-const LOWER_CASE_BIT = 0x20;
 const MAX_WORD_LENGTH = 80;
 const MAX_CACHED_WORDS = 50_000;
 
@@ -28,21 +26,15 @@ export class Scanner {
     this.#onNewWord = onNewWord;
   }
 
-  /**
-   * Visits each term of a text with the offset of its word.
-   * A plain word that has none of `starts` (see `startsOf`) is visited as "", without being stemmed.
-   */
-  scan(text: string, visit: (term: string, offset: number) => void, starts?: ReadonlySet<number>): void {
+  /** Visits each term of a text with the offsets of its word. With a `sieve`, only the words in which that matches are read. */
+  scan(text: string, visit: (term: string, start: number, end: number) => void, sieve?: RegExp): void {
     for (let end = 0; end < text.length; end++) {
+      if (sieve) end = nextWord(text, end, sieve);
       const start = end;
       let hash = 0;
-      let code = text.charCodeAt(end);
-      // Below `a`, the word has a capital or a digit inside it.
-      let lowest = 128;
-      for (; code < 128 && IS_ASCII_WORD_CHARACTER[code]; code = ++end < text.length ? text.charCodeAt(end) : 0) {
+      let code = end < text.length ? text.charCodeAt(end) : 0;
+      for (; code < 128 && IS_ASCII_WORD_CHARACTER[code]; code = ++end < text.length ? text.charCodeAt(end) : 0)
         hash = mix(hash, code);
-        if (code < lowest && end > start) lowest = code;
-      }
       const rest =
         code >= 128 ? LETTERS : end === start + 1 && code !== SPACE && text.charCodeAt(start) > DIGIT_NINE ? SIGNS : undefined;
       if (rest) rest.lastIndex = end;
@@ -50,24 +42,21 @@ export class Scanner {
         while (end < rest.lastIndex) hash = mix(hash, text.charCodeAt(end++));
         // A digit may follow at once, as in C++17.
         if (rest === SIGNS) {
-          visit(this.#learn(hash, text.slice(start, end--))[0] ?? "", start);
+          visit(this.#learn(hash, text.slice(start, end))[0] ?? "", start, end--);
           continue;
         }
       } else if (end === start) {
         continue;
-      } else if (starts && lowest >= LOWER_A && !starts.has(startAt(text, start, 1)) && !starts.has(startAt(text, start, 2))) {
-        visit("", start);
-        continue;
       }
       const known = this.#cache.get(hash);
       const terms = known && isAt(text, start, end, known.word) ? known.terms : this.#learn(hash, text.slice(start, end));
-      for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start);
+      for (let index = 0; index < terms.length; index++) visit(terms[index] ?? "", start, end);
     }
   }
 
-  terms(text: string): string[] {
+  terms(text: string, sieve?: RegExp): string[] {
     const terms: string[] = [];
-    this.scan(text, (term) => terms.push(term));
+    this.scan(text, (term) => terms.push(term), sieve);
     return terms;
   }
 
@@ -83,14 +72,30 @@ export class Scanner {
   }
 }
 
-/** The first one or two letters of an ASCII word, in lower case, as a number. */
-function startAt(text: string, offset: number, letters: 1 | 2): number {
-  return text.charCodeAt(offset) | LOWER_CASE_BIT | (letters === 2 ? text.charCodeAt(offset + 1) << 8 : 0);
+/** Where the next word starts in which a sieve matches, or the end of the text. */
+function nextWord(text: string, from: number, sieve: RegExp): number {
+  sieve.lastIndex = from;
+  if (!sieve.test(text)) return text.length;
+  let start = sieve.lastIndex - 1;
+  while (start > from && IS_ASCII_WORD_CHARACTER[text.charCodeAt(start - 1)]) start--;
+  return start;
 }
 
-/** How the words start that can have these terms. An English stem keeps two letters, unless it is as short as dying → die. */
-export function startsOf(terms: Iterable<string>, language: Language = "english"): Set<number> {
-  return new Set(Array.from(terms, (term) => startAt(term, 0, language === "english" && term.length > 3 ? 2 : 1)));
+/**
+ * Matches in every word that can have one of these terms, and in few others. A new process runs a pattern at full speed,
+ * long before it has compiled the scanner. Words with signs or other letters than ASCII are left for the scanner to judge.
+ */
+export function sieveFor(terms: Iterable<string>, language: Language = "english"): RegExp {
+  const starts = Array.from(terms, (term) => {
+    // An English stem changes no more than its last two letters: possibility → possibl, dying → die.
+    const kept = language !== "english" || /^.ie$/.test(term) ? 1 : Math.max(2, term.length - 2);
+    const [first, ...rest] = /^[a-z\d]*/.exec(term.slice(0, kept))?.[0] ?? "";
+    // It starts a word, or a part of one in camel case.
+    return first
+      ? `[${first}${first.toUpperCase()}](?<![a-z][a-z])${rest.map((letter) => `[${letter}${letter.toUpperCase()}]`).join("")}|`
+      : "";
+  });
+  return new RegExp(`${[...new Set(starts)].join("")}[^\\0-\\x7f]|[A-Za-z](?=\\\\?[+#])`, "g");
 }
 
 const scanners = new Map<Language, Scanner>();

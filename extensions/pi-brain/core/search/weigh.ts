@@ -54,6 +54,9 @@ export function rarity(documents: number, containing: number): number {
   return Math.log(1 + (documents - containing + 0.5) / (containing + 0.5));
 }
 
+/** How much a word counts for its rarity. */
+export const tellingShare = (word: string): number => (isFraming(word) ? FRAMING_SHARE : 1);
+
 /** `exact` takes every word as it was typed. `halfTyped` completes the last one, however long the question. */
 export function weighQuery(
   typed: readonly string[],
@@ -108,7 +111,7 @@ export function weighQuery(
     byTerm.set(key, weighed);
     for (const [term, share] of weighed.shares) {
       const worth = Math.min(weighed.rarity, rarity(documents, containing(term)));
-      weights.set(term, (weights.get(term) ?? 0) + share * worth * (isFraming(word) ? FRAMING_SHARE : 1));
+      weights.set(term, (weights.get(term) ?? 0) + share * worth * tellingShare(word));
     }
     return weighed.shares.keys().next().value ?? key;
   });

@@ -103,12 +103,13 @@ export function englishFiles(catalog: Catalog, filter: Filter = {}): [path: stri
 interface IndexFacts {
   language: Language;
   bodyStart: number;
+  length: number;
   /** The snapshot that names it as the one before. */
   newer: string | null;
 }
 
 export function indexFacts(catalog: Catalog, path: string): IndexFacts | undefined {
-  const sql = `SELECT language, body_start AS bodyStart, (SELECT max(path) FROM files AS newer WHERE newer.replaces = files.path) AS newer
+  const sql = `SELECT language, length, body_start AS bodyStart, (SELECT max(path) FROM files AS newer WHERE newer.replaces = files.path) AS newer
     FROM files WHERE path = ? AND language IS NOT NULL`;
   return catalog.select<IndexFacts>(sql, path)[0];
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cosines, fileSimilarity } from "../../core/embedding/vectors.ts";
 import { BrainError, isUnwritable } from "../../core/errors.ts";
+import { nearnessOf } from "../../core/search/fusion.ts";
 import { languageOf } from "../../core/search/languages.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { withCatalog } from "../catalog/open.ts";
@@ -16,6 +17,7 @@ const ON_THE_SPOT = { files: 12, chunks: 12 };
 
 export interface Likeness {
   similarity: number;
+  passages: number;
   /** The 0-based line of the body on which the nearest chunk starts. */
   line: number;
 }
@@ -48,16 +50,18 @@ export async function meaningOf(home: Home, question: string, patienceMs?: numbe
   const vector = await encode(question);
   const likenessOf = (digest: string): Likeness | undefined => {
     const file = files.get(digest);
-    const byChunk = file && cosines(vector, file.vectors);
-    return byChunk && { similarity: fileSimilarity(byChunk), line: file.lines[byChunk.indexOf(Math.max(...byChunk))] ?? 0 };
+    if (!file) return undefined;
+    const byChunk = cosines(vector, file.vectors);
+    const line = file.lines[byChunk.indexOf(Math.max(...byChunk))] ?? 0;
+    return { similarity: fileSimilarity(byChunk), passages: byChunk.length, line };
   };
   return {
     likenessOf,
     nearest: (catalog, filter, amount) =>
       (allowsAll(filter) ? catalog.remember(allFiles) : englishFiles(catalog, filter))
-        .map(([path, digest]) => ({ path, similarity: likenessOf(digest)?.similarity ?? 0 }))
-        .filter(({ similarity }) => similarity > 0)
-        .sort((a, b) => b.similarity - a.similarity)
+        .map(([path, digest]) => ({ path, nearness: nearnessOf(likenessOf(digest) ?? {}) ?? 0 }))
+        .filter(({ nearness }) => nearness > 0)
+        .sort((a, b) => b.nearness - a.nearness)
         .slice(0, amount)
         .map(({ path }) => path),
   };

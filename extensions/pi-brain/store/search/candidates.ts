@@ -60,6 +60,8 @@ export interface OpenFile {
   page: Entry;
   text: string;
   document: SearchDocument;
+  /** The number of terms in its body. */
+  length: number;
 }
 
 /** A file as search reads it, or `undefined` if it has just gone. */
@@ -71,5 +73,5 @@ export function openFile(catalog: Catalog, path: string): OpenFile | undefined {
     ...searchDocument(entry.title, labelsOf(path, entry.fields), text, facts.bodyStart),
     language: facts.language,
   };
-  return { page: facts.newer ? { ...entry, status: "superseded" } : entry, text, document };
+  return { page: facts.newer ? { ...entry, status: "superseded" } : entry, text, document, length: facts.length };
 }

@@ -5,11 +5,11 @@ import { coverageOf, isConfident, shareOf } from "../../core/search/confidence.t
 import { type Evidence, scoresOf } from "../../core/search/fusion.ts";
 import { namingOf } from "../../core/search/names.ts";
 import { isFraming, parseQuery } from "../../core/search/query.ts";
-import { type Match, matchDocument } from "../../core/search/rank.ts";
+import { type Match, matcherFor } from "../../core/search/rank.ts";
 import { type Passage, passageAt, SNIPPET_LENGTH } from "../../core/search/snippet.ts";
 import { isSpaceless } from "../../core/search/terms.ts";
 import { type WeighedQuery, weighQuery } from "../../core/search/weigh.ts";
-import { byCodePoint, clip, oneLine } from "../../core/text.ts";
+import { byCodePoint, clip, lineFinder, oneLine } from "../../core/text.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { withCatalog } from "../catalog/open.ts";
 import { collectionOf, type Filter } from "../catalog/text-index.ts";
@@ -58,8 +58,8 @@ export interface Answer {
 interface Judged extends OpenFile {
   match: Match;
   evidence: Evidence;
-  /** The line of the body to show. */
-  line: number;
+  /** The line of the body that is nearest in meaning. */
+  nearestLine: number | undefined;
   score: number;
   successor?: string;
 }
@@ -84,22 +84,21 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
   const { paths, quoting } = findCandidates(catalog, query, weighed, options, amount);
   const nearest = meaning?.nearest(catalog, options, amount) ?? [];
 
+  const matchOf = matcherFor(weighed);
   const judge = (path: string): Judged | undefined => {
     const file = openFile(catalog, path);
     if (!file) return undefined;
-    const match = matchDocument(weighed, file.document);
+    const match = matchOf(file.document, file.length);
     const likeness = meaning?.likenessOf(file.page.digest);
     const evidence = {
       words: match.score,
       coverage: coverageOf(weighed, match, query),
       similarity: likeness?.similarity,
+      passages: likeness?.passages,
       quotes: quoting.has(path),
       naming: namingOf(question, file.page),
     };
-    const answering = likeness && evidence.coverage < MIN_COVERAGE_TO_QUOTE ? likeness.line : match.line;
-    // Whoever asks for a page by its name wants its opening.
-    const line = evidence.naming > 0 && file.page.type !== "inbox" ? 0 : answering;
-    return { ...file, match, evidence, line, score: 0 };
+    return { ...file, match, evidence, nearestLine: likeness?.line, score: 0 };
   };
   const judged = [...new Set([...paths, ...nearest])].flatMap((path) => judge(path) ?? []);
   const scores = scoresOf(judged, near);
@@ -113,10 +112,7 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
   return {
     hits: shown.map((file) => hitOf(weighed, file)),
     weighed,
-    confident: isConfident(
-      ranked.map(({ evidence }) => evidence),
-      collection.documents,
-    ),
+    confident: isConfident(weighed, ranked, collection.documents),
     unknownWords: unknown.map(({ typed }) => typed).filter((word) => !isFraming(word)),
     corrections: unknown
       .filter((word) => word.readAs.length > 0 && shown.some(({ match }) => shareOf(word, match.found) > 0))
@@ -148,7 +144,17 @@ function withSuccessorsFirst(
   return [...placed.values()];
 }
 
-function hitOf(weighed: WeighedQuery, { page, text, document, line, score, successor, evidence, match }: Judged): Hit {
+/** The 0-based line of the body to show. */
+function lineToShow({ page, document, evidence, match, nearestLine }: Judged): number {
+  // Whoever asks for a page by its name wants its opening.
+  if (evidence.naming > 0 && page.type !== "inbox") return 0;
+  if (nearestLine !== undefined && evidence.coverage < MIN_COVERAGE_TO_QUOTE) return nearestLine;
+  return lineFinder(document.body)(match.offset) - 1;
+}
+
+function hitOf(weighed: WeighedQuery, file: Judged): Hit {
+  const { page, text, document, score, successor, evidence, match } = file;
+  const line = lineToShow(file);
   const passage = passageAt(weighed, document, line);
   const hit = { ...page, ...passage, score: Number(score.toPrecision(5)), ...(successor && { successor }), evidence, match };
   // The inbox is one file of many items, and a hit is about one of them.
