@@ -1,4 +1,8 @@
 #!/usr/bin/env node
-import "./cli/typescript.mjs";
+import { load } from "./cli/load.mjs";
 
-await (await import("./cli/main.ts")).main(process.argv.slice(2));
+const words = process.argv.slice(2);
+const { entries, keep } = await load(words.find((word) => /^[a-z][a-z-]{0,20}$/.test(word)) ?? "help");
+await (await entries.command()).main(words);
+// A word that is no verb leaves nothing behind.
+if (process.exitCode !== 2) keep();

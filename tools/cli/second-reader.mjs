@@ -1,4 +1,5 @@
 import { workerData } from "node:worker_threads";
-import "./typescript.mjs";
+import { load } from "./load.mjs";
 
-(await import("../../extensions/pi-brain/store/catalog/indexing/second-reader.ts")).deliverRows(workerData);
+const { entries } = await load("thread");
+(await entries.secondReader()).deliverRows(workerData);

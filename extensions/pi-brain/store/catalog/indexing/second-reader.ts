@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { PACKAGE_ROOT } from "../../home/resources.ts";
 import { type FileRows, type Given, type Rows, rowReader } from "./rows.ts";
 
 /** Node cannot run TypeScript from under node_modules by itself, so the thread starts at a file that teaches it. */
-const ENTRY = new URL("../../../../../tools/cli/second-reader.mjs", import.meta.url);
+const ENTRY = join(PACKAGE_ROOT, "tools/cli/second-reader.mjs");
 
 interface Order {
   root: string;

@@ -1,0 +1,95 @@
+// Lets Node run this package's TypeScript wherever it is installed: its own type stripping refuses files under node_modules.
+// The source is compiled to one cached script, since loading it file by file takes longer than answering a question.
+
+// Asked for, since an import would load all that a module of Node's might need.
+const modules = process.getBuiltinModule?.("node:module");
+if (!modules?.registerHooks) await (await import("./newer-node.mjs")).rerun();
+const [fs, path, vm] = ["node:fs", "node:path", "node:vm"].map((name) => process.getBuiltinModule(name));
+
+// Node 22 warns on every run that SQLite is experimental.
+const { emitWarning } = process;
+process.emitWarning = (warning, ...rest) => {
+  if (!/^SQLite is an experimental/.test(warning)) emitWarning(warning, ...rest);
+};
+
+const ROOT = path.resolve(import.meta.dirname, "../..");
+const CACHE = `${ROOT}/node_modules/.cache/pi-brain/cli`;
+/** What `import.meta.url` is in the script. Only that file asks where it is itself: the others look for libraries. */
+const OWN_URL = new URL("../../extensions/pi-brain/store/home/resources.ts", import.meta.url).href;
+
+/**
+ * Gives the exports of `entries.ts`. `keep` stores what V8 has compiled by then,
+ * so that the next process with the same `purpose` starts with the functions that it will run.
+ */
+export async function load(purpose) {
+  modules.enableCompileCache();
+  const { id, source } = process.env.PI_BRAIN_DEBUG ? await compile({ readable: true }) : (readScript() ?? (await storeScript()));
+  const compiled = `${id}-${process.version}-${purpose}`;
+  const cachedData = id && readCached(compiled);
+  const script = new vm.Script(source, { cachedData, filename: "pi-brain" });
+  const module = {};
+  script.runInThisContext()(module, modules.createRequire(OWN_URL), OWN_URL);
+  const keep = () => id && (!cachedData || script.cachedDataRejected) && store(compiled, script.createCachedData());
+  return { entries: module.exports, keep };
+}
+
+async function compile(options) {
+  try {
+    return await (await import("./compile.mjs")).compile(ROOT, options);
+  } catch (error) {
+    console.error(`pi-brain could not load its source: ${error.message}\nRun \`npm install\` in ${ROOT}, or install it again.`);
+    // As for any job that could not be done. An agent's hook would take 1 for a pass.
+    process.exit(2);
+  }
+}
+
+/** No program can set a change time back. */
+const stampOf = (file) => fs.statSync(`${ROOT}/${file}`, { throwIfNoEntry: false })?.ctimeMs;
+
+/** The stored script, unless a file that it was made from has changed. */
+function readScript() {
+  try {
+    const { id, length, inputs, stamps } = JSON.parse(readCached("script.json", "utf8"));
+    const source = inputs.every((file, index) => stampOf(file) === stamps[index]) && readCached(id, "latin1");
+    return source.length === length ? { id, source } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Without an `id`, the script serves this process alone. */
+async function storeScript() {
+  const startedAt = Date.now();
+  const { source, inputs } = await compile();
+  const [id, stamps] = [crypto.randomUUID(), inputs.map(stampOf)];
+  // A file that changed meanwhile may have been read before it did.
+  if (stamps.some((stamp) => stamp >= startedAt && stamp <= Date.now())) return { source };
+  if (!store(id, source) || !store("script.json", JSON.stringify({ id, length: source.length, inputs, stamps })))
+    return { source };
+  // What is newer than this compilation belongs to another process's.
+  for (const name of fs.readdirSync(CACHE))
+    if (fs.statSync(`${CACHE}/${name}`, { throwIfNoEntry: false })?.mtimeMs < startedAt)
+      fs.rmSync(`${CACHE}/${name}`, { force: true });
+  return { id, source };
+}
+
+function readCached(name, encoding) {
+  try {
+    return fs.readFileSync(`${CACHE}/${name}`, encoding);
+  } catch {
+    return undefined;
+  }
+}
+
+function store(name, content) {
+  try {
+    const temporary = `${CACHE}/${crypto.randomUUID()}.tmp`;
+    fs.mkdirSync(CACHE, { recursive: true });
+    fs.writeFileSync(temporary, content, { flush: true });
+    fs.renameSync(temporary, `${CACHE}/${name}`);
+    return true;
+  } catch {
+    // A read-only install only starts more slowly.
+    return false;
+  }
+}
