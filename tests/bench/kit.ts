@@ -28,6 +28,14 @@ export async function median(work, runs = 9) {
   return middle(measured.slice(1));
 }
 
+/** Like `median`, for several works. They take turns, so that all meet the same machine. */
+export async function byTurns(works, runs = 9) {
+  const measured = works.map(() => []);
+  for (let run = 0; run <= runs; run++)
+    for (const [index, work] of works.entries()) measured[index].push(await time(() => work(run)));
+  return measured.map((all) => middle(all.slice(1)));
+}
+
 /** Runs the CLI as a whole process: `{ time, megabytes, out }`, with its peak memory. */
 export function measureCli(folder, ...args) {
   const report = "data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";

@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { Folder } from "../../support/home.ts";
 import {
   benchPi,
+  byTurns,
   corpusHome,
   measureCli,
-  median,
   middle,
   ms,
   readQuestions,
@@ -18,26 +19,41 @@ import {
 export default async function daily({ data, peer }) {
   const home = await corpusHome(data);
   const questions = readQuestions(data).map(({ text }) => text);
-  const firstRuns = [0, 1, 2].map(() => {
+  const qmd = (...args) => {
+    const { code, all } = peer ? home.run("sh", ["-c", `${peer} "$@"`, "qmd", ...args]) : { code: 0 };
+    if (code !== 0) throw new Error(`The peer failed: ${all}`);
+  };
+  const [firstRuns, adds] = [[], []];
+  for (let run = 0; run < 3; run++) {
     rmSync(home.path(".brain/cache"), { recursive: true });
-    return measureCli(home, "sync");
-  });
-  const index = middle(firstRuns.map((run) => run.time));
+    firstRuns.push(measureCli(home, "sync"));
+    // A removed collection leaves its texts in the peer's database.
+    rmSync(join(process.env.HOME, ".cache/qmd"), { recursive: true, force: true });
+    rmSync(join(process.env.HOME, ".config/qmd"), { recursive: true, force: true });
+    adds.push(await time(() => qmd("collection", "add", home.root, "--name", "brain")));
+  }
+  const [index, add] = [middle(firstRuns.map((run) => run.time)), middle(adds)];
   const megabytes = Math.max(...firstRuns.map((run) => run.megabytes));
-  const ask = await median((run) => home.cli("ask", questions[run * 6]), 15);
-  const sync = await median(() => home.cli("sync"));
-  const qmd = peer && (await timePeer(home, peer, questions));
+  const [ask, search, sync, update] = await byTurns(
+    [
+      (run) => home.cli("ask", questions[run * 6]),
+      (run) => qmd("search", questions[run * 6]),
+      () => home.cli("sync"),
+      () => qmd("update"),
+    ],
+    15,
+  );
   const versus = (measure, own, theirs, what, goal) =>
     row(
       measure,
-      theirs ? `${ms(own)}; ${what} ${ms(theirs)}: ${times(theirs / own)} faster` : ms(own),
+      peer ? `${ms(own)}; ${what} ${ms(theirs)}: ${times(theirs / own)} faster` : ms(own),
       `${goal}× faster`,
-      theirs && theirs / own >= goal,
+      peer && theirs / own >= goal,
     );
-  versus("First index, whole process", index, qmd?.add, "qmd collection add", 5);
-  versus("`pi-brain ask`, whole process", ask, qmd && qmd.update + qmd.search, "qmd update and search", 12);
-  versus("The same", ask, qmd?.search, "qmd search alone", 1);
-  versus("`pi-brain sync`, nothing changed", sync, qmd?.update, "qmd update", 8);
+  versus("First index, whole process", index, add, "qmd collection add", 5);
+  versus("`pi-brain ask`, whole process", ask, update + search, "qmd update and search", 12);
+  versus("The same", ask, search, "qmd search alone", 1);
+  versus("`pi-brain sync`, nothing changed", sync, update, "qmd update", 8);
   row("Peak memory, first index", `${megabytes} MB`, "at most 400 MB", megabytes <= 400);
 
   const stat = await timeToStat(home);
@@ -84,16 +100,4 @@ async function startBoth(folder) {
     }
   }
   return both.map(({ startups, bytes }) => ({ startup: middle(startups), bytes }));
-}
-
-async function timePeer(home, peer, questions) {
-  const qmd = (...args) => {
-    const { code, all } = home.run("sh", ["-c", `${peer} "$@"`, "qmd", ...args]);
-    if (code !== 0) throw new Error(`The peer failed: ${all}`);
-  };
-  return {
-    add: await time(() => qmd("collection", "add", home.root, "--name", "brain")),
-    search: await median((run) => qmd("search", questions[run * 6]), 15),
-    update: await median(() => qmd("update"), 5),
-  };
 }

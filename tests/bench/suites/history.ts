@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { approved, makeRepository } from "../../support/home.ts";
-import { corpusHome, middle, ms, row, time, times } from "../kit.ts";
+import { byTurns, corpusHome, ms, row, time, times } from "../kit.ts";
 
 const [COMMITS, DECISIONS] = [5000, 500];
 const QUESTION = "How do I encrypt a volume?";
@@ -45,11 +45,9 @@ export default async function history({ data }) {
   rmSync(home.path(".brain/cache"), { recursive: true, force: true });
   const firstIndex = await time(run(home, "ask", QUESTION));
   home.git("status");
-  /** Runs both by turns, so that a busy machine slows them alike. */
   const race = async (measure, work, name, yardstick, goal) => {
-    const pairs = [];
-    for (let turn = 0; turn < 7; turn++) pairs.push([await time(() => work(turn)), await time(yardstick)]);
-    compare(measure, middle(pairs.map(([own]) => own)), name, middle(pairs.map(([, other]) => other)), goal);
+    const [own, other] = await byTurns([work, yardstick], 6);
+    compare(measure, own, name, other, goal);
   };
   const ask = run(home, "ask", QUESTION);
   const why = run(repository, "why", "src/area-7/a.ts");

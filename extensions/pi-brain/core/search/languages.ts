@@ -21,8 +21,15 @@ export type Language = keyof typeof COMMON_WORDS;
 const LANGUAGES = Object.keys(COMMON_WORDS) as Language[];
 const COMMON = new Map(LANGUAGES.map((language) => [language, new Set(COMMON_WORDS[language].split(/\s+/))]));
 const ANY_COMMON = new Set([...COMMON.values()].flatMap((words) => [...words]));
+/** English wins where this finds nothing, which is quicker to tell than a count of every word. */
+const NOT_ENGLISH = new RegExp(
+  `(?:^|\\s)(?:${[...ANY_COMMON].filter((word) => !COMMON.get("english")?.has(word)).join("|")}) `,
+  "i",
+);
 const OTHER_SCRIPTS = /[\u0370-\u1dff\u3040-\ud7af]+/g;
 const SAMPLE_LENGTH = 1200;
+/** A question is counted sooner than that pattern is compiled. */
+const SHORT_LENGTH = 300;
 
 export const isCommonWord = (word: string, language: Language): boolean => COMMON.get(language)?.has(word.toLowerCase()) === true;
 
@@ -30,6 +37,7 @@ export const isCommonWord = (word: string, language: Language): boolean => COMMO
 export function languageOf(text: string): Language {
   const sample = text.slice(0, SAMPLE_LENGTH);
   if (4 * (sample.match(OTHER_SCRIPTS)?.join("").length ?? 0) > sample.length) return "other";
+  if (sample.length > SHORT_LENGTH && !NOT_ENGLISH.test(sample)) return "english";
   // Capitals inside a word, and punctuation before it, mark code: `DE`, `.com`, `-o`.
   const words = sample.match(/(?<=^|\s)[A-Za-zèé][a-zà-ü]{0,8}(?= )/g) ?? [];
   const common = [...new Set(words.map((word) => word.toLowerCase()).filter((word) => ANY_COMMON.has(word)))];
@@ -50,10 +58,10 @@ const LATIN = new Map(
 );
 /** Outside the Latin script, a word's letters are enough to choose its stemmer. */
 const BY_SCRIPT: readonly [RegExp, Stemmer][] = [
-  [/^\p{sc=Cyrillic}+$/u, snowball("russian")],
-  [/^\p{sc=Greek}+$/u, snowball("greek")],
-  [/^\p{sc=Arabic}+$/u, snowball("arabic")],
-  [/^\p{sc=Devanagari}+$/u, snowball("indian")],
+  [/^[\u0400-\u052f]+$/, snowball("russian")],
+  [/^[\u0370-\u03ff\u1f00-\u1fff]+$/, snowball("greek")],
+  [/^[\u0600-\u06ff\u0750-\u077f]+$/, snowball("arabic")],
+  [/^[\u0900-\u097f]+$/, snowball("indian")],
 ];
 
 /** The stem of a word in lower case, or the word itself if no stemmer fits it. */

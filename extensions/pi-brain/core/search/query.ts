@@ -5,7 +5,6 @@ import { isSpaceless, termsOf, wholeTerms, wordsOf } from "./terms.ts";
 export const MAX_QUESTION_LENGTH = 10_000;
 
 const PHRASE = /["“„]([^"“”„]+)["”“]/g;
-const JOINED = /(?<!\p{L})(\p{L}+),? (?:and|or) (?=(\p{L}+))/gu;
 /** Words that frame a question and say nothing of its subject, as in "Does anyone know why we picked …?" */
 const FRAMING = new Set(
   termsOf(`use adopt keep add make choose chose chosen pick decide decision go get got give put let want need like know tell say think
@@ -40,7 +39,8 @@ export function parseQuery(text: string, languages: readonly Language[] = []): Q
   const phrases = [...text.matchAll(PHRASE)].map(([, phrase = ""]) => phrase).filter((phrase) => wordsOf(phrase).length > 0);
   const isPhrase = phrases.length === 1 && wordsOf(text.replace(PHRASE, "")).length === 0;
   const partners = new Map<string, string>();
-  for (const [, first = "", second = ""] of text.matchAll(JOINED)) {
+  const joined = / (?:and|or) /.test(text) ? text.matchAll(/(?<!\p{L})(\p{L}+),? (?:and|or) (?=(\p{L}+))/gu) : [];
+  for (const [, first = "", second = ""] of joined) {
     if (first === first.toLowerCase()) partners.set(first, second);
     if (second === second.toLowerCase()) partners.set(second, first);
   }

@@ -31,7 +31,9 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, matchLi
   // Code that follows is no part of the sentence before it.
   const fence = all.findIndex((line, index) => index > bodyLine && fenceOn(line));
   const end = fence !== -1 && all.slice(bodyLine, fence).some(isProse) ? fence : undefined;
-  const lines = all.slice(bodyLine, end).map((line) => (hasProse && isLinkList(line) && !headingOn(line) ? "" : readable(line)));
+  const lines = firstLines(all.slice(bodyLine, end), (line) =>
+    hasProse && isLinkList(line) && !headingOn(line) ? "" : readable(line),
+  );
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
   const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
@@ -47,6 +49,19 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, matchLi
     ...(page && { page }),
     snippet: clip(`${page ? `(p. ${page}) ` : ""}${start > 0 ? "…" : ""}${text}`, SNIPPET_LENGTH).toWellFormed(),
   };
+}
+
+/** Lines as `read` gives them, up to where those after the first fill a snippet. */
+function firstLines(lines: readonly string[], read: (line: string) => string): string[] {
+  const texts: string[] = [];
+  let length: number | undefined;
+  for (const line of lines) {
+    const text = read(line);
+    texts.push(text);
+    if (text) length = length === undefined ? 0 : length + text.length;
+    if (length && length > 2 * SNIPPET_LENGTH) break;
+  }
+  return texts;
 }
 
 /** Of a huge line, only the part around its first match is looked at. */

@@ -5,8 +5,6 @@ const SIGNS = /\\?\+\\?\+(?![+\p{L}])|\\?#(?![#\p{L}\p{N}])/uy;
 /** Bounded, since in a script without spaces a whole page may be one word. */
 const LETTERS = /[\p{L}\p{N}\p{M}]{1,10000}/uy;
 const WORD = new RegExp(`[A-Za-z](?:${SIGNS.source})|${LETTERS.source}`, "gu");
-const SPACELESS = /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
-const HUMP = /(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/u;
 const SPACE = 0x20;
 const DIGIT_NINE = 0x39;
 const MAX_WORD_LENGTH = 80;
@@ -63,9 +61,10 @@ export class Scanner {
   #learn(hash: number, slice: string): readonly string[] {
     // A copy, for a slice would keep the whole file that it came from in memory.
     const word = Buffer.from(slice).toString();
-    const words = [word, ...partsOf(word)];
-    const terms = words.flatMap((each) => wholeTerms(each, this.#language));
-    if (this.#onNewWord) words.forEach(this.#onNewWord);
+    const terms = wholeTerms(word, this.#language);
+    this.#onNewWord?.(word);
+    // Parts recur far more often than the names that they make up, so they go through the cache.
+    for (const part of partsOf(word)) this.scan(part, (term) => terms.push(term));
     if (this.#cache.size === MAX_CACHED_WORDS) this.#cache.clear();
     if (word.length <= MAX_WORD_LENGTH) this.#cache.set(hash, { word, terms });
     return terms;
@@ -117,7 +116,8 @@ export function wordsOf(text: string): string[] {
 
 /** `getUserID` → get, User, ID. A plain word has no parts, and neither has a run of random letters. */
 export function partsOf(word: string): string[] {
-  const parts = word.length <= MAX_WORD_LENGTH && /.\p{Lu}/u.test(word) ? word.split(HUMP) : [];
+  if (word.length > MAX_WORD_LENGTH || word.toLowerCase().endsWith(word.slice(1))) return [];
+  const parts = word.split(/(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/u);
   return parts.length > 1 && (parts.length < 4 || word.length >= 3 * parts.length) ? parts : [];
 }
 
@@ -126,9 +126,9 @@ export function wholeTerms(word: string, language: Language = "english"): string
   if (/^[A-Za-z\d]+$/.test(word)) return [termOf(word.toLowerCase(), language)];
   if (/[+#]$/.test(word)) return [`${word.charAt(0).toLowerCase()}${word.endsWith("#") ? "sharp" : "plusplus"}`];
   const folded = fold(word);
-  if (SPACELESS.test(folded))
+  if (isSpaceless(folded))
     return folded
-      .split(SPACELESS)
+      .split(spacelessRuns())
       .flatMap((part, index) => (index % 2 ? characterPairs(part) : part ? [termOf(part, language)] : []));
   // Stemmers know endings by their accents, which people leave off when they type.
   const withAccents = language === "english" ? folded : word.normalize("NFC").toLowerCase();
@@ -160,7 +160,11 @@ function characterPairs(run: string): string[] {
   return characters.flatMap((character, index) => (index === 0 ? [character] : [characters[index - 1] + character, character]));
 }
 
-export const isSpaceless = (word: string): boolean => SPACELESS.test(word);
+/** A function, since a pattern of Unicode properties takes a millisecond to make, and most questions never need this one. */
+const spacelessRuns = (): RegExp =>
+  /([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
+
+export const isSpaceless = (word: string): boolean => /[\u0e00-\uffff]/.test(word) && spacelessRuns().test(word);
 
 function isAt(text: string, start: number, end: number, word: string): boolean {
   let index = 0;

@@ -5,7 +5,7 @@ import { noteStat, wasJustStatted } from "../disk/once.ts";
 import type { Home } from "../home/home.ts";
 import { Catalog, parseCached } from "./catalog.ts";
 import { openCatalogDatabase } from "./schema.ts";
-import { areCurrent, folderStamp, listFiles, type Stamps, stampFiles, UNSETTLED } from "./stamps.ts";
+import { folderStamp, KnownStamps, listFiles, type Stamps, stampFiles, UNSETTLED } from "./stamps.ts";
 import type { StampWatcher } from "./watcher.ts";
 
 export const IN_MEMORY = ":memory:";
@@ -33,7 +33,7 @@ export class Connection {
   readonly #database: DatabaseSync;
   readonly #watcher: StampWatcher | undefined;
   #catalog: Catalog;
-  #known: Stamps = new Map();
+  #known = new KnownStamps();
   /** The folders as they were when their files were last listed. */
   #folders: [path: string, stamp: number][] = [];
   #dataVersion: unknown;
@@ -58,30 +58,38 @@ export class Connection {
   async refresh(onlyIfQuick = false): Promise<Catalog> {
     const { root } = this.#home;
     if (!this.#watcher && this.#dataVersion !== undefined && wasJustStatted(root)) return this.#catalog;
-    let reloaded = this.#reloadIfChangedElsewhere();
-    const { stamps, changed, folders }: Survey = (await this.#watcher?.read()) ?? this.#statEverything();
-    reloaded = this.#reloadIfChangedElsewhere() || reloaded;
-    const known = this.#known;
+    let isNew = this.#reloadIfChangedElsewhere();
+    const survey = (await this.#watcher?.read()) ?? this.#statEverything();
+    if (survey) {
+      const reloaded = this.#reloadIfChangedElsewhere() || isNew;
+      isNew = (await this.#catchUp(survey, reloaded, onlyIfQuick)) || reloaded;
+    }
+    this.hasLargeBacklog = false;
+    noteStat(root);
+    if (isNew) this.#catalog = new Catalog(this.#home, this.#database);
+    return this.#catalog;
+  }
+
+  /** Indexes the files in which the disk differs from the catalog. Says whether any content changed. */
+  async #catchUp({ stamps, changed, folders }: Survey, reloaded: boolean, onlyIfQuick: boolean): Promise<boolean> {
+    const known = this.#known.byPath;
     const differs = (path: string): boolean => stamps.get(path) !== known.get(path);
     const stale =
       changed && !reloaded ? [...new Set([...changed, ...this.#unsettled])].filter(differs) : allDifferences(stamps, known);
     this.#unsettled = stale;
     this.hasLargeBacklog = stale.filter((path) => !known.has(path)).length >= LARGE_BACKLOG;
     if (onlyIfQuick && this.hasLargeBacklog) throw new LargeBacklogError();
-    let isNew = reloaded;
+    let isNew = false;
     if (stale.length > 0) {
       const { indexFiles } = await late(() => import("./indexing/indexer.ts"));
-      isNew = (await indexFiles(this.#database, root, stale, known)) || isNew;
+      isNew = await indexFiles(this.#database, this.#home.root, stale, known);
     }
     if (folders) {
       this.#database.prepare("UPDATE folders SET stamps = ?").run(JSON.stringify([...folders]));
       this.#folders = [...folders];
     }
     this.#unsettled = stale.filter(differs);
-    this.hasLargeBacklog = false;
-    noteStat(root);
-    if (isNew) this.#catalog = new Catalog(this.#home, this.#database);
-    return this.#catalog;
+    return isNew;
   }
 
   /** Copies the database page by page, off the main thread. */
@@ -94,12 +102,12 @@ export class Connection {
     if (this.#database.isOpen) this.#database.close();
   }
 
-  /** While no folder has changed, the known files are all that there are, which spares a command the walk and its library. */
-  #statEverything(): Survey {
+  /** `undefined` if nothing has changed. While no folder has, the known files are all that there are, which spares the walk. */
+  #statEverything(): Survey | undefined {
     const { root } = this.#home;
     const isSame = ([folder, stamp]: [string, number]): boolean => stamp !== UNSETTLED && stamp === folderStamp(root, folder);
     if (this.#folders.length > 0 && this.#folders.every(isSame))
-      return { stamps: areCurrent(root, this.#known) ? this.#known : stampFiles(root, this.#known.keys()) };
+      return this.#known.areCurrent(root) ? undefined : { stamps: stampFiles(root, this.#known.byPath.keys()) };
     const folders: Stamps = new Map();
     const paths = listFiles(root, (folder) => folders.set(folder, folderStamp(root, folder)));
     return { stamps: stampFiles(root, paths), folders };
@@ -109,17 +117,12 @@ export class Connection {
     const version = this.#database.prepare("PRAGMA data_version").get()?.data_version;
     if (version === this.#dataVersion) return false;
     this.#dataVersion = version;
-    // Two JSON arrays cross into JavaScript several times faster than a row for each file.
-    const row = this.#database
-      .prepare(
-        "SELECT json_group_array(path) AS paths, json_group_array(stamp) AS stamps, (SELECT stamps FROM folders) AS folders FROM files",
-      )
-      .get();
-    const paths: string[] = parseCached(row?.paths);
-    const stamps: number[] = parseCached(row?.stamps);
+    // Two texts cross into JavaScript several times faster than a row for each file. No path has `//` in it.
+    const sql = `SELECT group_concat(path, '//') AS paths, json_group_array(stamp) AS stamps, (SELECT stamps FROM folders) AS folders
+      FROM files`;
+    const row = this.#database.prepare(sql).get();
     this.#folders = parseCached(row?.folders);
-    this.#known = new Map();
-    for (let index = 0; index < paths.length; index++) this.#known.set(paths[index] ?? "", stamps[index] ?? 0);
+    this.#known = new KnownStamps(row?.paths ? String(row.paths).split("//") : [], parseCached(row?.stamps));
     return true;
   }
 
@@ -129,7 +132,6 @@ export class Connection {
 }
 
 function allDifferences(stamps: Stamps, known: Stamps): string[] {
-  if (stamps === known) return [];
   const paths: string[] = [];
   stamps.forEach((stamp, path) => {
     if (known.get(path) !== stamp) paths.push(path);

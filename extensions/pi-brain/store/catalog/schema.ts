@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema changes, or what `describeFile`, `termsOf` or a caller of `keep` works out, so that older caches are rebuilt. */
-export const VERSION = 24;
+export const VERSION = 25;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;
@@ -30,9 +30,12 @@ const SCHEMA = `
   CREATE TABLE kept (name TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE details (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5 (title, labels, headings, body, tokenize = 'ascii', content = '', contentless_delete = 1);
-  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 8);
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 16000000), ('automerge', 16), ('crisismerge', 32);
   PRAGMA user_version = ${VERSION};
 `;
+
+/** The system caches the file anyway, and for a reader, using the same memory again is quicker than being given more. */
+export const PAGE_CACHE = { reading: "PRAGMA cache_size = -512", indexing: "PRAGMA cache_size = -32000" };
 
 export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
   database.exec("BEGIN IMMEDIATE");
@@ -50,7 +53,7 @@ export function openCatalogDatabase(file: string): DatabaseSync {
   const database = openDatabase(file);
   try {
     database.exec(
-      "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000",
+      `PRAGMA busy_timeout = 30000; PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; ${PAGE_CACHE.reading}`,
     );
     const isCurrent = (): boolean => database.prepare("PRAGMA user_version").get()?.user_version === VERSION;
     // Asked again under the lock, since another process may have been first.

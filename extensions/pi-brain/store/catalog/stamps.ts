@@ -6,6 +6,7 @@ export const TOP_FOLDERS = ["wiki", "sources"];
 /** File times tick coarsely. What is read this soon after a change may change again unseen, so it is read again next time. */
 const UNSETTLED_MS = 25;
 export const UNSETTLED = 0;
+const OR_UNDEFINED = { throwIfNoEntry: false } as const;
 
 /** For each path, a number that changes whenever the file or folder does. */
 export type Stamps = Map<string, number>;
@@ -36,24 +37,41 @@ export function listFiles(root: string, enter: (folder: string) => void): string
 export function stampFiles(root: string, paths: Iterable<string>, visit?: (path: string, stats: Stats) => void): Stamps {
   const stamps: Stamps = new Map();
   for (const path of paths) {
-    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+    const stats = lstatSync(`${root}/${path}`, OR_UNDEFINED);
     if (stats) stamps.set(path, stampOf(stats));
     if (stats) visit?.(path, stats);
   }
   return stamps;
 }
 
-/** Whether no file has changed, which is the usual case, and quicker to tell than what has. */
-export function areCurrent(root: string, stamps: Stamps): boolean {
-  for (const [path, stamp] of stamps) {
-    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
-    if (!stats || stampOf(stats) !== stamp) return false;
+/** The stamps that a catalog holds. Most commands only ask whether all still hold, so the map is made when it is needed. */
+export class KnownStamps {
+  #held: Stamps | [paths: string[], stamps: number[]];
+
+  constructor(paths: string[] = [], stamps: number[] = []) {
+    this.#held = [paths, stamps];
   }
-  return true;
+
+  get byPath(): Stamps {
+    if (this.#held instanceof Map) return this.#held;
+    const [paths, stamps] = this.#held;
+    this.#held = new Map();
+    for (let index = 0; index < paths.length; index++) this.#held.set(paths[index] ?? "", stamps[index] ?? UNSETTLED);
+    return this.#held;
+  }
+
+  /** Whether no file has changed, which is the usual case, and quicker to tell than what has. */
+  areCurrent(root: string): boolean {
+    const [paths, stamps] = this.#held instanceof Map ? [[...this.#held.keys()], [...this.#held.values()]] : this.#held;
+    return paths.every((path, index) => {
+      const stats = lstatSync(`${root}/${path}`, OR_UNDEFINED);
+      return stats !== undefined && stampOf(stats) === stamps[index];
+    });
+  }
 }
 
 /** A folder's stamp changes when a name in it comes or goes. One that does not exist has a stamp too. */
 export function folderStamp(root: string, folder: string): number {
-  const stats = statSync(`${root}/${folder}`, { throwIfNoEntry: false });
+  const stats = statSync(`${root}/${folder}`, OR_UNDEFINED);
   return stats ? settledStampOf(stats) : -1;
 }

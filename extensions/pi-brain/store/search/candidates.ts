@@ -20,6 +20,8 @@ export interface Candidates {
   paths: string[];
   /** Those that hold a quoted phrase. */
   quoting: ReadonlySet<string>;
+  /** Whether any file has the question for a name. */
+  isName: boolean;
 }
 
 /** The files that are worth reading for a question, by FTS5's own ranking. A phrase narrows them only when it is the whole question. */
@@ -45,14 +47,15 @@ export function findCandidates(
     return index < MIN_LEADING_TERMS || (matches <= MAX_SCORED_MATCHES && containing(term) < commonplace);
   });
 
+  const named = best(anyOf(namesAskedBy(query.text)), MAX_NAMESAKES);
+  const isName = named.length > 0;
   const phrases = query.phrases.slice(0, MAX_PHRASES).map((phrase) => phraseExpression(catalog, phrase));
   const quoting =
     phrases.length > 0 && leading.length > 0 ? best(`(${phrases.join(" OR ")}) AND (${expressionOf(leading)})`) : [];
-  if (query.isPhrase && quoting.length > 0) return { paths: quoting, quoting: new Set(quoting) };
+  if (query.isPhrase && quoting.length > 0) return { paths: quoting, quoting: new Set(quoting), isName };
   const found = best(expressionOf(leading));
   const more = found.length < amount && leading.length < rarestFirst.length ? best(expressionOf(rarestFirst)) : [];
-  const named = best(anyOf(namesAskedBy(query.text)), MAX_NAMESAKES);
-  return { paths: [...named, ...quoting, ...found, ...more], quoting: new Set(quoting) };
+  return { paths: [...named, ...quoting, ...found, ...more], quoting: new Set(quoting), isName };
 }
 
 export interface OpenFile {

@@ -81,7 +81,7 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
   const query = parseQuery(question, collection.languages);
   const weighed = weighQuery(query.words, collection, { exact, halfTyped });
   const amount = Math.max(CANDIDATES, limit + 10);
-  const { paths, quoting } = findCandidates(catalog, query, weighed, options, amount);
+  const { paths, quoting, isName } = findCandidates(catalog, query, weighed, options, amount);
   const nearest = meaning?.nearest(catalog, options, amount) ?? [];
 
   const matchOf = matcherFor(weighed);
@@ -96,7 +96,7 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
       similarity: likeness?.similarity,
       passages: likeness?.passages,
       quotes: quoting.has(path),
-      naming: namingOf(question, file.page),
+      naming: isName ? namingOf(question, file.page) : 0,
     };
     return { ...file, match, evidence, nearestLine: likeness?.line, score: 0 };
   };

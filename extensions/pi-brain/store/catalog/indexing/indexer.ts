@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { DatabaseSync } from "node:sqlite";
 import { setImmediate as nextLoop } from "node:timers/promises";
-import { transaction } from "../schema.ts";
+import { PAGE_CACHE, transaction } from "../schema.ts";
 import type { Stamps } from "../stamps.ts";
 import { type FileRows, type Given, rowReader } from "./rows.ts";
 import { startSecondReader } from "./second-reader.ts";
@@ -23,6 +23,7 @@ export async function indexFiles(
   const second = isLarge ? startSecondReader(root, paths, given) : undefined;
   const [readRows, write] = [rowReader(root, given), prepareWriter(database)];
   let changed = false;
+  database.exec(PAGE_CACHE.indexing);
   try {
     // The second reader works from the front. Whenever it has nothing ready, this thread takes a file from the back.
     for (let [front, back] = [0, paths.length]; front < back; await nextLoop()) {
@@ -41,6 +42,7 @@ export async function indexFiles(
     }
   } finally {
     second?.stop();
+    if (database.isOpen) database.exec(PAGE_CACHE.reading);
   }
   return changed;
 }

@@ -28,6 +28,7 @@ export class TermPacker {
   #records: Buffer = Buffer.alloc(1 << 16);
   #recordsEnd = HEADER_BYTES;
   #packed: Buffer = Buffer.allocUnsafe(1 << 16);
+  readonly #encoded = Buffer.allocUnsafe(1 << 18);
 
   constructor(scanner: Scanner) {
     this.#scanner = scanner;
@@ -35,7 +36,7 @@ export class TermPacker {
 
   /** The bytes hold until the next call. */
   pack(source: string): { bytes: Buffer; terms: number } {
-    const text = Buffer.from(`${source} `);
+    const text = this.#encode(source);
     const slots = this.#slots;
     let records = this.#records;
     let packed = this.#packed;
@@ -79,6 +80,14 @@ export class TermPacker {
     }
     this.#packed = packed;
     return { bytes: packed.subarray(0, length), terms };
+  }
+
+  /** As UTF-8 with a space at its end. All but the longest texts share one buffer. */
+  #encode(source: string): Buffer {
+    if (3 * source.length >= this.#encoded.length) return Buffer.from(`${source} `);
+    const length = this.#encoded.write(source);
+    this.#encoded[length] = SPACE;
+    return this.#encoded.subarray(0, length + 1);
   }
 
   /** A run without spaces can be as long as the page, so its terms are never all strings at once. */
