@@ -76,6 +76,7 @@ it.each([["sync"], ["capture", "Buy clay"]])("stays forgotten in a clone that pu
   clone.cli("capture", "Order glaze");
   clone.commit().git("pull", "-q", "--no-rebase", "--no-edit");
   expect(holding(clone, "zanzibar")).toContain("wiki/_state/inbox.md");
+  expect(clone.json("ask", "tell nobody").hits).toEqual([]);
   expect(clone.cli("check", "--base", home.git("rev-parse", "HEAD"))).toMatchObject({
     code: 1,
     out: expect.stringContaining("was forgotten"),

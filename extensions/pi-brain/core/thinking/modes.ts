@@ -1,7 +1,7 @@
 export type Mode = "council" | "red_team" | "first_principles" | "be_creative";
 
 /** Any of these phrases as whole words, in any script: "attack" is not in "attackable", nor "stuck" in "unstuck". */
-function anyOf(phrases: string): RegExp {
+function anyPhrase(phrases: string): RegExp {
   return new RegExp(String.raw`(?<![\p{L}\p{N}_])(?:${phrases.replaceAll(" ", String.raw`[\s-]+`)})(?![\p{L}\p{N}_])`, "iu");
 }
 
@@ -9,13 +9,13 @@ function anyOf(phrases: string): RegExp {
 const ROUTES: readonly [Mode, RegExp][] = [
   [
     "red_team",
-    anyOf(
+    anyPhrase(
       "security|(?:in)?secure|vulnerabilit(?:y|ies)|vulnerable|exploit(?:s|ed|able)?|attack(?:s|ed|ers?)?|threats?|" +
         "(?:sql|prompt|command|code) injection|xss|csrf|ssrf|cve|phishing|malicious|data breach(?:es)?|privilege escalation|pentest|penetration test(?:ing)?|red team",
     ),
   ],
-  ["first_principles", anyOf("assumptions?|assum(?:e|es|ed|ing)|first principles?")],
-  ["be_creative", anyOf("stuck|what if|out of ideas")],
+  ["first_principles", anyPhrase("assumptions?|assum(?:e|es|ed|ing)|first principles?")],
+  ["be_creative", anyPhrase("stuck|what if|out of ideas")],
 ];
 
 export function chooseMode(question: string): Mode {

@@ -21,14 +21,14 @@ export interface Filter {
 }
 
 /** Terms hold only letters, digits and marks, so quotes are all that they need. */
-export const anyOf = (terms: readonly string[]): string => terms.map((term) => `"${term}"`).join(" OR ");
+export const anyTerm = (terms: readonly string[]): string => terms.map((term) => `"${term}"`).join(" OR ");
 
 /** What FTS5 matches a phrase by, in each language of the home. */
 export function phraseExpression(catalog: Catalog, phrase: string): string {
   const spellings = collectionOf(catalog).languages.map((language) =>
     termsOf(phrase, language).slice(0, MAX_PHRASE_TERMS).join(" "),
   );
-  return anyOf([...new Set(spellings)]);
+  return anyTerm([...new Set(spellings)]);
 }
 
 export const collectionOf = (catalog: Catalog): Collection => catalog.remember(collection);
@@ -45,7 +45,7 @@ function collection(catalog: Catalog): Collection {
     languages: [...new Set(["english" as const, ...groups.map(({ language }) => language)])],
     containing(term) {
       const sql = "SELECT count(*) AS amount FROM terms WHERE terms MATCH ?";
-      if (!counts.has(term)) counts.set(term, catalog.select<{ amount: number }>(sql, anyOf([term]))[0]?.amount ?? 0);
+      if (!counts.has(term)) counts.set(term, catalog.select<{ amount: number }>(sql, anyTerm([term]))[0]?.amount ?? 0);
       return counts.get(term) ?? 0;
     },
     startingWith(prefix, maxLength) {

@@ -1,10 +1,12 @@
+import { withoutForgotten } from "../../core/forgetting/marks.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { labelsOf, type SearchDocument, searchDocument } from "../../core/search/document.ts";
 import { namesAskedBy } from "../../core/search/names.ts";
 import type { Query } from "../../core/search/query.ts";
 import type { WeighedQuery } from "../../core/search/weigh.ts";
+import { readLog } from "../branches/read.ts";
 import type { Catalog } from "../catalog/catalog.ts";
-import { anyOf, bestMatches, collectionOf, type Filter, indexFacts, phraseExpression } from "../catalog/text-index.ts";
+import { anyTerm, bestMatches, collectionOf, type Filter, indexFacts, phraseExpression } from "../catalog/text-index.ts";
 import { readHomeBytes } from "../home/files.ts";
 
 /** FTS5 scores every file that holds any term. In a large home the commonest terms are left to the reranking. */
@@ -39,7 +41,7 @@ export function findCandidates(
   // FTS5 counts a term once for each time that it is named.
   const repeats = Map.groupBy(weighed.terms, (term) => term);
   const expressionOf = (terms: string[]): string =>
-    anyOf(terms.flatMap((term) => repeats.get(term)?.slice(0, MAX_REPEATS) ?? term));
+    anyTerm(terms.flatMap((term) => repeats.get(term)?.slice(0, MAX_REPEATS) ?? term));
   const commonplace = Math.max(COMMONPLACE.files, COMMONPLACE.share * documents);
   let matches = 0;
   const leading = rarestFirst.filter((term, index) => {
@@ -47,7 +49,7 @@ export function findCandidates(
     return index < MIN_LEADING_TERMS || (matches <= MAX_SCORED_MATCHES && containing(term) < commonplace);
   });
 
-  const named = best(anyOf(namesAskedBy(query.text)), MAX_NAMESAKES);
+  const named = best(anyTerm(namesAskedBy(query.text)), MAX_NAMESAKES);
   const isName = named.length > 0;
   const phrases = query.phrases.slice(0, MAX_PHRASES).map((phrase) => phraseExpression(catalog, phrase));
   const quoting =
@@ -70,8 +72,10 @@ export interface OpenFile {
 /** A file as search reads it, or `undefined` if it has just gone. */
 export function openFile(catalog: Catalog, path: string): OpenFile | undefined {
   const [entry, facts] = [catalog.entry(path), indexFacts(catalog, path)];
-  const text = facts && readHomeBytes(catalog.home, path)?.toString();
-  if (!entry || !facts || text === undefined) return undefined;
+  const stored = facts && readHomeBytes(catalog.home, path)?.toString();
+  if (!entry || !facts || stored === undefined) return undefined;
+  // A merge can bring forgotten items back, which stay in the file until the next write.
+  const text = entry.type === "inbox" ? withoutForgotten(stored, readLog(catalog.home)).inbox : stored;
   const document = {
     ...searchDocument(entry.title, labelsOf(path, entry.fields), text, facts.bodyStart),
     language: facts.language,
