@@ -1,8 +1,9 @@
 import type { Entry } from "../pages/entry.ts";
 
-interface Fact extends Pick<Entry, "path" | "kind" | "status" | "seal" | "digest"> {
+/** Of a source, only the path and the end of the digest: a home has many, and each hook stores them. */
+interface Fact extends Pick<Entry, "path" | "digest">, Partial<Pick<Entry, "kind" | "status" | "seal">> {
   /** The digest in its seal, which stays the same when only line ends or spaces change. */
-  approval: string | null;
+  approval?: string | null;
 }
 
 /** A `Fact` for each source, constraint and page that claims approval. It is JSON text, since it is compared far more often than read. */

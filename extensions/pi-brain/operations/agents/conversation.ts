@@ -22,7 +22,6 @@ export interface Question {
 export type Objection = { denied: string } | { question: Question };
 
 interface Saved {
-  gates: string;
   /** By call: the writes that were put to the person. If the call then runs, they said yes. */
   asked: Record<string, Write[]>;
   /** The calls that are owed a comparison. */
@@ -42,15 +41,17 @@ export class Conversation {
   readonly #asked: Saved["asked"];
   readonly #watched: Set<string>;
 
-  constructor(context: Context, home: Home, json: string | undefined) {
-    const saved: Saved | undefined = json ? JSON.parse(json) : undefined;
-    this.gates = saved ? Gates.restore(saved.gates) : new Gates();
+  constructor(context: Context, home: Home, state: string | undefined) {
+    const [own, gates] = state?.split("\n") ?? [];
+    const saved: Saved | undefined = own ? JSON.parse(own) : undefined;
+    this.gates = gates ? Gates.restore(gates) : new Gates();
     this.gates.home = home;
     [this.#context, this.#home, this.#asked, this.#watched] = [context, home, saved?.asked ?? {}, new Set(saved?.watched)];
   }
 
+  /** Two lines of JSON. */
   save(): string {
-    return JSON.stringify({ gates: this.gates.save(), asked: this.#asked, watched: [...this.#watched] } satisfies Saved);
+    return `${JSON.stringify({ asked: this.#asked, watched: [...this.#watched] } satisfies Saved)}\n${this.gates.save()}`;
   }
 
   /** What stands in a call's way, if anything. */

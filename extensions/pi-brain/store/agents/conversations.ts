@@ -6,6 +6,8 @@ import { writeWhole } from "../disk/write.ts";
 import type { Home } from "../home/home.ts";
 import { withLock } from "../write/lock.ts";
 
+/** Raise this whenever a conversation is saved differently. Those under way then start anew. */
+const VERSION = 2;
 const KEPT_MS = 7 * 86_400_000;
 
 const folderOf = ({ root }: Home): string => makeIgnoredFolder(join(root, ".brain/cache/agents"));
@@ -17,7 +19,7 @@ export function withConversation<Result>(
   work: (saved: string | undefined, save: (state: string) => void) => Promise<Result>,
 ): Promise<Result> {
   const folder = folderOf(home);
-  const file = join(folder, `${digestOf(id).slice(0, 32)}.json`);
+  const file = join(folder, `${digestOf(`${VERSION} ${id}`).slice(0, 32)}.json`);
   // A host kills a hook that runs too long, and half a state would deny every later call.
   const save = (state: string): void => writeWhole(file, state, { mode: 0o600, fsync: false });
   return withLock(folder, () => work(readBytes(file)?.toString(), save));
