@@ -19,4 +19,4 @@ connectors:
     repos: []
 
 format_version: 1
-template_version: v2.0.0
+template_version: v2.1.0
