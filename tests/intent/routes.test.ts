@@ -112,7 +112,7 @@ it("follows a router into a function that another file hands it to", () => {
     ...hono('import { users } from "./users"; app.route("/users", users);'),
     "router.ts": 'import { Hono } from "hono"; export const users = new Hono();',
     "users.ts": 'import { users } from "./router"; import { addMe } from "./me"; addMe(users); export { users };',
-    "me.ts": 'export function addMe(api) { api.get("/me", (c) => c.json({ name: "" })); }',
+    "me.ts": 'export function addMe(api) { return api.get("/me", (c) => c.json({ name: "" })); }',
   };
   expect(run(files)).toMatchObject(CLEAN);
   expect(run({ ...files, "users.ts": files["users.ts"].replace("addMe(users);", "") })).toMatchObject(unchecked("path"));

@@ -26,7 +26,7 @@ import { declarationsOfFile, isExported } from "../typescript/module.ts";
 import { Program } from "../typescript/program.ts";
 import { Project } from "../typescript/project.ts";
 import { declaresType, declaresValue, isMethod, methodsOf } from "../typescript/search.ts";
-import { calleeName, decoratorsOf, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
+import { calleeName, decoratorsOf, isFunction, isPrivate, nameOf, ts } from "../typescript/syntax.ts";
 import { fieldsOf, isData, parameterNames, Speller, Unspellable, withinLimits } from "./speller.ts";
 import type { Entry } from "./yaml.ts";
 
@@ -82,12 +82,17 @@ export class Drafter {
       /@Controller\(|\.(?:get|post|put|patch|delete|route|openapi|on)\s*[(<]/.test(text),
     );
     const server = mayServe ? findServer(checkout) : undefined;
-    // A function that declares routes is described by them.
-    const declaresRoutes = (node: Node): boolean =>
-      server?.routes.some((route) => ts.findAncestor(route.node, (each) => each === node)) === true;
+    // The type of a router, and so of a function that returns one, only repeats its routes at great length.
+    const routers = new Set(
+      server?.routes.flatMap(({ node }) => {
+        const holder = ts.findAncestor(node, isFunction);
+        const top = ts.findAncestor(node, (each) => declarations.some((declared) => declared.node === each));
+        return top && (!holder || ts.isReturnStatement(node.parent)) ? top : [];
+      }),
+    );
     // Types come first, so that `type User = z.infer<typeof userSchema>` and its schema are one model.
     for (const { name, node } of declarations) if (declaresType(node)) this.#type(program, name, node);
-    for (const { name, node } of declarations) if (declaresValue(node) && !declaresRoutes(node)) this.#value(program, name, node);
+    for (const { name, node } of declarations) if (declaresValue(node) && !routers.has(node)) this.#value(program, name, node);
     for (const route of server?.routes ?? []) if (server && paths.includes(route.path)) this.#endpoint(server.program, route);
     for (const work of this.#pending) work();
     for (const name of [...program.missing, ...(server?.program.missing ?? [])]) this.missingPackages.add(name);
