@@ -117,6 +117,9 @@ describe("importing ADRs", () => {
     expect((await run(home, copy)).data.pages).toMatchObject([
       { path: "wiki/shop/adrs/0002-fire-with-gas.md", status: "retired" },
     ]);
+    const { "0001-fire-with-wood.md": wood, ...rest } = copy.snapshot();
+    await run(home, new Folder().write({ ...rest, "0001-wood-firing.md": wood }));
+    expect(home.has("wiki/shop/adrs/0001-wood-firing.md")).toBe(false);
     const other = new Folder().write({
       "0001-fire-with-wood.md": adr("1. Oak only", "Accepted"),
       "0002-wheel.md": adr("2. Wheel", "Accepted"),

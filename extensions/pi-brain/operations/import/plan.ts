@@ -152,9 +152,12 @@ function matchRenamed(
   matches: Map<string, Imported>,
 ): void {
   const matched = new Set(matches.values());
+  // A teammate's copy of the folder may have another name.
+  const earlierFolders = new Set([...matched].map(({ from }) => posix.dirname(from)));
   const orphans = new Set(imported.filter((page) => !matched.has(page)));
   for (const reading of readings.filter(({ path }) => !matches.has(path))) {
-    const beside = [...orphans].filter(({ from }) => posix.dirname(from) === posix.dirname(originOf(folder, reading.path)));
+    const here = posix.dirname(originOf(folder, reading.path));
+    const beside = [...orphans].filter(({ from }) => posix.dirname(from) === here || earlierFolders.has(posix.dirname(from)));
     const original = beside.length > 0 ? readAgain(folder, reading) : undefined;
     const page = original && beside.find(({ from, content }) => contentOf({ ...original, path: from }) === content);
     if (!page) continue;

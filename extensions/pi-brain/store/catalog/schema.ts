@@ -35,7 +35,7 @@ const SCHEMA = `
 `;
 
 /** The system caches the file anyway, and for a reader, using the same memory again is quicker than being given more. */
-export const PAGE_CACHE = { reading: "PRAGMA cache_size = -512", indexing: "PRAGMA cache_size = -32000" };
+export const PAGE_CACHE = { reading: "PRAGMA cache_size = -512", indexing: "PRAGMA cache_size = -8000" };
 
 export function transaction<Result>(database: DatabaseSync, work: () => Result): Result {
   database.exec("BEGIN IMMEDIATE");
