@@ -1,5 +1,5 @@
 import { isAscii } from "node:buffer";
-import { readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { isModuleNamespaceObject } from "node:util/types";
@@ -50,6 +50,21 @@ it("runs where it cannot keep a cache", () => {
   rmSync(installed.path(CACHE));
 });
 
+it.skipIf(process.platform === "win32")("keeps its cache in the user's folder when the package is read-only", () => {
+  const caches = new Folder();
+  // root may write anywhere, so it is told otherwise.
+  caches.write({
+    "deny.mjs": `import fs from "node:fs"; if (process.getuid() === 0) fs.accessSync = () => { throw new Error("EACCES"); };`,
+  });
+  chmodSync(installed.root, 0o555);
+  const { code } = caches.run(process.execPath, ["--import", "./deny.mjs", cli, "help"], { XDG_CACHE_HOME: caches.root });
+  chmodSync(installed.root, 0o755);
+  expect([code, Object.keys(caches.snapshot())]).toEqual([
+    0,
+    expect.arrayContaining([expect.stringMatching(/^pi-brain\/cli\/.*script.json$/)]),
+  ]);
+});
+
 it("exits 2 and names the file when its own source is damaged", () => {
   const source = installed.read("tools/cli/editor.ts");
   installed.write({ "tools/cli/editor.ts": "export const (" });
@@ -57,9 +72,10 @@ it("exits 2 and names the file when its own source is damaged", () => {
   installed.write({ "tools/cli/editor.ts": source });
 });
 
-it("names the function that failed, with PI_BRAIN_DEBUG", () => {
+it("points to the line that failed, with PI_BRAIN_DEBUG", () => {
   const { err } = installed.run(process.execPath, [cli, "nonsense"], { PI_BRAIN_DEBUG: "1" });
-  expect(err).toContain("at usageOfVerb");
+  const [, file, line] = /at usageOfVerb \((.*):(\d+):\d+\)/.exec(err);
+  expect(readFileSync(file, "utf8").split("\n")[line - 1]).toContain("throw new BrainError");
 });
 
 /** The command line requires its libraries, where pi and the other tests import them. */

@@ -1,4 +1,4 @@
-import { build } from "esbuild";
+import { build, stop } from "esbuild";
 
 /** Nearly every command needs these libraries. The others load from their own files. */
 const INLINED = ["js-yaml", "porter2"];
@@ -30,7 +30,7 @@ export async function compile(root, { readable = false } = {}) {
     write: false,
     metafile: true,
     logLevel: "silent",
-  });
+  }).finally(stop);
   return {
     source: `(function (module, require, ownUrl) { "use strict"; ${inAscii(outputFiles[0].text)} })`,
     inputs: [...Object.keys(metafile.inputs), "tools/cli/compile.mjs"],

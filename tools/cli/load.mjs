@@ -13,8 +13,8 @@ process.emitWarning = (warning, ...rest) => {
 };
 
 const ROOT = path.resolve(import.meta.dirname, "../..");
-const CACHE = `${ROOT}/node_modules/.cache/pi-brain/cli`;
-/** What `import.meta.url` is in the script. Only that file asks where it is itself: the others look for libraries. */
+const CACHE = isWritable(ROOT) ? `${ROOT}/node_modules/.cache/pi-brain/cli` : cacheOfUser();
+/** The script has one `import.meta.url`. It is this file's, which finds the package by it. Others only find libraries by it. */
 const OWN_URL = new URL("../../extensions/pi-brain/store/home/resources.ts", import.meta.url).href;
 
 /**
@@ -23,14 +23,30 @@ const OWN_URL = new URL("../../extensions/pi-brain/store/home/resources.ts", imp
  */
 export async function load(purpose) {
   modules.enableCompileCache();
-  const { id, source } = process.env.PI_BRAIN_DEBUG ? await compile({ readable: true }) : (readScript() ?? (await storeScript()));
+  const { id, source } = process.env.PI_BRAIN_DEBUG ? await storeReadable() : (readScript() ?? (await storeScript()));
   const compiled = `${id}-${process.version}-${purpose}`;
   const cachedData = id && readCached(compiled);
-  const script = new vm.Script(source, { cachedData, filename: "pi-brain" });
+  const script = new vm.Script(source, { cachedData, filename: `${CACHE}/${id ?? "readable.js"}` });
   const module = {};
   script.runInThisContext()(module, modules.createRequire(OWN_URL), OWN_URL);
   const keep = () => id && (!cachedData || script.cachedDataRejected) && store(compiled, script.createCachedData());
   return { entries: module.exports, keep };
+}
+
+function isWritable(folder) {
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** For an install that root owns. */
+function cacheOfUser() {
+  const { XDG_CACHE_HOME = "" } = process.env;
+  const caches = path.isAbsolute(XDG_CACHE_HOME) ? XDG_CACHE_HOME : `${process.getBuiltinModule("node:os").homedir()}/.cache`;
+  return `${caches}/pi-brain/cli/${ROOT.replace(/\W/g, "-").slice(-200)}`;
 }
 
 async function compile(options) {
@@ -57,19 +73,25 @@ function readScript() {
   }
 }
 
+/** Stack traces lead into this file, where each part stands under the name of its source. */
+async function storeReadable() {
+  const { source } = await compile({ readable: true });
+  store("readable.js", source);
+  return { source };
+}
+
 /** Without an `id`, the script serves this process alone. */
 async function storeScript() {
   const startedAt = Date.now();
   const { source, inputs } = await compile();
-  const [id, stamps] = [crypto.randomUUID(), inputs.map(stampOf)];
+  const id = process.getBuiltinModule("node:crypto").hash("sha256", source).slice(0, 20);
+  const stamps = inputs.map(stampOf);
   // A file that changed meanwhile may have been read before it did.
   if (stamps.some((stamp) => stamp >= startedAt && stamp <= Date.now())) return { source };
   if (!store(id, source) || !store("script.json", JSON.stringify({ id, length: source.length, inputs, stamps })))
     return { source };
-  // What is newer than this compilation belongs to another process's.
-  for (const name of fs.readdirSync(CACHE))
-    if (fs.statSync(`${CACHE}/${name}`, { throwIfNoEntry: false })?.mtimeMs < startedAt)
-      fs.rmSync(`${CACHE}/${name}`, { force: true });
+  const isOutdated = (name) => /^[\da-f]{20}/.test(name) && !name.startsWith(id);
+  for (const name of fs.readdirSync(CACHE).filter(isOutdated)) fs.rmSync(`${CACHE}/${name}`, { force: true });
   return { id, source };
 }
 
@@ -89,7 +111,7 @@ function store(name, content) {
     fs.renameSync(temporary, `${CACHE}/${name}`);
     return true;
   } catch {
-    // A read-only install only starts more slowly.
+    // Without a cache it only starts more slowly.
     return false;
   }
 }
