@@ -201,6 +201,26 @@ describe("ranking", () => {
     expect(answers[0]).toMatchObject([{ snippet: "Die Zahlungen werden nicht geprüft." }]);
   });
 
+  it("cuts a long line to the match in the file's own language", async () => {
+    const line = `${"Der Ofen ist nicht kalt und wird von uns geprüft. ".repeat(20)}Die Zahlungen sind offen.`;
+    const [hit] = await hitsOf(await makeHome({ "sources/a.md": `# Ofen\n\n${line}` }), "Zahlung");
+    expect(hit.snippet).toContain("Zahlungen");
+  });
+
+  it("offers a new home's empty pages only to whoever asks for them", async () => {
+    const home = await makeHome({ "sources/a.md": "# Diagrams\n\nA chart is drawn with Mermaid." });
+    expect([await titlesOf(home, "org chart"), (await titlesOf(home, "roadmap"))[0]]).toEqual([["Diagrams"], "Roadmap: org"]);
+  });
+
+  it("completes a word that goes on with a number, and takes handling for a subject", async () => {
+    const home = await makeHome({
+      "sources/a.md": "# Login\n\nIt keeps an OAuth2Token, and a sha256. Typing makes errors.",
+      "sources/b.md": "# Clay\n\nHandling it is easy.",
+    });
+    expect([await titlesOf(home, "oauth"), await titlesOf(home, "sha255")]).toEqual([["Login"], []]);
+    expect((await ask(home.context(), { question: "error handling" })).data.confident).toBe(false);
+  });
+
   it("shows some text when only the title matches", async () => {
     const home = await makeHome({
       "wiki/a.md": page("Saggar firing", "## Context\n\nPots need shelter.\n\n## Decision\n\nYes."),

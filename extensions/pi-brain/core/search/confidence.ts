@@ -40,15 +40,14 @@ export function isConfident(
   files: number,
 ): boolean {
   const chance = CHANCE.step * Math.log10(Math.max(1, Math.min(files, CHANCE.to) / CHANCE.from));
-  const subject = words.filter(({ typed }) => !isFraming(typed));
   // A score grows with the question, though more slowly, since no page has all of a long one.
   const fairScore = Math.sqrt(highestRarity * words.reduce((sum, { typed, rarity }) => sum + rarity * tellingShare(typed), 0));
   return ranked.slice(0, LEADING_HITS).some(({ evidence, match }) => {
-    // The model does not read code and knows few names, so it has no say against a passage with every word.
-    if (evidence.naming > 0 || (subject.length > 0 && subject.every((word) => shareOf(word, match.together) === 1))) return true;
+    // The model does not read code and knows few names, so it has no say against the question's very words.
+    if (evidence.naming > 0 || match.isVerbatim) return true;
     const nearness = nearnessOf(evidence);
     return nearness === undefined
-      ? evidence.coverage + evidence.words / fairScore / 2 >= BAR.byWords + chance
+      ? evidence.coverage === 1 || evidence.coverage + evidence.words / fairScore / 2 >= BAR.byWords + chance
       : nearness + evidence.coverage / 2 >= BAR.withMeaning + chance;
   });
 }

@@ -1,4 +1,4 @@
-import { blankGenerated } from "../markdown/generated.ts";
+import { blankGenerated, generatedText } from "../markdown/generated.ts";
 import { headingOn } from "../markdown/patterns.ts";
 import { lineFinder } from "../text.ts";
 import { type Fields, listOf } from "../yaml/values.ts";
@@ -25,6 +25,14 @@ export function labelsOf(path: string, fields: Fields): string {
 /** The catalog keeps `bodyStart`, so that a question need not load the library that splits a page. */
 export function searchDocument(title: string, labels: string, text: string, bodyStart: number): SearchDocument {
   return { title, labels, body: blankGenerated(text.slice(bodyStart)), bodyLine: lineFinder(text)(bodyStart) };
+}
+
+/** The 0-based line of a document's body at an offset. */
+export const bodyLineAt = ({ body }: SearchDocument, offset: number): number => lineFinder(body)(offset) - 1;
+
+/** Whether a page is only headings around generated lists, as a new home's state pages are. */
+export function isSkeleton({ body }: SearchDocument, text: string): boolean {
+  return !/^ *[^#\s]/m.test(body) && generatedText(text) !== "";
 }
 
 /** Line by line, as ranking reads headings too. */

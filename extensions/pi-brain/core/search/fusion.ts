@@ -4,6 +4,8 @@ import { standingWeight } from "./rank.ts";
 
 /** The similarity of two texts that have nothing to do with each other. */
 const UNRELATED = 0.1;
+/** Where no file is this near, the nearest is so by chance, and words decide more. */
+const RELATED = 0.35;
 /** Among more passages, the nearest is nearer by chance: by so much for each doubling, up to so many. */
 const CHANCE = { step: 0.021, passages: 64 };
 const PHRASE_LIFT = 1.5;
@@ -38,7 +40,7 @@ export function nearnessOf({ similarity, passages = 1 }: Pick<Evidence, "similar
 /** One score for each file. Without meaning it is the score by words, and with it an even blend on the same scale. */
 export function scoresOf(files: readonly { page: Summary; evidence: Evidence }[], near: string | undefined): number[] {
   const bestWords = Math.max(0, ...files.map(({ evidence }) => evidence.words)) || 1;
-  const bestMeaning = Math.max(2 * UNRELATED, ...files.map(({ evidence }) => nearnessOf(evidence) ?? 0)) - UNRELATED;
+  const bestMeaning = Math.max(RELATED, ...files.map(({ evidence }) => nearnessOf(evidence) ?? 0)) - UNRELATED;
   const scores = files.map(({ page, evidence }) => {
     const { words, similarity, quotes } = evidence;
     const nearness = nearnessOf(evidence);

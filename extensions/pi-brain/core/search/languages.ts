@@ -28,7 +28,7 @@ const NOT_ENGLISH = new RegExp(
 );
 const OTHER_SCRIPTS = /[\u0370-\u1dff\u3040-\ud7af]+/g;
 const SAMPLE_LENGTH = 1200;
-/** A question is counted sooner than that pattern is compiled. */
+/** For a text as short as a question, compiling `NOT_ENGLISH` takes longer than it saves. */
 const SHORT_LENGTH = 300;
 
 export const isCommonWord = (word: string, language: Language): boolean => COMMON.get(language)?.has(word.toLowerCase()) === true;

@@ -1,5 +1,4 @@
-import { lineFinder } from "../text.ts";
-import type { SearchDocument } from "./document.ts";
+import { bodyLineAt, type SearchDocument } from "./document.ts";
 import { parseQuery } from "./query.ts";
 import { matcherFor } from "./rank.ts";
 import { type Passage, passageAt } from "./snippet.ts";
@@ -51,6 +50,6 @@ export function rankDocuments<Document extends SearchDocument>(
     .map(({ document, score, offset }) => ({
       document,
       score,
-      ...passageAt(query, document, lineFinder(document.body)(offset) - 1),
+      ...passageAt(query, document, bodyLineAt(document, offset)),
     }));
 }

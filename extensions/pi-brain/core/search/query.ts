@@ -11,6 +11,8 @@ const FRAMING = new Set(
     find show explain mean work happen handle allow reject way thing something anything someone somebody anyone anybody just only
     really still also please there here no not one other instead without else`),
 );
+/** These share a stem with one of those, as in "error handling". */
+const SUBJECTS = /^(?:handling|meanings?|findings?|thinking)$/i;
 
 export interface Query {
   text: string;
@@ -47,7 +49,7 @@ export function parseQuery(text: string, languages: readonly Language[] = []): Q
   return { text, words: telling.length > 0 ? telling : all, phrases, partners, isPhrase };
 }
 
-export const isFraming = (word: string): boolean => FRAMING.has(termsOf(word)[0] ?? "");
+export const isFraming = (word: string): boolean => FRAMING.has(termsOf(word)[0] ?? "") && !SUBJECTS.test(word);
 
 /** In a script without spaces, each pair of characters counts as a word. */
 function pairsOf(word: string): string[] {

@@ -31,6 +31,8 @@ export interface Match {
   together: ReadonlySet<string>;
   /** Those anywhere in it. */
   found: ReadonlySet<string>;
+  /** It has every term of the question, each next to the one before. */
+  isVerbatim: boolean;
 }
 
 /** How far a file's standing lowers its score: enough to rank below an equally good approved page, and no further. */
@@ -93,11 +95,13 @@ export function matcherFor(query: WeighedQuery): Matcher {
     }
     const inWindow = new Set(window.occurrences.map(({ tally }) => tally));
     const termsWhere = (has: (tally: Tally) => boolean): Set<string> => new Set(all.filter(has).map(({ term }) => term));
+    const found = termsWhere(({ named, body }) => named + body > 0);
     return {
       score,
       offset: bestLine(window.occurrences),
       together: termsWhere((tally) => tally.named > 0 || inWindow.has(tally)),
-      found: termsWhere(({ named, body }) => named + body > 0),
+      found,
+      isVerbatim: query.terms.every((term) => found.has(term)) && all.every(({ after }) => ![...after.values()].includes(0)),
     };
   };
 }

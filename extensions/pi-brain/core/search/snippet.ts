@@ -2,6 +2,7 @@ import { fenceOn, headingOn } from "../markdown/patterns.ts";
 import { pageOf } from "../markdown/pdf-pages.ts";
 import { clip } from "../text.ts";
 import type { SearchDocument } from "./document.ts";
+import type { Language } from "./languages.ts";
 import { isLinkList, readable } from "./prose.ts";
 import { scannerOf, termsOf } from "./terms.ts";
 import type { WeighedQuery } from "./weigh.ts";
@@ -21,7 +22,7 @@ export interface Passage {
 
 /** The text at a line of the body, cut to the part that matches. A short line is followed by those after it. */
 export function passageAt(query: WeighedQuery, document: SearchDocument, matchLine: number): Passage {
-  const all = document.body.split("\n", matchLine + LINES_AHEAD).map((line) => nearMatch(query, line));
+  const all = document.body.split("\n", matchLine + LINES_AHEAD).map((line) => nearMatch(query, line, document.language));
   const isProse = (line: string): boolean => !isLinkList(line) && !headingOn(line) && /\p{L}/u.test(readable(line));
   const hasProse = all.some(isProse);
   // Where the match is in a list of links, the text before the list says more about the page.
@@ -36,7 +37,7 @@ export function passageAt(query: WeighedQuery, document: SearchDocument, matchLi
   );
   const blank = Math.max(0, lines.findIndex(Boolean));
   const [first = "", ...following] = lines.slice(blank);
-  const start = first.length > SNIPPET_LENGTH ? bestStart(query, first) : 0;
+  const start = first.length > SNIPPET_LENGTH ? bestStart(query, first, document.language) : 0;
   // A heading says little by itself, so the passage runs on to the end of the first section that has text.
   const firstText = headingOn(first) ? following.findIndex((line) => line !== "" && !headingOn(line)) : -1;
   const nextSection = following.findIndex((line, index) => index > firstText && headingOn(line));
@@ -65,10 +66,10 @@ function firstLines(lines: readonly string[], read: (line: string) => string): s
 }
 
 /** Of a huge line, only the part around its first match is looked at. */
-function nearMatch({ weights }: WeighedQuery, line: string): string {
+function nearMatch({ weights }: WeighedQuery, line: string, language?: Language): string {
   if (line.length <= MAX_LINE_LENGTH) return line;
   let first: number | undefined;
-  scannerOf().scan(line, (term, offset) => {
+  scannerOf(language).scan(line, (term, offset) => {
     if (weights.has(term)) first ??= offset;
   });
   const start = Math.max(0, (first ?? 0) - SNIPPET_LENGTH);
@@ -80,9 +81,9 @@ function paragraphStart(lines: readonly string[], line: number): number {
 }
 
 /** Where to start in a long line, so that the snippet holds the most of the question. */
-function bestStart({ weights }: WeighedQuery, line: string): number {
+function bestStart({ weights }: WeighedQuery, line: string, language?: Language): number {
   const pieces = [...line.matchAll(/\S{1,40}/g)]
-    .map((piece) => ({ at: piece.index, terms: termsOf(piece[0]).filter((term) => weights.has(term)) }))
+    .map((piece) => ({ at: piece.index, terms: termsOf(piece[0], language).filter((term) => weights.has(term)) }))
     .filter(({ terms }) => terms.length > 0);
   let best = { at: 0, score: 0 };
   for (const [index, { at }] of pieces.entries()) {

@@ -13,8 +13,13 @@ const MAX_COMPLETIONS = 3;
 /** The shortest completions are the likeliest, and each one costs a count. */
 const COMPLETIONS_TRIED = 40;
 
-/** The form in which a word enters the dictionary, if it does. */
+/** The form in which a word enters the dictionary, if it does. `OAuth2` does, so that `oauth` finds it. */
 export function dictionaryForm(word: string): string | undefined {
+  return word.length <= MAX_LENGTH && /^[A-Za-z]{3,}\d{1,3}[A-Za-z]*$/.test(word) ? word.toLowerCase() : lettersOf(word);
+}
+
+/** A word that is all letters, folded. No other is corrected or completed: `sha255` is not `sha256`. */
+function lettersOf(word: string): string | undefined {
   if (word.length < 3 || word.length > MAX_LENGTH) return undefined;
   if (/^[A-Za-z]+$/.test(word)) return word.toLowerCase();
   return /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}]+$/u.test(word) ? fold(word) : undefined;
@@ -22,14 +27,14 @@ export function dictionaryForm(word: string): string | undefined {
 
 /** The commonest words that a word is the start of: `kube` → kubernetes, kubectl. */
 export function completionsOf(word: string, dictionary: Dictionary): string[] {
-  const start = dictionaryForm(word);
+  const start = lettersOf(word);
   const longer = start ? dictionary.startingWith(start, MAX_LENGTH).filter((other) => other !== start) : [];
   return commonest(longer.sort((a, b) => a.length - b.length).slice(0, COMPLETIONS_TRIED), dictionary).slice(0, MAX_COMPLETIONS);
 }
 
 /** The word that a typo stands for: `defualt` → default. People seldom get the first letter wrong, so only a swap may change it. */
 export function correctionOf(word: string, dictionary: Dictionary): string | undefined {
-  const typed = dictionaryForm(word) ?? "";
+  const typed = lettersOf(word) ?? "";
   if (typed.length < 4) return undefined;
   const allowed = typed.length >= 9 ? 2 : 1;
   const near = [typed.charAt(0), typed.charAt(1) + typed.charAt(0)]
@@ -50,7 +55,7 @@ export function correctionOf(word: string, dictionary: Dictionary): string | und
 /** The two words that were typed as one: `concatbytes` → concat, bytes; `rfc968` → rfc, 968; `nodejs` → node, js. */
 export function halvesOf(word: string, dictionary: Dictionary): string[] {
   const suffixed = /^(\p{L}{2,})(\d+|js)$/iu.exec(word)?.slice(1);
-  const typed = dictionaryForm(word) ?? "";
+  const typed = lettersOf(word) ?? "";
   const cuts = Array.from({ length: Math.max(0, typed.length - 5) }, (_, index) => [
     typed.slice(0, index + 3),
     typed.slice(index + 3),

@@ -81,8 +81,8 @@ function nextWord(text: string, from: number, sieve: RegExp): number {
 }
 
 /**
- * Matches in every word that can have one of these terms, and in few others. A new process runs a pattern at full speed,
- * long before it has compiled the scanner. Words with signs or other letters than ASCII are left for the scanner to judge.
+ * Matches in every word that can have one of these terms, and in few others, so that ranking need not stem the rest.
+ * It also matches in any word with a sign or a letter outside ASCII, since only the scanner knows their terms.
  */
 export function sieveFor(terms: Iterable<string>, language: Language = "english"): RegExp {
   const starts = Array.from(terms, (term) => {
@@ -116,7 +116,8 @@ export function wordsOf(text: string): string[] {
 
 /** `getUserID` → get, User, ID. A plain word has no parts, and neither has a run of random letters. */
 export function partsOf(word: string): string[] {
-  if (word.length > MAX_WORD_LENGTH || word.toLowerCase().endsWith(word.slice(1))) return [];
+  const hasInnerCapital = word.slice(1) !== word.slice(1).toLowerCase();
+  if (!hasInnerCapital || word.length > MAX_WORD_LENGTH) return [];
   const parts = word.split(/(?<=\p{Ll}\d*)(?=\p{Lu})|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll}{2})/u);
   return parts.length > 1 && (parts.length < 4 || word.length >= 3 * parts.length) ? parts : [];
 }

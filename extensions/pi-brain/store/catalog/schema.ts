@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { openDatabase } from "../disk/sqlite.ts";
 
 /** Raise this whenever the schema changes, or what `describeFile`, `termsOf` or a caller of `keep` works out, so that older caches are rebuilt. */
-export const VERSION = 25;
+export const VERSION = 26;
 
 const SCHEMA = `
   DROP TABLE IF EXISTS files;

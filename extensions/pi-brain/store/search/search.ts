@@ -2,6 +2,7 @@ import { parseInbox } from "../../core/inbox/items.ts";
 import { late } from "../../core/late.ts";
 import type { Entry } from "../../core/pages/entry.ts";
 import { coverageOf, isConfident, shareOf } from "../../core/search/confidence.ts";
+import { bodyLineAt, isSkeleton } from "../../core/search/document.ts";
 import { type Evidence, scoresOf } from "../../core/search/fusion.ts";
 import { namingOf } from "../../core/search/names.ts";
 import { isFraming, parseQuery } from "../../core/search/query.ts";
@@ -9,7 +10,7 @@ import { type Match, matcherFor } from "../../core/search/rank.ts";
 import { type Passage, passageAt, SNIPPET_LENGTH } from "../../core/search/snippet.ts";
 import { isSpaceless } from "../../core/search/terms.ts";
 import { type WeighedQuery, weighQuery } from "../../core/search/weigh.ts";
-import { byCodePoint, clip, lineFinder, oneLine } from "../../core/text.ts";
+import { byCodePoint, clip, oneLine } from "../../core/text.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { withCatalog } from "../catalog/open.ts";
 import { collectionOf, type Filter } from "../catalog/text-index.ts";
@@ -98,6 +99,7 @@ function answer(catalog: Catalog, question: string, options: SearchOptions, mean
       quotes: quoting.has(path),
       naming: isName ? namingOf(question, file.page) : 0,
     };
+    if (evidence.coverage < 1 && evidence.naming === 0 && isSkeleton(file.document, file.text)) return undefined;
     return { ...file, match, evidence, nearestLine: likeness?.line, score: 0 };
   };
   const judged = [...new Set([...paths, ...nearest])].flatMap((path) => judge(path) ?? []);
@@ -149,7 +151,7 @@ function lineToShow({ page, document, evidence, match, nearestLine }: Judged): n
   // Whoever asks for a page by its name wants its opening.
   if (evidence.naming > 0 && page.type !== "inbox") return 0;
   if (nearestLine !== undefined && evidence.coverage < MIN_COVERAGE_TO_QUOTE) return nearestLine;
-  return lineFinder(document.body)(match.offset) - 1;
+  return bodyLineAt(document, match.offset);
 }
 
 function hitOf(weighed: WeighedQuery, file: Judged): Hit {
