@@ -110,7 +110,9 @@ export class Connection {
       return this.#known.areCurrent(root) ? undefined : { stamps: stampFiles(root, this.#known.byPath.keys()) };
     const folders: Stamps = new Map();
     const paths = listFiles(root, (folder) => folders.set(folder, folderStamp(root, folder)));
-    return { stamps: stampFiles(root, paths), folders };
+    // An empty catalog has nothing to compare with, and indexing stamps each file anyway.
+    const isFirst = this.#known.byPath.size === 0;
+    return { stamps: isFirst ? new Map(paths.map((path) => [path, UNSETTLED])) : stampFiles(root, paths), folders };
   }
 
   #reloadIfChangedElsewhere(): boolean {

@@ -2,11 +2,12 @@ import type { Scanner } from "../../../core/search/terms.ts";
 
 const SPACE = 0x20;
 const SLOT_BITS = 18;
-const SLOTS = 1 << SLOT_BITS;
+/** A slot is a word's two hashes, where its terms start in the store, and their number and length. */
+const SLOT_SIZE = 4;
 const MAX_REMEMBERED_BYTES = 80;
-const MAX_RECORDS_BYTES = 8 << 20;
-/** A record is a word's length, the number of its terms and their length, then the word, then the terms. */
-const HEADER_BYTES = 3;
+const MAX_STORE_BYTES = 4 << 20;
+/** Terms are copied eight bytes at a time, so each buffer has that much to spare. */
+const STRIDE = 8;
 
 const tableOf = (pattern: RegExp): Uint8Array =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
@@ -15,20 +16,25 @@ const IN_WORD = tableOf(/[a-z\d\x80-\xff]/i);
 const IS_ASCII_WORD = tableOf(/[a-z\d]/i);
 const IS_SIGN = tableOf(/[+#\\]/);
 
-const withRoom = (buffer: Buffer, size: number): Buffer => (size <= buffer.length ? buffer : Buffer.concat([buffer], 2 * size));
+interface Scanned {
+  end: number;
+  terms: number;
+}
+
+const viewOf = ({ buffer, byteOffset, length }: Buffer): DataView => new DataView(buffer, byteOffset, length);
 
 /**
  * Turns a text into its terms as FTS5 takes them: UTF-8, with spaces between them. The scanner decides what a word's terms are, once.
- * After that they are copied as bytes, which is three times faster than scanning, and a first index is mostly this.
+ * After that they are copied as bytes, which is several times faster than scanning, and a first index is mostly this.
  */
 export class TermPacker {
   readonly #scanner: Scanner;
-  /** By a word's hash, where its record starts. A word that meets another in its slot takes the slot. */
-  readonly #slots = new Int32Array(SLOTS);
-  #records: Buffer = Buffer.alloc(1 << 16);
-  #recordsEnd = HEADER_BYTES;
-  #packed: Buffer = Buffer.allocUnsafe(1 << 16);
+  /** A word is known by 64 bits of hash. One that meets another in its slot takes the slot. */
+  readonly #slots = new Int32Array(SLOT_SIZE << SLOT_BITS);
+  readonly #store = Buffer.allocUnsafe(MAX_STORE_BYTES);
+  #storeEnd = 0;
   readonly #encoded = Buffer.allocUnsafe(1 << 18);
+  #packed = Buffer.allocUnsafe(1 << 16);
 
   constructor(scanner: Scanner) {
     this.#scanner = scanner;
@@ -37,49 +43,43 @@ export class TermPacker {
   /** The bytes hold until the next call. */
   pack(source: string): { bytes: Buffer; terms: number } {
     const text = this.#encode(source);
-    const slots = this.#slots;
-    let records = this.#records;
-    let packed = this.#packed;
-    let length = 0;
-    let terms = 0;
+    const [slots, store] = [this.#slots, viewOf(this.#store)];
+    let packed = viewOf(this.#packed);
+    let room = this.#packed.length - STRIDE;
+    let [length, terms] = [0, 0];
     for (let end = 0; end < text.length; end++) {
-      const start = end;
-      let hash = 0;
       let byte = text[end] as number;
-      for (; IN_WORD[byte]; byte = text[++end] as number) hash = (Math.imul(hash, 131) + byte) | 0;
-      if (end === start) continue;
-      // A lone letter before a sign may be C++ or C#, so the scanner gets all up to the next space.
-      if (IS_SIGN[byte] && (end - start === 1 || !IS_ASCII_WORD[text[end - 2] as number]))
-        for (; byte > SPACE; byte = text[++end] as number) hash = (Math.imul(hash, 131) + byte) | 0;
-
-      const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - SLOT_BITS);
-      const record = slots[slot] as number;
-      let from = record + HEADER_BYTES;
-      let at = start;
-      if (records[record] === end - start) for (; at < end && records[from] === text[at]; at++) from++;
-      if (at === end) {
-        const to = from + (records[record + 2] as number);
-        if (length + to - from > packed.length) packed = withRoom(packed, length + to - from);
-        while (from < to) packed[length++] = records[from++] as number;
-        terms += records[record + 1] as number;
-      } else if (end - start > MAX_REMEMBERED_BYTES) {
-        const run = this.#packRun(text.toString("utf8", start, end));
-        packed = withRoom(packed, length + run.bytes.length);
-        length += run.bytes.copy(packed, length);
-        terms += run.terms;
-      } else {
-        const found = this.#scanner.terms(text.toString("utf8", start, end));
-        const spaced = found.map((term) => `${term} `).join("");
-        packed = withRoom(packed, length + 3 * spaced.length);
-        const size = packed.write(spaced, length);
-        if (size < 256)
-          records = this.#remember(slot, text.subarray(start, end), packed.subarray(length, length + size), found.length);
-        length += size;
-        terms += found.length;
+      if (!IN_WORD[byte]) continue;
+      const start = end;
+      let first = 0x811c9dc5 | 0;
+      let second = 0;
+      for (; IN_WORD[byte]; byte = text[++end] as number) {
+        first = Math.imul(first ^ byte, 0x01000193);
+        second = (Math.imul(second, 0x2c1b3c6d) + byte) | 0;
       }
+      // A lone letter before a sign may be C++ or C#, so the scanner gets all up to the next space.
+      const isSigned = IS_SIGN[byte] && (end - start === 1 || !IS_ASCII_WORD[text[end - 2] as number]);
+      const slot = (Math.imul(first, 0x9e3779b1) >>> (32 - SLOT_BITS)) * SLOT_SIZE;
+      const sizes = slots[slot + 3] as number;
+      const size = sizes & 0xffff;
+      if (!isSigned && slots[slot] === first && slots[slot + 1] === second && length + size <= room) {
+        const from = slots[slot + 2] as number;
+        for (let at = 0; at < size; at += STRIDE) {
+          packed.setInt32(length + at, store.getInt32(from + at, true), true);
+          packed.setInt32(length + at + 4, store.getInt32(from + at + 4, true), true);
+        }
+        length += size;
+        terms += sizes >> 16;
+        continue;
+      }
+      if (isSigned) while ((text[end] as number) > SPACE) end++;
+      const found = this.#scan(text.toString("utf8", start, end), length);
+      if (!isSigned && end - start <= MAX_REMEMBERED_BYTES) this.#remember(slot, first, second, length, found);
+      length = found.end;
+      terms += found.terms;
+      if (room !== this.#packed.length - STRIDE) [packed, room] = [viewOf(this.#packed), this.#packed.length - STRIDE];
     }
-    this.#packed = packed;
-    return { bytes: packed.subarray(0, length), terms };
+    return { bytes: this.#packed.subarray(0, length), terms };
   }
 
   /** As UTF-8 with a space at its end. All but the longest texts share one buffer. */
@@ -90,31 +90,25 @@ export class TermPacker {
     return this.#encoded.subarray(0, length + 1);
   }
 
-  /** A run without spaces can be as long as the page, so its terms are never all strings at once. */
-  #packRun(run: string): { bytes: Buffer; terms: number } {
-    const pieces: Buffer[] = [];
-    let [spaced, terms] = ["", 0];
-    this.#scanner.scan(run, (term) => {
-      spaced += `${term} `;
-      if (++terms % 10_000 > 0) return;
-      pieces.push(Buffer.from(spaced));
-      spaced = "";
+  /** Packs a word's terms from an offset on. In a script without spaces it can be as long as the page. */
+  #scan(word: string, start: number): Scanned {
+    const found = { end: start, terms: 0 };
+    this.#scanner.scan(word, (term) => {
+      const needed = found.end + 3 * term.length + 1 + STRIDE;
+      if (needed > this.#packed.length) this.#packed = Buffer.concat([this.#packed], 2 * needed);
+      found.end += this.#packed.write(term, found.end);
+      this.#packed[found.end++] = SPACE;
+      found.terms++;
     });
-    return { bytes: Buffer.concat([...pieces, Buffer.from(spaced)]), terms };
+    return found;
   }
 
-  #remember(slot: number, word: Uint8Array, packed: Uint8Array, terms: number): Buffer {
-    if (this.#recordsEnd > MAX_RECORDS_BYTES) {
+  #remember(slot: number, first: number, second: number, start: number, { end, terms }: Scanned): void {
+    if (this.#storeEnd + end - start + STRIDE > MAX_STORE_BYTES) {
       this.#slots.fill(0);
-      this.#recordsEnd = HEADER_BYTES;
+      this.#storeEnd = 0;
     }
-    const record = this.#recordsEnd;
-    this.#recordsEnd += HEADER_BYTES + word.length + packed.length;
-    this.#records = withRoom(this.#records, this.#recordsEnd);
-    this.#records.set([word.length, terms, packed.length], record);
-    this.#records.set(word, record + HEADER_BYTES);
-    this.#records.set(packed, record + HEADER_BYTES + word.length);
-    this.#slots[slot] = record;
-    return this.#records;
+    this.#slots.set([first, second, this.#storeEnd, (terms << 16) | (end - start)], slot);
+    this.#storeEnd += this.#packed.copy(this.#store, this.#storeEnd, start, end);
   }
 }
