@@ -1,5 +1,5 @@
 import type { CompilerOptions, Diagnostic } from "typescript6";
-import { type Checkout, isAmbient, isTest, isTypeScript, withFiles } from "../checkout.ts";
+import { type Checkout, isAmbient, isCode, isTest, isTypeScript, withFiles } from "../checkout.ts";
 import type { Origin } from "../parts.ts";
 import { isGlobal } from "./globals.ts";
 import { Project, RESOLUTION } from "./project.ts";
@@ -30,12 +30,12 @@ export class TypeCheck {
 
   /** Why these files cannot be written safely, if they cannot. */
   objection(files: ReadonlyMap<string, string>): string | undefined {
-    const changed = [...files.keys()].filter(isTypeScript);
+    const changed = [...files.keys()].filter(isCode);
     if (changed.length === 0) return undefined;
     const reached = this.#affectedBy(changed);
     const component = reached.find((path) => COMPONENT.test(path));
     if (component) return `the patch cannot be type-checked, since ${component} uses this code, and is not TypeScript`;
-    const affected = reached.filter((path) => this.#isChecked(path));
+    const affected = reached.filter((path) => files.has(path) || this.#isChecked(path));
     const blind = affected.find((path) => this.#missing.has(path) && !isTest(path));
     if (blind)
       return `the patch cannot be type-checked, since ${blind} needs ${this.#missing.get(blind)}, which is not installed`;
@@ -64,11 +64,12 @@ export class TypeCheck {
 
   /** The files, and all that import them however indirectly. A global declaration can reach any file. */
   #affectedBy(changed: readonly string[]): string[] {
-    const { paths, checkout } = this.#project;
+    const project = this.#project;
     const importers = this.#importersByPath();
     const affected = new Set(changed);
     for (const path of affected) {
-      for (const other of isGlobal(checkout.read(path) ?? "export {}") ? paths : (importers.get(path) ?? [])) affected.add(other);
+      const users = isGlobal(project, project.fileOf(path)) ? project.paths : importers.get(path);
+      for (const other of users ?? []) affected.add(other);
     }
     return [...affected];
   }
@@ -93,9 +94,9 @@ export class TypeCheck {
 /** The errors in some files, each under the settings of its own tsconfig.json. */
 function typeErrors(checkout: Checkout, paths: readonly string[]): TypeFault[] {
   const project = Project.of(checkout);
-  const shared = [...project.paths.filter(isAmbient), ...project.pathsMatching(/\bdeclare\s+(?:global|module)\b/)];
+  const shared = project.paths.filter((path) => isAmbient(path) || isGlobal(project, project.fileOf(path)));
   return [...Map.groupBy(paths, (path) => project.settingsOf(project.fileOf(path)))].flatMap(([settings, own]) => {
-    const ambient = shared.filter((path) => project.settingsOf(project.fileOf(path)) === settings);
+    const ambient = shared.filter((path) => project.takesIn(settings, project.fileOf(path)));
     const rootNames = [...own, ...ambient].map((path) => project.fileOf(path));
     const variant = JSON.stringify([settings?.importHelpers, settings?.jsx, settings?.jsxImportSource]);
     const program = ts.createProgram({

@@ -1,4 +1,5 @@
 import type { CompilerOptions, Node, ResolvedModuleFull, SourceFile, TypeChecker } from "typescript6";
+import { BrainError } from "../../errors.ts";
 import { firstLines } from "../../text.ts";
 import { globalsFor, LANGUAGE } from "./globals.ts";
 import { moduleOf } from "./module.ts";
@@ -56,6 +57,10 @@ export class Program {
     this.project = project;
     this.#globals = globals;
     const program = ts.createProgram({ rootNames: [...globals], options: READING, host: project.host(false) });
+    if (!("getResolvedModule" in program && "bindSourceFile" in ts))
+      throw new BrainError(
+        `pi-brain cannot read code with TypeScript ${ts.version}. Install pi-brain again, with its own version.`,
+      );
     // These are the two questions by which the checker follows an import.
     this.checker = Object.assign(program, {
       getResolvedModule: (from: SourceFile, specifier: string) => ({ resolvedModule: this.#follow(specifier, from.fileName) }),

@@ -1,5 +1,14 @@
 import { posix } from "node:path";
-import type { CompilerHost, CompilerOptions, Node, ResolvedModuleFull, SourceFile, StringLiteralLike } from "typescript6";
+import type {
+  CompilerHost,
+  CompilerOptions,
+  Node,
+  ParsedCommandLine,
+  ResolvedModuleFull,
+  SourceFile,
+  StringLiteralLike,
+} from "typescript6";
+import { globMatcher, type PathMatcher } from "../../rules/globs.ts";
 import { type Checkout, type Disk, isCode, isCompiled } from "../checkout.ts";
 import type { Origin } from "../parts.ts";
 import { parse } from "./compiler.ts";
@@ -49,6 +58,8 @@ export class Project {
   readonly #known: Set<string>;
   readonly #parsed: Map<string, SourceFile>;
   readonly #settings = new Map<string, CompilerOptions | undefined>();
+  /** What each tsconfig.json takes in from outside its folder. */
+  readonly #outside = new Map<CompilerOptions | undefined, PathMatcher>();
   readonly #resolved = new Map<string, ResolvedModuleFull | undefined>();
   readonly #packageFiles = ts.createModuleResolutionCache("/", (name) => name).getPackageJsonInfoCache();
   readonly #caches = new Map<CompilerOptions | undefined, Resolver>();
@@ -139,6 +150,11 @@ export class Project {
     return settings;
   }
 
+  /** Whether the project that has these settings has a file, though nothing imports it. */
+  takesIn(settings: CompilerOptions | undefined, file: string): boolean {
+    return this.settingsOf(file) === settings || this.#outside.get(settings)?.(this.pathOf(file) ?? "") === true;
+  }
+
   resolve(specifier: string, from: string): ResolvedModuleFull | undefined {
     const key = `${posix.dirname(from)}\0${specifier}`;
     if (!this.#resolved.has(key)) this.#resolved.set(key, this.#resolve(specifier, from));
@@ -212,15 +228,26 @@ export class Project {
 
   #readSettings(config: string): CompilerOptions | undefined {
     const host = { ...this.#files, useCaseSensitiveFileNames: true, getCurrentDirectory: () => this.checkout.root };
-    const read = (file: string): ReturnType<typeof ts.getParsedCommandLineOfConfigFile> =>
+    const read = (file: string): ParsedCommandLine | undefined =>
       ts.getParsedCommandLineOfConfigFile(
         file,
         {},
-        { ...host, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} },
+        {
+          ...host,
+          // No folder is walked: each pattern of `include` stands for the files that it would find.
+          readDirectory: (folder, _extensions, _excludes, includes) =>
+            includes.map((each) =>
+              posix.join(posix.isAbsolute(each) ? "" : folder, /\.\w+$/.test(each) ? each : `${each}/**/*.ts`),
+            ),
+          onUnRecoverableConfigFileDiagnostic() {},
+        },
       );
     const parsed = read(config);
     const [first] = parsed?.raw?.files?.length === 0 ? (parsed?.projectReferences ?? []) : [];
-    return ((first?.path.endsWith(".json") && read(first.path)) || parsed)?.options;
+    const { options, fileNames = [] } = ((first?.path.endsWith(".json") && read(first.path)) || parsed) ?? {};
+    const outside = fileNames.filter((file) => !file.startsWith(`${posix.dirname(config)}/`));
+    if (options) this.#outside.set(options, globMatcher(outside.flatMap((file) => this.pathOf(file) ?? [])));
+    return options;
   }
 
   #resolve(specifier: string, from: string): ResolvedModuleFull | undefined {
