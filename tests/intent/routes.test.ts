@@ -28,6 +28,24 @@ describe("an earlier route that catches the same URL", () => {
     ["stands after it", express(me + byId), CLEAN],
     ["is a wildcard", express(`app.get("*", (req, res) => res.end()); ${me}`), SHADOWED],
     ["is middleware", express(`app.all("*", (req, res, next) => next()); ${me}`), CLEAN],
+    ["hands `next` on", express(`app.all("*", (req, res, next) => guard(req, res, next)); ${me}`), CLEAN],
+    ["is middleware with a callback", express(`app.all("*", guard((req) => req.user)); ${me}`), CLEAN],
+    ["hands only its errors on", express(byId.replace("res) => res.json(1)", "res, next) => f(res).catch(next)") + me), SHADOWED],
+    ["is a wildcard below it", express(`app.get("/users/me/*", (req, res) => res.end()); ${me}`), CLEAN],
+    [
+      "is Hono's wildcard, which may be empty",
+      hono('app.get("/users/me/*", (c) => c.json(1)).get("/users/me", (c) => c.json({ name: "" }));'),
+      SHADOWED,
+    ],
+    ["is declared only at times", express(`if (isDown) app.all("*", (req, res) => res.sendStatus(503)); ${me}`), CLEAN],
+    ["is in another branch", express(`if (isOld) { ${byId} } else { ${me} }`), unchecked("path")],
+    ["is in the same branch", express(`if (isOn) { ${byId} ${me} }`), SHADOWED],
+    [
+      "has middleware that may skip it",
+      express(`const digits = (req, res, next) => next(/\\d/.test(req.params.id) ? undefined : "route");
+        ${byId.replace(", (req", ", digits, (req")} ${me}`),
+      unchecked("path"),
+    ],
     ["takes another method", express(byId.replace("get", "put") + me), CLEAN],
     ["takes only digits", express(byId.replace(":id", ":id(\\\\d+)") + me), CLEAN],
     ["has another pattern", express(byId.replace(":id", ":id([a-m]+)") + me), unchecked("path")],
@@ -68,6 +86,11 @@ describe("a further answer", () => {
     ['if (req.query.a) return send(res, { error: "" }, 404)', CLEAN],
     ['if (req.query.a) return res.redirect("/")', CLEAN],
     ["remember(res)", CLEAN],
+    ['switch (req.query.a) { case "b": res.status(404); res.json({ error: "" }); return; }', CLEAN],
+    ["if (req.query.a) { res.writeHead(304); return res.end(); }", CLEAN],
+    ['if (req.query.a) { if (req.query.b) res.status(400); else res.status(409); return res.json({ error: "" }); }', CLEAN],
+    ["if (req.query.a) { res.status(404); throw new Error(); }", CLEAN],
+    ["if (req.query.a) res.status(201)", drifted("extra_in_code", "status")],
     ["try {} catch (error) { return res.status(error.status).json({ error }); }", CLEAN],
     ["if (req.query.a) return named(res, 1)", drifted("type_mismatch", "response")],
     ['if (req.query.a) return send(res, { name: "" }, 202)', drifted("extra_in_code", "status")],
@@ -166,6 +189,19 @@ it("reads a query in the functions that a handler gives its request to", () => {
   expect(reading("offset").drift).toEqual([`missing_in_code ${NAME}.page`, `extra_in_code ${NAME}.offset`]);
 });
 
+it.each([
+  ['import { Users as V1 } from "./app"; @Module({ controllers: [V1] }) class App {}', CLEAN],
+  ["@Module({ controllers: [Users] })\n/** This class has it all. */ class App {}", CLEAN],
+  ["@Module({}) class App { static forRoot() { return { module: App, controllers: [Users] }; } } class Other {}", CLEAN],
+  ["@Module({ controllers: [...found()] }) class App {}", CLEAN],
+  ["@Module({ controllers: [/* Users */] }) class App {}", { unchecked: [NAME] }],
+  ['import { Users } from "./app"; /** No controllers yet. */ @Module({}) class App {}', { unchecked: [NAME] }],
+  ["@Module({ controllers: [Users] }) class Unused {} @Module({}) class App {}", { unchecked: [NAME] }],
+])("a controller is served only through a module that is used: %s", (modules, expected) => {
+  const controller = nest('@Controller("users") export class Users { @Get("me") me() { return { name: "" }; } }');
+  expect(run({ ...controller, "main.ts": `${modules}\nNestFactory.create(App);` })).toMatchObject(expected);
+});
+
 describe("a request that class-validator checks", () => {
   const run = (field, type) => {
     const code = `import { IsOptional, IsString } from "class-validator"; import { Own } from "./own";
@@ -180,6 +216,8 @@ describe("a request that class-validator checks", () => {
     expect(run("@IsOptional() @IsString() a?: string", "{ a?: string }")).toEqual([]);
     expect(run("@IsString() a: string", "{ a: string }")).toEqual([]);
     expect(run("@Own() @IsString() a?: string", "{ a?: string }")).toEqual([]);
+    const lenient = "} new ValidationPipe({ skipMissingProperties: true }); {";
+    expect(run(`@IsString() a?: string ${lenient}`, "{ a?: string }")).toEqual([]);
     expect(run("@IsString() a?: string", "{ a?: string }")).toEqual([
       "at a, it is optional in the intent, and its validators require it",
     ]);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { draftBlocks } from "../../extensions/pi-brain/core/intent/draft/blocks.ts";
-import { block, checkoutWith, compare, model } from "./support.ts";
+import { block, checkoutWith, compare, fields, model } from "./support.ts";
 
 // Code that has the right names and types, and is not what the intent asks for.
 
@@ -62,6 +62,7 @@ describe("a function with no body", () => {
 
   it.each([
     ["Store.save", { "a.ts": "export interface Store { save(): void }" }],
+    ["Store.save", { "a.ts": 'export interface Store { save(): void } export const labels = { save: "Save" };' }],
     ["save", { "a.d.ts": "export function save(): void;", "a.js": "exports.save = wrap();" }],
   ])("is unchecked where code may be behind it: %s in %j", (name, files) => {
     expect(run(name, files)).toMatchObject({ drift: [], unchecked: [name] });
@@ -70,10 +71,24 @@ describe("a function with no body", () => {
   it.each([
     [ABSTRACT, "abstract class Base extends Store {} export class Disk extends Base { save() {} }"],
     [ABSTRACT, "export class Disk implements Store { save = () => {} }"],
+    [ABSTRACT, "export const disk: Store = { save() {} };"],
+    [ABSTRACT, "class Base { save() {} } export class Disk extends Base implements Store {}"],
+    [ABSTRACT, "declare function timed<T>(base: T): T & (new () => { at: 1 }); class Disk extends timed(Store) { save() {} }"],
+    ["export interface Store { save(): void }", "export class Disk implements Store { constructor(public save: () => void) {} }"],
     ["export interface Store { save(): void }", "export const disk: Store = { save() {} };"],
   ])("counts once something implements it: %s %s", (declared, written) => {
     expect(run("Store.save", { "a.ts": declared, "b.ts": `import { Store } from "./a"; ${written}` })).toMatchObject(CLEAN);
   });
+});
+
+it.each([
+  ["toId, fromId", ["type_mismatch pay"]],
+  ["fromId, toId", []],
+  ["payer, payee", []],
+])("parameters are in another order also where `Id` is added to their names: %s", (names, drift) => {
+  const functions = [{ name: "pay", params: fields({ from: "string", to: "string" }) }];
+  const code = `export function pay(${names.replace(/\w+/g, "$&: string")}) {}`;
+  expect(compare("types", block("api_surface", "api", { functions }), { "a.ts": code }).drift).toEqual(drift);
 });
 
 describe("a test with the right title", () => {
@@ -86,6 +101,12 @@ describe("a test with the right title", () => {
     ['it("adds", (done) => { assert.ok(true); done(); })', "nothing that can fail"],
     ['it("adds", () => { return; expect(add()).toBe(1); })', "nothing that can fail"],
     ['it("adds", function () { this.skip(); add(); })', "skipped"],
+    ['it("adds", (t) => { t.skip("later"); add(); })', "skipped"],
+    ['it("adds", ({ skip }) => { skip(); add(); })', "skipped"],
+    ['it.each(["adds"])("%s", () => {})', "nothing that can fail"],
+    ['it.each(["adds"])("never %s", () => add())', "no test has this title"],
+    ['const rules = ["adds"]; for (const rule of others) it(rule, () => add())', "no test has this title"],
+    ['test("all", (t) => { t.test("adds", () => {}); })', "nothing that can fail"],
     ['it.skipIf(true)("adds", () => add())', "skipped"],
     ['it.each([])("adds", () => add())', "skipped"],
     ['it.fails("adds", () => add())', "expected to fail"],
@@ -100,6 +121,16 @@ describe("a test with the right title", () => {
     'it("adds", () => { if (!total) throw total; })',
     'it("adds", () => { total.should.be.ok; })',
     'it("adds", checkTotals)',
+    'it("adds", () => { player.skip(); expect(player.track).toBe(2); })',
+    'it("adds", () => { todo("milk"); expect(list).toHaveLength(1); })',
+    'it("adds", async () => { await migrated; })',
+    'it("adds", () => migrated)',
+    'it.each([["adds", 1], ["takes away", 2]])("%s", (_, n) => add(n))',
+    'const CASES = [{ name: "adds", n: 1 }] as const; describe("sums", () => test.each(CASES)("$name", ({ n }) => add(n)))',
+    'const cases = [{ name: "adds" }]; for (const each of cases) it(each.name, () => add(each))',
+    "Object.entries({ adds: 1 }).forEach(([title, n]) => { it(title, () => add(n)); })",
+    'test("all", async (t) => { await t.test("adds", () => add()); })',
+    'test("adds", () => { expect(PATTERN.test("adds")).toBe(true); })',
     'it.skipIf(process.env.CI)("adds", () => add())',
     'describe.only("totals", () => { it("adds", () => add()); })',
   ])("counts: %s", (code) => {
@@ -142,4 +173,23 @@ describe("a package's types", () => {
       "type_mismatch Prices.byDay",
     ]);
   });
+});
+
+describe("a generic type that no block declares", () => {
+  const TYPES = `export interface Page<T, M = number> { items: T[]; meta: M; next?: Page<T, M> }
+    export type Paged<T> = Page<T>; export interface Names extends Page<string> {}`;
+  const run = (returns, written) =>
+    compare("types", block("api_surface", "api", { functions: [{ name: "list", returns }] }), {
+      "page.ts": TYPES,
+      "a.ts": `import type { Names, Page as Sheet, Page, Paged } from "./page"; export function list(): ${written} { throw 1; }`,
+    });
+
+  it.each(["Page<string>", "Sheet<string>", "Paged<string>", "Names", "{ items: string[]; meta: number; next?: Names }"])(
+    "is compared with its arguments in place: %s",
+    (written) => {
+      for (const right of ["Page<string>", "Page<string, number>"]) expect(run(right, written)).toMatchObject(CLEAN);
+      for (const wrong of ["Page<boolean>", "Page<string, boolean>"])
+        expect(run(wrong, written).drift).toEqual(["type_mismatch list.returns"]);
+    },
+  );
 });

@@ -220,12 +220,7 @@ export class Comparer {
       a.model || modelOf(a)
         ? (a.model ?? modelOf(a)) === modelOf(b)
         : haveOneName(a, b) && this.#arguments(a.args, b.args) === true;
-    if (want.is !== "named" || have.is !== "named") return false;
-    if (isSame(want, have)) return true;
-    // What `Page<User>` stands for in the code is `Page` alone, which any other `Page` would fit.
-    const names = namesOf(want);
-    const last = names.findIndex(({ isForeign, args }) => isForeign && args.length > 0);
-    return names.slice(0, last === -1 ? undefined : last + 1).some((a) => namesOf(have).some((b) => isSame(a, b)));
+    return namesOf(want).some((a) => namesOf(have).some((b) => isSame(a, b)));
   }
 
   /** Two models are two things, even while their fields are alike. */
@@ -254,7 +249,8 @@ export class Comparer {
   #single(wanted: Shape, had: Shape): Verdict {
     if (this.#areTwoModels(wanted, had)) return false;
     const namesake = wanted.is === "named" && wanted.isForeign && namesOf(had).find((link) => haveOneName(wanted, link));
-    if (namesake) return this.#arguments(wanted.args, namesake.args);
+    // Where the code leaves an argument to its default, only what the type comes to can tell.
+    if (namesake && namesake.args.length >= wanted.args.length) return this.#arguments(wanted.args, namesake.args);
 
     const [want, have] = [unwrap(wanted), unwrap(had)];
     if (have.is === "unresolved") return ("text" in have && have.text === spell(want)) || have.why;

@@ -36,10 +36,14 @@ export function bindingName(text: string): string {
 /** A property's key, quoted where it must be. */
 export const propertyKey = (text: string): string => (isIdentifier(text) ? text : JSON.stringify(text));
 
-/** A parameter may have any name. But one that has an intended name, and stands elsewhere, gets another's argument. */
+/** A parameter may have any name. But one that has an intended name, with or without `Id`, and stands elsewhere, gets another's argument. */
 export function areReordered(intended: readonly string[], actual: readonly string[]): boolean {
-  const keys = actual.map(nameKey);
-  return intended.map(nameKey).some((key, index) => key !== "" && keys[index] !== key && keys.includes(key));
+  const stemOf = (name: string): string => nameKey(name).replace(/(?<=.)id$/, "");
+  return [nameKey, stemOf].some((keyOf) => {
+    const [wanted, had] = [intended.map(keyOf), actual.map(keyOf)];
+    const standsElsewhere = (key: string): boolean => had.some((each, at) => each === key && wanted[at] !== key);
+    return wanted.some((key, index) => key !== "" && had[index] !== key && standsElsewhere(key));
+  });
 }
 
 /** Letter case, `_` and `-` do not make another name. */

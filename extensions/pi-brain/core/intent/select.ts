@@ -149,7 +149,7 @@ function withFormats(part: Part, isFree: (name: string) => boolean): Part {
 /** Two parts agree if they ask the same of the code. Descriptions, the order of fields and the spelling of types are free. */
 function agreement(everything: Intent): (a: Part, b: Part | undefined) => boolean {
   const comparer = new Comparer({ modelOf: ({ model }) => model });
-  const types = new IntentTypes(everything, plain);
+  const types = new IntentTypes(everything, (name) => plain(name));
   const sameType = (a: string | undefined, b: string | undefined): boolean =>
     a === b || Boolean(a && b && comparer.types(types.shapeOf(a), types.shapeOf(b)) === true);
   const inOrder = (a: readonly Field[], b: readonly Field[]): boolean =>

@@ -85,7 +85,8 @@ export class Finder {
   /** The intent's types beside some code. A name that no block declares is that file's, or else the repository's. */
   typesBeside({ node }: Candidate): IntentTypes {
     const source = node?.getSourceFile();
-    const types = this.#types.get(source) ?? new IntentTypes(this.subject.intent, (name) => this.#foreign(name, source));
+    const types =
+      this.#types.get(source) ?? new IntentTypes(this.subject.intent, (name, args) => this.#foreign(name, args, source));
     this.#types.set(source, types);
     return types;
   }
@@ -147,7 +148,7 @@ export class Finder {
     return another ? undefined : found;
   }
 
-  #foreign(name: string, source: SourceFile | undefined): Shape | undefined {
+  #foreign(name: string, args: readonly Shape[], source: SourceFile | undefined): Shape | undefined {
     const { checker, reader } = this.program;
     const [head = "", ...inner] = name.split(".");
     const only = this.#onlyType(head);
@@ -159,7 +160,7 @@ export class Finder {
     const symbol = [source, only?.node]
       .map((place) => inner.reduce(step, meant(checker.resolveName(head, place, meaning, false))))
       .find((each) => each && each.flags & ts.SymbolFlags.Type);
-    if (symbol) return reader.declared(symbol);
+    if (symbol) return reader.declared(symbol, args);
     return only?.form === "prisma" ? only.block.shape : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { escapeRegExp } from "../../text.ts";
+import { isTest } from "../checkout.ts";
 import { Comparer, type Difference } from "../compare.ts";
 import { areReordered } from "../names.ts";
 import { type Endpoint, type Field, pathParameters, routeOf } from "../parts.ts";
@@ -7,6 +8,7 @@ import { precedes, shadowOver } from "../routes/order.ts";
 import { doubtfulIn, type Exchange, knownUrl, type Reply, type Route, successesOf, UNKNOWN } from "../routes/route.ts";
 import { isPlain, type Member, objectOf, type Shape, spell, union, unwrap, without } from "../shape.ts";
 import { IntentTypes } from "../typescript/intent-types.ts";
+import type { Program } from "../typescript/program.ts";
 import { ALIKE_IN_CODE } from "./finder.ts";
 import { Findings, type Notes, preferring, type Subject } from "./findings.ts";
 
@@ -26,7 +28,7 @@ export function routesDrift(subject: Subject): Findings | undefined {
   const server = findServer(subject.checkout);
   if (!server) return undefined;
   const findings = new Findings();
-  const judge = new RouteJudge(subject);
+  const judge = new RouteJudge(subject, server.program);
   for (const endpoint of subject.intent.endpoints) {
     findings.compared++;
     const candidates = server.routes.filter(({ method }) => method === endpoint.method || method === "all" || method === UNKNOWN);
@@ -79,11 +81,13 @@ function nearMiss({ routes }: Server, { method, path }: Endpoint): string {
 class RouteJudge {
   readonly #types: IntentTypes;
   /** What goes over the wire is compared field by field, whatever its types are called. */
-  readonly #requests = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, isValidated: true });
+  readonly #requests: Comparer;
   readonly #responses = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, ignoresFacets: true });
 
-  constructor(subject: Subject) {
+  constructor(subject: Subject, { project }: Program) {
     this.#types = new IntentTypes(subject.intent);
+    const isValidated = project.pathsMatching(/\bskip(?:Missing|Undefined)Properties\s*:\s*true/).every(isTest);
+    this.#requests = new Comparer({ modelOf: () => undefined, alike: ON_THE_WIRE, isValidated });
   }
 
   compare(endpoint: Endpoint, route: Route, notes: Notes): void {

@@ -2,7 +2,17 @@ import type { CallExpression, Node, SourceFile } from "typescript6";
 import { escapeRegExp } from "../../text.ts";
 import { isTest } from "../checkout.ts";
 import type { Program } from "../typescript/program.ts";
-import { bare, calleeName, descendantsOf, dottedName, isFunction, nameOf, receiverOf, ts } from "../typescript/syntax.ts";
+import {
+  bare,
+  calleeName,
+  descendantsOf,
+  dottedName,
+  isFunction,
+  loopAround,
+  nameOf,
+  receiverOf,
+  ts,
+} from "../typescript/syntax.ts";
 import { type Declaration, exchangeOf, passesOn } from "./exchange.ts";
 import { joinUrl, type Route, type Step, UNKNOWN } from "./route.ts";
 import { METHODS, packageBehind, type Router, Routers } from "./routers.ts";
@@ -89,6 +99,7 @@ export function routesByCall(program: Program, sources: readonly SourceFile[], u
                   server: root,
                   steps: [...steps, step],
                   pattern: `${prefix}/${path}`,
+                  mayWildcardBeEmpty: declaration.framework === "hono",
                   passesOn: () => passesOn(program, declaration),
                 },
           read: () => exchangeOf(program, { ...declaration, method }),
@@ -100,15 +111,7 @@ export function routesByCall(program: Program, sources: readonly SourceFile[], u
 
 /** Reads a call once for each item of the list that a loop around it goes through, if that list is written out. */
 function inEachTurn<Item>({ values }: Program, call: CallExpression, read: () => Item[]): Item[] {
-  const isForEach = (node: Node): boolean =>
-    isFunction(node) && ts.isCallExpression(node.parent) && /^(?:forEach|map)$/.test(calleeName(node.parent));
-  const loop = ts.findAncestor(call, (node) => ts.isForOfStatement(node) || isForEach(node));
-  const [variable, list] =
-    loop && ts.isForOfStatement(loop)
-      ? [descendantsOf(loop.initializer).find(ts.isVariableDeclaration), loop.expression]
-      : loop && isFunction(loop) && ts.isCallExpression(loop.parent)
-        ? [loop.parameters[0], receiverOf(loop.parent)]
-        : [];
+  const { variable, list } = loopAround(call) ?? {};
   if (!variable || !list || !ts.isArrayLiteralExpression(values.of(list))) return read();
   const found = values.items(list).flatMap((item) => {
     values.bound.set(variable, item);

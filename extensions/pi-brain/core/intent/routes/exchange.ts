@@ -7,7 +7,7 @@ import { calleeName, isFunction, receiverOf, ts } from "../typescript/syntax.ts"
 import { InputReader } from "./inputs.ts";
 import { errorsIn, repliesOf } from "./replies.ts";
 import { type Exchange, NO_BODY, type Reply } from "./route.ts";
-import { parametersOf, usesOf } from "./uses.ts";
+import { parametersOf, type Use, usesOf } from "./uses.ts";
 
 /** What a call says about its route. */
 export interface Declaration {
@@ -86,13 +86,19 @@ export function exchangeOf(program: Program, { framework, method, handlers, opti
   };
 }
 
-/** Whether a handler may leave a request to the next route: it is middleware, or calls `next` with no error. */
+/** Whether a route may leave a request to the next one: its handler is middleware, or uses `next` for more than errors. */
 export function passesOn(program: Program, { framework, handlers }: Omit<Declaration, "method">): boolean {
-  const last = handlers.at(-1);
-  const own = last && functionBehind(program, last);
-  const uses = own ? usesOf(program, parametersOf(own)[framework === "hono" ? 1 : 2]) : [];
-  const skips = ({ parent }: Node): boolean => ts.isCallExpression(parent) && parent.arguments.every(ts.isStringLiteralLike);
-  return !own || uses.some(({ node }) => skips(node));
+  const functions = handlers.map((each) => functionBehind(program, each));
+  const own = functions.at(-1);
+  // What cannot reach the response is a callback that some middleware takes.
+  if (!own || (framework === "express" && parametersOf(own).length < 2)) return true;
+  if (functions.some((each) => each && /\bnext\([^;]*["']router?["']/.test(each.getText()))) return true;
+  const isForErrors = ({ node }: Use): boolean => {
+    const { parent } = node;
+    if (!ts.isCallExpression(parent)) return false;
+    return parent.expression === node ? parent.arguments.length > 0 : /^(?:catch|on)$/.test(calleeName(parent));
+  };
+  return !usesOf(program, parametersOf(own)[framework === "hono" ? 1 : 2]).every(isForErrors);
 }
 
 /** A handler, through wrappers such as `catchAsync(…)` and `bind`. */

@@ -1,8 +1,8 @@
-import type { CallExpression, ClassDeclaration, MethodDeclaration, Node, SourceFile } from "typescript6";
-import { escapeRegExp } from "../../text.ts";
+import type { CallExpression, ClassDeclaration, Identifier, MethodDeclaration, Node, SourceFile } from "typescript6";
 import { isTest } from "../checkout.ts";
 import { FACET_NAMES } from "../facets.ts";
 import { type Member, merge, objectOf, plain, type Shape, spell, unresolved, unwrap } from "../shape.ts";
+import { moduleOf } from "../typescript/module.ts";
 import type { Program } from "../typescript/program.ts";
 import type { Project } from "../typescript/project.ts";
 import { schemaShape } from "../typescript/schemas.ts";
@@ -84,18 +84,26 @@ export function routesByDecorator(
 
 /** Says why a controller may not be served: no module lists it, or nothing uses the modules that do. */
 function registration(project: Project): (controller: string) => string | undefined {
-  const texts = project
-    .pathsMatching(/@Module\(|\bNestFactory\b/)
-    .filter((path) => !isTest(path))
-    .map((path) => (project.checkout.read(path) ?? "").replace(/^\s*import\b[^;]*?from\s*["'][^"']*["']|\/\/.*/gm, ""));
-  const all = texts.join("\n");
-  const lists = [...all.matchAll(/\bcontrollers\s*:\s*\[([\w\s,$]*)\](?=.*?\bclass ([\w$]+))/gs)];
-  const isComputed = lists.length < (all.match(/\bcontrollers\b/g)?.length ?? 0);
-  const isUsed = (module: string): boolean =>
-    !all.includes("NestFactory") || new RegExp(`(?<!class |[\\w$])${escapeRegExp(module)}(?![\\w$])`).test(all);
+  const paths = project.pathsMatching(/@Module\(|\bNestFactory\b/).filter((path) => !isTest(path));
+  const nodes = project.sources(paths).flatMap((source) => descendantsOf(source, (node) => !ts.isImportDeclaration(node)));
+  /** A name as the file that declares it has it. */
+  const declared = (word: Identifier): string => {
+    const { name = "default" } = moduleOf(word.getSourceFile()).imports.get(word.text) ?? {};
+    return name === "default" ? word.text : name;
+  };
+  const moduleAround = (node: Node): string => nameOf(ts.findAncestor(node, ts.isClassDeclaration) ?? node.getSourceFile());
+  const used = new Set(nodes.filter(ts.isIdentifier).flatMap((word) => (word.text === moduleAround(word) ? [] : declared(word))));
+  const lists = nodes
+    .filter((node) => ts.isObjectLiteralElement(node) && nameOf(node) === "controllers")
+    .map((node) => {
+      const list = ts.isPropertyAssignment(node) ? node.initializer : node;
+      const items = ts.isArrayLiteralExpression(list) ? list.elements : undefined;
+      return { module: moduleAround(node), names: items?.every(ts.isIdentifier) ? items.map(declared) : undefined };
+    });
+  const isUsed = (module: string): boolean => !module || !used.has("NestFactory") || used.has(module);
   return (controller) => {
-    const modules = lists.flatMap(([, names = "", module = ""]) => (names.split(/[\s,]+/).includes(controller) ? module : []));
-    if (isComputed || !all.includes("@Module") || modules.some(isUsed)) return undefined;
+    const modules = lists.filter(({ names }) => names?.includes(controller)).map(({ module }) => module);
+    if (lists.some(({ names }) => !names) || !used.has("Module") || modules.some(isUsed)) return undefined;
     return modules[0] ? `no module imports ${modules[0]}, which lists ${controller}` : `no module lists ${controller}`;
   };
 }

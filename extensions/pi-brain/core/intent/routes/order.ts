@@ -6,13 +6,18 @@ import { knownUrl, type Route, UNKNOWN } from "./route.ts";
 const bodyAround = (node: Node): Node | undefined =>
   ts.findAncestor(node.parent, (each) => isFunction(each) || ts.isClassLike(each) || ts.isSourceFile(each));
 
-/** Whether a server tries one route before another. `undefined` if that depends on the order in which code runs. */
+const branchAround = (node: Node): Node | undefined => ts.findAncestor(node, ({ parent }) => parent && ts.isIfStatement(parent));
+
+/** Whether a server tries one route before another. `undefined` if that depends on how the code runs. */
 export function precedes({ turn: first }: Route, { turn: second }: Route): boolean | undefined {
   if (!first || !second || first.server !== second.server) return false;
   const index = first.steps.findIndex((step, at) => step !== second.steps[at]);
   const [a, b] = [first.steps[index], second.steps[index]];
   if (!a || !b) return false;
-  return bodyAround(a.node) === bodyAround(b.node) ? (a.node.end - b.node.end || a.count - b.count) < 0 : undefined;
+  if (bodyAround(a.node) !== bodyAround(b.node)) return undefined;
+  if ((a.node.end - b.node.end || a.count - b.count) >= 0) return false;
+  const branches = first.steps.slice(index).flatMap(({ node }) => branchAround(node) ?? []);
+  return branches.every((branch) => ts.findAncestor(b.node, (each) => each === branch)) || undefined;
 }
 
 const WILDCARD = /\{?\*\w*\}?$/;
@@ -26,7 +31,8 @@ function catches(route: Route, other: Route): boolean | undefined {
   const [ours, theirs] = [segmentsOf(route), segmentsOf(other)];
   const fits = (segment: string, text: string | undefined): boolean =>
     segment === text || segment === "*" || (segment === "{}" && Boolean(text) && text !== UNKNOWN && text !== "*");
-  const isAsLong = ours.length === theirs.length || ours.at(-1) === "*";
+  const shortest = route.turn?.mayWildcardBeEmpty ? ours.length - 1 : ours.length;
+  const isAsLong = ours.at(-1) === "*" ? theirs.length >= shortest : ours.length === theirs.length;
   if (!isAsLong || !ours.every((segment, index) => fits(segment, theirs[index])) || ours.join() === theirs.join()) return false;
   const constraints = (route.turn?.pattern ?? "").split("/").filter((part) => CONSTRAINED.test(part));
   const shared = (other.turn?.pattern ?? "").split("/");

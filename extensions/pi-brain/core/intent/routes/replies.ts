@@ -3,10 +3,11 @@ import { lazily, type Member, objectOf, plain, type Shape, unresolved } from "..
 import type { Program } from "../typescript/program.ts";
 import { bare, calleeName, descendantsOf, isFunction, isWrapper, nameOf, returnsOf, ts } from "../typescript/syntax.ts";
 import { NO_BODY, type Reply } from "./route.ts";
+import { type Setter, type Status, statusesAt } from "./status-flow.ts";
 import { statusNamed } from "./statuses.ts";
 import { type HandOver, handOver, MAX_CALL_DEPTH, parametersOf, type Use, usesOf } from "./uses.ts";
 
-const SETS_STATUS = /^(?:status|code|sendStatus)$/;
+const SETS_STATUS = /^(?:status|code|sendStatus|writeHead)$/;
 const SENDS_DATA = /^(?:json|jsonp|send|text|html|body|end|sendStatus)$/;
 const SENDS_OTHER = /^(?:redirect|render|sendFile|download|write|newResponse)$/;
 
@@ -21,7 +22,7 @@ export function repliesOf(
   result: Result,
   usual: number | undefined,
 ): Reply[] {
-  const sender = new Sender(program, handler, parameter, usual);
+  const sender = new Sender(program, handler, parameter, [usual]);
   const replies = sender.replies(result);
   if (replies.some(({ status, isFailure }) => (status === undefined ? !isFailure : status < 400))) return replies;
   const silent = { status: sender.lastStatus(), body: NO_BODY };
@@ -35,12 +36,12 @@ class Sender {
   readonly #program: Program;
   readonly #function: FunctionLikeDeclaration;
   readonly #uses: Use[];
-  readonly #usual: number | undefined;
+  readonly #usual: readonly Status[];
   readonly #depth: number;
   /** Where the status is set, here or by a function that is called here. */
-  readonly #setters: { node: Node; status: number | undefined }[];
+  readonly #setters: Setter[];
 
-  constructor(program: Program, own: FunctionLikeDeclaration, parameter: Node | undefined, usual: number | undefined, depth = 0) {
+  constructor(program: Program, own: FunctionLikeDeclaration, parameter: Node | undefined, usual: readonly Status[], depth = 0) {
     this.#program = program;
     this.#function = own;
     this.#uses = usesOf(program, parameter);
@@ -48,7 +49,8 @@ class Sender {
     this.#depth = depth;
     this.#setters = this.#uses.flatMap(({ steps }) =>
       steps.flatMap(({ name, node, call }) => {
-        if (call) return SETS_STATUS.test(name) ? { node, status: this.#statusOf(call.arguments[0]) } : [];
+        const sends = steps.some((step) => SENDS_DATA.test(step.name));
+        if (call) return SETS_STATUS.test(name) ? { node, status: this.#statusOf(call.arguments[0]), sends } : [];
         const { parent } = node;
         const isAssigned =
           ts.isBinaryExpression(parent) && parent.left === node && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
@@ -58,7 +60,7 @@ class Sender {
   }
 
   lastStatus(): number | undefined {
-    return this.#setters.length > 0 ? this.#setters.at(-1)?.status : this.#usual;
+    return this.#setters.length > 0 ? this.#setters.at(-1)?.status : this.#usual.at(-1);
   }
 
   replies(result: Result): Reply[] {
@@ -81,7 +83,7 @@ class Sender {
     const { values } = this.#program;
     const results = returned
       .filter((node) => !answering.has(bare(node)) && !answering.has(values.of(node)))
-      .map((node) => marked(this.#returned(node, result), node));
+      .flatMap((node) => this.#returned(node, result).map((reply) => marked(reply, node)));
     return [...sent, ...handed, ...results];
   }
 
@@ -93,22 +95,25 @@ class Sender {
     const [data, second] = step.call.arguments;
     const hasStatus = second && (!ts.isObjectLiteralExpression(second) || this.#program.values.entries(second).has("status"));
     if (step.name === "redirect") return [{ status: this.#statusOf(data) ?? this.#statusOf(second) ?? 302, body: NO_BODY }];
+    const named = statusNamed(step.name);
     if (!SENDS_DATA.test(step.name))
-      return [{ status: statusNamed(step.name) ?? this.#statusAt(node), body: unresolved(`\`${step.name}\` sends it`) }];
+      return (named ? [named] : this.#statusesAt(node)).map((status) => ({
+        status,
+        body: unresolved(`\`${step.name}\` sends it`),
+      }));
     const isEmpty = !data || step.name === "sendStatus" || (step.name === "body" && data.kind === ts.SyntaxKind.NullKeyword);
-    return [this.#reply(hasStatus ? this.#statusOf(second) : this.#statusAt(node), isEmpty ? undefined : data)];
+    return this.#sending(hasStatus ? [this.#statusOf(second)] : this.#statusesAt(node), isEmpty ? undefined : data);
   }
 
-  #returned(node: Node, result: Result): Reply {
+  #returned(node: Node, result: Result): Reply[] {
     const { values } = this.#program;
     const made = bare(node);
     if (!ts.isNewExpression(made) || calleeName(made) !== "Response")
-      return result === "data" ? this.#reply(this.#statusAt(node), node) : unknownReply("other code makes the answer");
+      return result === "data" ? this.#sending(this.#statusesAt(node), node) : [unknownReply("other code makes the answer")];
     const [data, options] = made.arguments ?? [];
-    return {
-      status: values.entries(options).has("status") ? this.#statusOf(options) : 200,
-      body: !data || data.kind === ts.SyntaxKind.NullKeyword ? NO_BODY : unresolved("it is a `Response` of its own making"),
-    };
+    const status = values.entries(options).has("status") ? this.#statusOf(options) : 200;
+    const isEmpty = !data || data.kind === ts.SyntaxKind.NullKeyword;
+    return [{ status, body: isEmpty ? NO_BODY : unresolved("it is a `Response` of its own making") }];
   }
 
   /** The answers of a function that is given the parameter, read with its other parameters standing for their arguments. */
@@ -122,7 +127,7 @@ class Sender {
       const given = call.arguments[index] ?? each.initializer;
       if (given && !each.dotDotDotToken) values.bound.set(each, given);
     }
-    const helper = new Sender(this.#program, callee, parameter, this.#statusAt(call), this.#depth + 1);
+    const helper = new Sender(this.#program, callee, parameter, this.#statusesAt(call), this.#depth + 1);
     const replies = helper.replies(result);
     for (const each of parameters) values.bound.delete(each);
     if (replies.length === 0 && helper.#setters.length > 0) this.#setters.push({ node: call, status: helper.lastStatus() });
@@ -131,16 +136,16 @@ class Sender {
   }
 
   /** The body is read only if it is asked for: most blocks say nothing of an error's. */
-  #reply(status: number | undefined, data: Node | undefined): Reply {
+  #sending(statuses: readonly Status[], data: Node | undefined): Reply[] {
     const program = this.#program;
     const given = new Map(program.values.bound);
     const body = lazily(() => (data ? dataOf(program, data, given) : NO_BODY));
-    return {
+    return statuses.map((status) => ({
       status,
       get body() {
         return body();
       },
-    };
+    }));
   }
 
   #statusOf(node: Node | undefined): number | undefined {
@@ -149,14 +154,8 @@ class Sender {
     return typeof value === "number" ? value : undefined;
   }
 
-  /** The status that was last set on the way to a node. */
-  #statusAt(node: Node): number | undefined {
-    // What is returned may set the status itself, in a callback.
-    const applies = (setter: Node): boolean =>
-      setter.pos < node.end &&
-      (setter.pos >= node.pos || ts.findAncestor(node, (around) => around === scopeOf(setter)) !== undefined);
-    const setter = this.#setters.findLast((each) => applies(each.node));
-    return setter ? setter.status : this.#usual;
+  #statusesAt(node: Node): readonly Status[] {
+    return statusesAt(node, this.#function, this.#setters, this.#usual);
   }
 }
 
@@ -182,12 +181,6 @@ function marked(reply: Reply, node: Node): Reply {
       around.parent.thenStatement === around &&
       /^(?:\w+\.)?err(?:or)?$/.test(around.parent.expression.getText()));
   return ts.findAncestor(node, (around) => around.parent && catches(around)) ? Object.assign(reply, { isFailure: true }) : reply;
-}
-
-/** What runs whenever a statement has run: its block, or only itself where it is the branch of an `if` or is returned. */
-function scopeOf(node: Node): Node | undefined {
-  const statement = ts.findAncestor(node, (each) => ts.isStatement(each) || isFunction(each));
-  return statement && ts.isExpressionStatement(statement) && ts.isBlock(statement.parent) ? statement.parent : statement;
 }
 
 /**

@@ -30,6 +30,8 @@ export interface Turn {
   steps: Step[];
   /** Its whole path as it is written, with the patterns that its parameters must fit. */
   pattern: string;
+  /** Whether `/files/*` also takes `/files`. */
+  mayWildcardBeEmpty?: boolean;
   /** Whether its handler may leave a request to the next route. */
   passesOn(): boolean;
 }

@@ -11,7 +11,7 @@ import { TypeReader } from "./reader.ts";
 import { nameOf, ts } from "./syntax.ts";
 
 /** What a name that no block declares stands for. */
-export type Foreign = (name: string) => Shape | undefined;
+export type Foreign = (name: string, args: readonly Shape[]) => Shape | undefined;
 
 /** A number to the checker, and still known by its name. */
 const INTEGER = "type integer = number & { readonly integer?: never };";
@@ -119,7 +119,7 @@ export class IntentTypes {
             ? { ...named(name, [], target), model: name }
             : undefined;
         const unknown = unresolved(`no block declares ${name}, and no one declaration in the repository does`);
-        return { ...named(name, shape.args, () => this.#foreign(name) ?? unknown), isForeign: true };
+        return { ...named(name, shape.args, () => this.#foreign(name, shape.args) ?? unknown), isForeign: true };
       },
       member(node) {
         const model = node.parent.parent === source ? models.get(nameOf(node.parent)) : undefined;

@@ -5,6 +5,7 @@ import type {
   Type,
   TypeChecker,
   TypeNode,
+  TypeParameterDeclaration,
   TypeReference,
   TypeReferenceNode,
   Symbol as TypeSymbol,
@@ -35,6 +36,10 @@ export interface ReaderOptions {
   member?(node: Declaration, member: Member): Partial<Member> | undefined;
   /** Gives a name another meaning than the checker's. */
   name?(shape: NamedShape): Shape | undefined;
+}
+
+interface Generic {
+  typeParameters?: readonly TypeParameterDeclaration[];
 }
 
 /** `readonly` says how code may use a value and not what the value is, so it is never drift. */
@@ -90,9 +95,19 @@ export class TypeReader {
     return this.#named(writable(symbol.name), symbol, type, () => this.#arguments(type));
   }
 
-  /** What the declaration of a type stands for. */
-  declared(symbol: TypeSymbol): Shape {
-    return this.#named(symbol.name, symbol, this.#checker.getDeclaredTypeOfSymbol(symbol), () => []);
+  /** What the declaration of a type stands for, with these in the place of its type parameters. */
+  declared(symbol: TypeSymbol, args: readonly Shape[] = []): Shape {
+    const parameters = (symbol.declarations ?? []).flatMap(({ typeParameters = [] }: Node & Generic) => [...typeParameters]);
+    const filled: TypeReader = new TypeReader(this.#checker, {
+      ...this.#options,
+      name({ name, declaration }) {
+        const index = declaration ? -1 : parameters.findIndex((each) => each.name.text === name);
+        const fallback = parameters[index]?.default;
+        return args[index] ?? (fallback && filled.written(fallback));
+      },
+    });
+    const reader = args.length > 0 ? filled : this;
+    return reader.#named(symbol.name, symbol, this.#checker.getDeclaredTypeOfSymbol(symbol), () => [...args]);
   }
 
   signature(signature: Signature): FunctionShape {

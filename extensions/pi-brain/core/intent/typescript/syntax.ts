@@ -77,6 +77,16 @@ export function returnsOf({ body }: FunctionLikeDeclaration): Expression[] {
   );
 }
 
+/** The nearest `for…of`, `forEach` or `map` around a node: what it goes through, and the variable that holds each item. */
+export function loopAround(node: Node): { variable: Node | undefined; list: Node | undefined } | undefined {
+  const { parent } = node;
+  if (ts.isForOfStatement(node))
+    return { variable: descendantsOf(node.initializer).find(ts.isVariableDeclaration), list: node.expression };
+  if (isFunction(node) && ts.isCallExpression(parent) && /^(?:forEach|map)$/.test(calleeName(parent)))
+    return { variable: node.parameters[0], list: receiverOf(parent) };
+  return parent && loopAround(parent);
+}
+
 /** The decorators of a class, a member or a parameter. */
 export function decoratorsOf(node: Node): CallExpression[] {
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
