@@ -107,6 +107,10 @@ describe("a test with the right title", () => {
     ['it.each(["adds"])("never %s", () => add())', "no test has this title"],
     ['const rules = ["adds"]; for (const rule of others) it(rule, () => add())', "no test has this title"],
     ['test("all", (t) => { t.test("adds", () => {}); })', "nothing that can fail"],
+    ['it.each([["takes away", "adds"]])("%s", () => add())', "no test has this title"],
+    ['it.each([{ name: "other", adds: 1, kind: "adds", steps: ["adds"] }])("$name", () => add())', "no test has this title"],
+    ['describe.skip(Cart.name, () => { it("adds", () => add()); })', "skipped"],
+    ['it("adds", () => add()); it.only(titleOf(1), () => add())', "`only` at line 1"],
     ['it.skipIf(true)("adds", () => add())', "skipped"],
     ['it.each([])("adds", () => add())', "skipped"],
     ['it.fails("adds", () => add())', "expected to fail"],
@@ -121,6 +125,8 @@ describe("a test with the right title", () => {
     'it("adds", () => { if (!total) throw total; })',
     'it("adds", () => { total.should.be.ok; })',
     'it("adds", checkTotals)',
+    'const TITLES = { sum: "adds" }; it(TITLES.sum, () => add())',
+    'describe.only(Cart.name, () => { it("adds", () => add()); })',
     'it("adds", () => { player.skip(); expect(player.track).toBe(2); })',
     'it("adds", () => { todo("milk"); expect(list).toHaveLength(1); })',
     'it("adds", async () => { await migrated; })',
@@ -177,12 +183,17 @@ describe("a package's types", () => {
 
 describe("a generic type that no block declares", () => {
   const TYPES = `export interface Page<T, M = number> { items: T[]; meta: M; next?: Page<T, M> }
+    export interface Loop<T, U = U> { item: T; other: U }
     export type Paged<T> = Page<T>; export interface Names extends Page<string> {}`;
   const run = (returns, written) =>
     compare("types", block("api_surface", "api", { functions: [{ name: "list", returns }] }), {
       "page.ts": TYPES,
       "a.ts": `import type { Names, Page as Sheet, Page, Paged } from "./page"; export function list(): ${written} { throw 1; }`,
     });
+
+  it("may have a parameter that is its own default", () => {
+    expect(run("Loop<string>", "Names").drift).toEqual(["type_mismatch list.returns"]);
+  });
 
   it.each(["Page<string>", "Sheet<string>", "Paged<string>", "Names", "{ items: string[]; meta: number; next?: Names }"])(
     "is compared with its arguments in place: %s",

@@ -84,29 +84,47 @@ function readCall(call: CallExpression, parent?: Call): Omit<Call, "parent" | ke
   };
   const [idle] = Object.entries(reasons).find(([, holds]) => holds) ?? [];
   const isOnly = prefix === "f" || marks.includes("only");
-  const isFromTable = runner !== "describe" && WHOLE_CELL.test(name.getText());
-  const titles = isFromTable ? textsIn(table ?? loopAround(call)?.list) : [literalValue(name)];
-  return titles
-    .filter((title) => typeof title === "string")
-    .map((title) => ({ title: normalTitle(title), runner, idle, isOnly, body, handles }));
+  const titles = titlesOf(name, table ?? loopAround(call)?.list);
+  // One whose title cannot be read may still be `only`, or skip those in it.
+  return (titles.length === 0 && body ? [""] : titles).map((title) => ({
+    title: normalTitle(title),
+    runner,
+    idle,
+    isOnly,
+    body,
+    handles,
+  }));
 }
 
-/** A title that is one value of a table and nothing else: `"%s"`, `"$name"` or `row.name`. */
-const WHOLE_CELL = /^(?:["'`](?:%s|\$[\w.]+)["'`]|[a-z_][\w.[\]]*|`\$\{[\w.[\]]+\}`)$/i;
+/** A title that is one value and nothing else, such as `"%s"`, `"$name"` or `row.name`, with the last name in it. */
+const ONE_VALUE = /^(?:["'`]%s["'`]|(?:["'`]\$\{?)?(?:\w+\.)*(\w+)(?:\}?["'`])?)$/;
 
-/** The texts and the keys in a table, which may be in variables of its file. */
-function textsIn(table: Node | undefined): string[] {
-  if (!table) return [];
-  const variables = Map.groupBy(descendantsOf(table.getSourceFile()).filter(ts.isVariableDeclaration), nameOf);
-  const nodes = new Set(descendantsOf(table));
+/** A title as it is written, or each that a constant or a table gives it. */
+function titlesOf(name: Node, table: Node | undefined): string[] {
+  const [isOneValue, key] = ONE_VALUE.exec(name.getText()) ?? [];
+  if (!isOneValue) return ts.isStringLiteralLike(name) ? [name.text] : [];
+  const takesKeys = /^Object\.(?:entries|keys)\b/.test(table?.getText() ?? "");
+  const isTitle = (node: Node): boolean => {
+    const { parent } = node;
+    if (!ts.isArrayLiteralExpression(parent)) return ts.isTemplateSpan(parent) || nameOf(parent) === key;
+    // A row's first cell, or an item of a plain list. A list under a key is a row's data.
+    return ts.isArrayLiteralExpression(parent.parent) ? parent.elements[0] === node : !ts.isPropertyAssignment(parent.parent);
+  };
+  return partsOf([name, ...(table ? [table] : [])]).flatMap((node) =>
+    takesKeys && ts.isPropertyAssignment(node) ? nameOf(node) : ts.isStringLiteralLike(node) && isTitle(node) ? node.text : [],
+  );
+}
+
+/** All that is in some expressions of one file, and in the variables that they read. */
+function partsOf(expressions: readonly [Node, ...Node[]]): Node[] {
+  const variables = Map.groupBy(descendantsOf(expressions[0].getSourceFile()).filter(ts.isVariableDeclaration), nameOf);
+  const nodes = new Set(expressions.flatMap((each) => descendantsOf(each)));
   for (const node of nodes) {
     const isRead = ts.isIdentifier(node) && nameOf(node.parent) !== node.text;
     for (const { initializer } of (isRead && variables.get(node.text)) || [])
       for (const each of initializer ? descendantsOf(initializer) : []) nodes.add(each);
   }
-  return [...nodes].flatMap((node) =>
-    ts.isStringLiteralLike(node) ? node.text : ts.isPropertyAssignment(node) ? nameOf(node) : [],
-  );
+  return [...nodes];
 }
 
 /** What a test does before it first returns. */

@@ -98,14 +98,12 @@ export class TypeReader {
   /** What the declaration of a type stands for, with these in the place of its type parameters. */
   declared(symbol: TypeSymbol, args: readonly Shape[] = []): Shape {
     const parameters = (symbol.declarations ?? []).flatMap(({ typeParameters = [] }: Node & Generic) => [...typeParameters]);
-    const filled: TypeReader = new TypeReader(this.#checker, {
+    const given: (Shape | undefined)[] = [...args];
+    const filled = new TypeReader(this.#checker, {
       ...this.#options,
-      name({ name, declaration }) {
-        const index = declaration ? -1 : parameters.findIndex((each) => each.name.text === name);
-        const fallback = parameters[index]?.default;
-        return args[index] ?? (fallback && filled.written(fallback));
-      },
+      name: ({ name, declaration }) => (declaration ? undefined : given[parameters.findIndex((each) => each.name.text === name)]),
     });
+    for (const { default: fallback } of parameters.slice(args.length)) given.push(fallback && filled.written(fallback));
     const reader = args.length > 0 ? filled : this;
     return reader.#named(symbol.name, symbol, this.#checker.getDeclaredTypeOfSymbol(symbol), () => [...args]);
   }
