@@ -1,7 +1,7 @@
 // Lets Node run this package's TypeScript wherever it is installed: its own type stripping refuses files under node_modules.
 // The source is compiled to one cached script, since loading it file by file takes longer than answering a question.
 
-// Asked for, since an import would load all that a module of Node's might need.
+// Not imported: an import of `node:fs` also loads its streams and promises, which takes milliseconds.
 const modules = process.getBuiltinModule?.("node:module");
 if (!modules?.registerHooks) await (await import("./newer-node.mjs")).rerun();
 const [fs, path, vm] = ["node:fs", "node:path", "node:vm"].map((name) => process.getBuiltinModule(name));
@@ -14,7 +14,7 @@ process.emitWarning = (warning, ...rest) => {
 
 const ROOT = path.resolve(import.meta.dirname, "../..");
 const CACHE = isWritable(ROOT) ? `${ROOT}/node_modules/.cache/pi-brain/cli` : cacheOfUser();
-/** The script has one `import.meta.url`. It is this file's, which finds the package by it. Others only find libraries by it. */
+/** The script has only one `import.meta.url`. `resources.ts` finds the package by it, and other files only find libraries. */
 const OWN_URL = new URL("../../extensions/pi-brain/store/home/resources.ts", import.meta.url).href;
 
 /**
