@@ -74,6 +74,7 @@ describe("diff", () => {
     for (const path of paths) expect(home.cli("accept", path, "--yes")).toMatchObject({ code: 0 });
     expect(repository.cli("diff", "shop")).toMatchObject({ code: 0, out: expect.stringContaining("No drift") });
     expect(repository.write({ "src/cart.ts": WRONG }).cli("diff", "shop").code).toBe(1);
+    expect(home.read(home.json("new", "record", "shop", "All", "--from", "src").path)).toMatch(/implemented_in:\s+.*src\b/);
     expect(repository.cli("new", "record", "shop", "Out", "--from", "../x.ts")).toMatchObject({
       code: 2,
       err: expect.stringContaining("There is no ../x.ts"),

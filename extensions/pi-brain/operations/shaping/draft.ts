@@ -52,13 +52,19 @@ export interface Drafted {
   isSound: boolean;
 }
 
+/** Whether `from` is a path, here or in the scope's repository. An item's id is one word of letters, digits and hyphens. */
+async function namesCode({ cwd, env }: Context, home: Home, from: string, scope: string | undefined): Promise<boolean> {
+  if (/[./\\]/.test(from) || isFolder(resolvePath(cwd, from))) return true;
+  const repositories = await findRepositories(home, cwd, env);
+  const folder = repositories.folders.get(scope ?? repositories.scope ?? "");
+  return folder !== undefined && isFolder(resolvePath(folder, from));
+}
+
 /** `report` is the start of the text: what was done, without the advice on what to do next. */
 export async function draft(context: Context, input: DraftInput): Promise<Outcome<Drafted> & { report: string }> {
   const home = requireHome(context);
   const kind = requireKind(input.kind);
-  // An item's id is one word of letters, digits and hyphens.
-  const file =
-    input.from && (/[./\\]/.test(input.from) || isFolder(resolvePath(context.cwd, input.from))) ? input.from : undefined;
+  const file = input.from && (await namesCode(context, home, input.from, input.scope)) ? input.from : undefined;
   const { item, isHarvest, close } = input.from === undefined || file ? {} : findAnyItem(context, home, input.from);
   const typedTitle = input.title ?? (item && clip(oneLine(item.summary), 80));
   if (!typedTitle) throw new BrainError("Missing the title. Give one, or the id of an inbox item as `from`.");
