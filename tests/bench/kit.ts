@@ -23,9 +23,7 @@ export async function time(work) {
 
 /** The median time of `work`, which gets the run's number, after one run to warm up. */
 export async function median(work, runs = 9) {
-  const measured = [];
-  for (let run = 0; run <= runs; run++) measured.push(await time(() => work(run)));
-  return middle(measured.slice(1));
+  return (await byTurns([work], runs))[0];
 }
 
 /** Like `median`, for several works. They take turns, so that all meet the same machine. */

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { CLI, constraint, makeRepository } from "../../support/home.ts";
-import { corpusHome, middle, ms, row, time, times } from "../kit.ts";
+import { byTurns, corpusHome, ms, row, times } from "../kit.ts";
 
 export default async function agents({ data }) {
   const home = await corpusHome(data);
@@ -29,9 +29,8 @@ export default async function agents({ data }) {
     "before a command": hook("PreToolUse", "Bash", { command: "true" }),
     "after a command": hook("PostToolUse", "Bash", { command: "true" }),
   };
-  const taken = Object.fromEntries(Object.keys(runs).map((name) => [name, []]));
-  for (let round = 0; round < 9; round++) for (const [name, run] of Object.entries(runs)) taken[name].push(await time(run));
-  const [[, ask], ...hooks] = Object.entries(taken).map(([name, all]) => [name, middle(all)]);
+  const taken = await byTurns(Object.values(runs));
+  const [[, ask], ...hooks] = Object.keys(runs).map((name, index) => [name, taken[index]]);
   for (const [name, cost] of hooks)
     row(`A hook ${name}`, `${ms(cost)}; \`pi-brain ask\` ${ms(ask)}: ${times(cost / ask)}`, "at most 1×", cost <= ask);
 }

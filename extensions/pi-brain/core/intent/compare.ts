@@ -70,13 +70,6 @@ function contradicts({ node, optional, stated }: Member): boolean {
   return isWritten && stated?.()?.mayBeAbsent === !optional;
 }
 
-/** A model lists all of its fields. Says so if the code also takes others, as an index signature or a loose schema does. */
-export function furtherKeysOf({ index }: ObjectShape): string | undefined {
-  return index && alternativesOf(index).length > 0
-    ? `the code also has any other key, as ${spell(index)}, and the intent lists all of its fields`
-    : undefined;
-}
-
 /** Compares what intent wants with what the code has, by meaning and not by spelling. */
 export class Comparer {
   readonly #dialect: Dialect;

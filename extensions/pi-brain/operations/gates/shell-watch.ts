@@ -77,7 +77,7 @@ function readSettings(home: Home): Map<string, string | undefined> {
     join(root, CONFIG),
     grantsFile(home),
     join(project ?? root, POINTER),
-    ...(exists(overrides) ? walk(overrides) : []).map((path) => join(overrides, path)),
+    ...walk(overrides).map((path) => join(overrides, path)),
   ];
   return new Map(files.map((file) => [file, readBytes(file)?.toString()]));
 }

@@ -82,8 +82,9 @@ export async function sync(
   foundElsewhere: readonly Problem[] = [],
 ): Promise<Outcome<{ problems: Problem[] }>> {
   const home = requireHome(context);
-  const isBack = !check && forgottenAgain(home).length > 0;
-  const isPulled = !check && pulledForgettings(home, readLog(home)).length > 0;
+  const log = readLog(home);
+  const isBack = !check && forgottenAgain(home, log).length > 0;
+  const isPulled = !check && pulledForgettings(home, log).length > 0;
   // Any write first completes the last one and removes what was forgotten. On the default branch it folds pending files in.
   const folds = SHARED_FILES.filter((file) => pendingFiles(home, file).length > 0).map(({ path }) => ({
     path,

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { relative, sep } from "node:path";
 import type FastGlob from "fast-glob";
 import { hasCode } from "../../core/errors.ts";
@@ -33,6 +33,8 @@ export function walk(root: string, { enter, skip, denied }: WalkOptions = {}): s
       return [];
     }
   };
+  // Many folders are seldom there, and the library takes longer to load than most walks.
+  if (!existsSync(root) && read(root).length === 0) return [];
   // fast-glob prunes only by pattern, so `skip` is applied where it reads a folder.
   const fs = { readdirSync: read as unknown as FastGlob.FileSystemAdapter["readdirSync"] };
   return fastGlob()

@@ -10,7 +10,7 @@ import { APPROVED_TEXTS, ASIDE, DRAFTS, localFile, SET_ASIDE, TRASH } from "../h
 const done = localFile<string[]>("forgotten.json", []);
 
 export function filesUnder(home: Home, folder: string): string[] {
-  const files = hasFile(home, folder) ? walk(join(home.root, folder), { skip: (_path, entry) => entry.isSymbolicLink() }) : [];
+  const files = walk(join(home.root, folder), { skip: (_path, entry) => entry.isSymbolicLink() });
   return files.map((path) => `${folder}/${path}`);
 }
 

@@ -3,7 +3,6 @@ import type { Draft } from "../../core/workspace/model.ts";
 import { makeIgnoredFolder, readBytes } from "../disk/files.ts";
 import { walk } from "../disk/walk.ts";
 import { makeFolder, writeWhole } from "../disk/write.ts";
-import { hasFile } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { DRAFTS, LOCAL } from "../home/local.ts";
 import { insideHome } from "../write/journal.ts";
@@ -39,7 +38,7 @@ export function writeDraftFile({ root }: Home, file: string, { text, revision, b
 }
 
 function listDrafts(home: Home): { file: string; tab: string; path: string }[] {
-  return (hasFile(home, DRAFTS) ? walk(join(home.root, DRAFTS)) : []).flatMap((name) => {
+  return walk(join(home.root, DRAFTS)).flatMap((name) => {
     const [, tab = "", path] = /^(?:([\da-f-]+)\/)?(wiki\/.*\.(?:md|markdown|mdx))$/is.exec(name) ?? [];
     return path ? { file: `${DRAFTS}/${name}`, tab, path } : [];
   });

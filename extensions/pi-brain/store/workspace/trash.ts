@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { walk } from "../disk/walk.ts";
-import { hasFile } from "../home/files.ts";
 import type { Home } from "../home/home.ts";
 import { TRASH } from "../home/local.ts";
 import { type HomeDraft, readDraftFile, writeDraftFile } from "./drafts.ts";
@@ -22,7 +21,7 @@ export interface TrashEntry {
 }
 
 export function readTrash(home: Home): TrashEntry[] {
-  return (hasFile(home, TRASH) ? walk(join(home.root, TRASH)) : []).flatMap((name) => {
+  return walk(join(home.root, TRASH)).flatMap((name) => {
     const [, entry, path] = /^([^/]+)\/(wiki\/.*)$/s.exec(name) ?? [];
     if (!entry || !path) return [];
     const draft = entry.startsWith(TEXT) ? readDraftFile(home, trashFile(entry, path), path, "") : undefined;

@@ -25,12 +25,12 @@ export function reportBodiless(program: Program, node: Node, notes: Notes): void
   node.parent.forEachChild((each) => void (nameOf(each) === name && forms.push(each)));
   if (forms.some(isStub)) return void notes.unwritten(null, "it only throws that it is not implemented");
 
-  if (hasModifier(node, ts.SyntaxKind.AbstractKeyword) || ts.isTypeElement(node)) {
-    const written = membersNamed(program, name);
-    if (ts.isTypeElement(node) ? written.length > 0 : implementsAbstract(program, written, node)) return;
-    if (ts.isTypeElement(node))
+  if (ts.isTypeElement(node)) {
+    if (membersNamed(program, name).length === 0)
       notes.unchecked(null, "an interface declares it, and nothing in the repository is seen to implement it");
-    else notes.unwritten(null, "it is abstract, and no class in the repository implements it");
+  } else if (hasModifier(node, ts.SyntaxKind.AbstractKeyword)) {
+    if (!implementsAbstract(program, membersNamed(program, name), node))
+      notes.unwritten(null, "it is abstract, and no class in the repository implements it");
   } else if (isAmbient(path) || ts.findAncestor(node, (each) => hasModifier(each, ts.SyntaxKind.DeclareKeyword))) {
     const stem = path.replace(/\.d\.[cm]?ts$/, ".");
     const script = program.project.checkout.paths.find((each) => each.startsWith(stem) && isScript(each));

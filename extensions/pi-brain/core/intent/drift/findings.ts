@@ -3,6 +3,7 @@ import { clip, oneLine, type Splice } from "../../text.ts";
 import type { Checkout } from "../checkout.ts";
 import type { Difference, DriftKind, Mismatch } from "../compare.ts";
 import type { Intent, Origin, Part } from "../parts.ts";
+import { alternativesOf, type ObjectShape, spell } from "../shape.ts";
 import type { Document } from "./document.ts";
 
 /** What a comparison is given. */
@@ -102,6 +103,13 @@ export interface Notes {
   unwritten(field: string | null, message: string, at?: Origin): void;
   unchecked(field: string | null, why: string, at?: Origin): void;
   difference(difference: Difference, fixOf: (mismatch: Mismatch) => Fix | string, at?: Origin, field?: string | null): void;
+}
+
+/** A model lists all of its fields. Notes it if the code also takes others, as an index signature or a loose schema does. */
+export function reportFurtherKeys({ index }: ObjectShape, notes: Notes): void {
+  if (!index || alternativesOf(index).length === 0) return;
+  const message = `the code also has any other key, as ${spell(index)}, and the intent lists all of its fields`;
+  notes.drift("extra_in_code", null, message, "only a person can tell what uses the other keys");
 }
 
 /** `Cart.total`, or `Cart` */

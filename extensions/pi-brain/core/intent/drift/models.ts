@@ -1,6 +1,6 @@
 import type { Node } from "typescript6";
 import { docComment } from "../build/typescript.ts";
-import { furtherKeysOf, type Mismatch } from "../compare.ts";
+import type { Mismatch } from "../compare.ts";
 import { nameKey } from "../names.ts";
 import type { DataModel } from "../parts.ts";
 import { mendAlias, mendMember } from "../patch/mend.ts";
@@ -10,7 +10,7 @@ import type { Candidate } from "../typescript/search.ts";
 import { decoratorsOf, descendantsOf, hasModifier, nameOf, ts } from "../typescript/syntax.ts";
 import { areaOf } from "./candidates.ts";
 import { type Finder, sharesNoField } from "./finder.ts";
-import type { Findings, Fix } from "./findings.ts";
+import { type Findings, type Fix, reportFurtherKeys } from "./findings.ts";
 
 export function judgeModel(finder: Finder, model: DataModel, found: Candidate, findings: Findings): void {
   const notes = findings.about(model, found);
@@ -34,8 +34,7 @@ export function judgeModel(finder: Finder, model: DataModel, found: Candidate, f
       "the whole declaration must be rewritten",
     );
 
-  const further = furtherKeysOf(have);
-  if (further) notes.drift("extra_in_code", null, further, "only a person can tell what uses the other keys");
+  reportFurtherKeys(have, notes);
   const refusal = reasonNotToPatch(finder, model, found, have);
   for (const difference of finder.comparer.fields(want, found.form === "prisma" ? withRelations(want, have) : have)) {
     const fixOf = (mismatch: Mismatch): Fix | string =>

@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import { isJsonObject, type JsonObject } from "../../yaml/rewrite.ts";
 import { SchemaWriter, schemaKey } from "../build/json-schema.ts";
 import { isBuilt } from "../checkout.ts";
-import { Comparer, furtherKeysOf, type Mismatch } from "../compare.ts";
+import { Comparer, type Mismatch } from "../compare.ts";
 import { pascalCase } from "../names.ts";
 import type { DataModel, Field, Intent } from "../parts.ts";
 import { type Shape, spell, unwrap } from "../shape.ts";
 import { Document, listAt, objectAt, openMap, put, readDocuments } from "./document.ts";
-import { Findings, type Fix, preferring, type Subject } from "./findings.ts";
+import { Findings, type Fix, preferring, reportFurtherKeys, type Subject } from "./findings.ts";
 import { typesDrift } from "./types.ts";
 
 /** The keywords that say what type a schema has. A fix keeps the others, such as a description or an example. */
@@ -93,8 +93,7 @@ export class SchemaJudge {
         `the intent has fields, and the schema says ${spell(have)}`,
         "the whole schema must be rewritten",
       );
-    const further = furtherKeysOf(have);
-    if (further) notes.drift("extra_in_code", null, further, "only a person can tell what uses the other keys");
+    reportFurtherKeys(have, notes);
     for (const difference of this.comparer.fields(want, have)) {
       const properties = objectAt(difference.have?.schema, "properties");
       notes.difference(

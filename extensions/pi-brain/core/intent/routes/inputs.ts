@@ -80,7 +80,10 @@ export class InputReader {
         : ts.isElementAccessExpression(parent)
           ? parent.argumentExpression
           : undefined;
-    if (key) return [values.text(key)].every((name) => name !== undefined) ? [values.text(key) ?? ""] : undefined;
+    if (key) {
+      const name = values.text(key);
+      return name === undefined ? undefined : [name];
+    }
     if (ts.isPropertyAccessExpression(parent)) return [parent.name.text];
     const pattern = ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) ? parent.name.elements : undefined;
     return pattern?.every((each) => !each.dotDotDotToken)

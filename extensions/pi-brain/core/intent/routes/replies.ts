@@ -2,6 +2,7 @@ import type { FunctionLikeDeclaration, Node } from "typescript6";
 import { lazily, type Member, objectOf, plain, type Shape, unresolved } from "../shape.ts";
 import type { Program } from "../typescript/program.ts";
 import { bare, calleeName, descendantsOf, isFunction, isWrapper, nameOf, returnsOf, ts } from "../typescript/syntax.ts";
+import { isAssignment } from "../typescript/values.ts";
 import { NO_BODY, type Reply } from "./route.ts";
 import { type Setter, type Status, statusesAt } from "./status-flow.ts";
 import { statusNamed } from "./statuses.ts";
@@ -52,8 +53,7 @@ class Sender {
         const sends = steps.some((step) => SENDS_DATA.test(step.name));
         if (call) return SETS_STATUS.test(name) ? { node, status: this.#statusOf(call.arguments[0]), sends } : [];
         const { parent } = node;
-        const isAssigned =
-          ts.isBinaryExpression(parent) && parent.left === node && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+        const isAssigned = isAssignment(parent) && parent.left === node;
         return name === "statusCode" && isAssigned ? { node, status: this.#statusOf(parent.right) } : [];
       }),
     );

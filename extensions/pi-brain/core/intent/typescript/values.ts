@@ -9,7 +9,7 @@ import type {
 import { statusNamed } from "../routes/statuses.ts";
 import { bare, dottedName, literalValue, nameOf, ts } from "./syntax.ts";
 
-const isAssignment = (node: Node): node is AssignmentExpression<EqualsToken> =>
+export const isAssignment = (node: Node): node is AssignmentExpression<EqualsToken> =>
   ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken;
 
 /** Follows names to the expressions that they were given, as far as that is known without running anything. */
